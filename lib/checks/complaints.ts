@@ -1,0 +1,125 @@
+import type { Operator } from '@/lib/discovery/inventory';
+import { isSidecar } from '@/lib/discovery/names';
+import type { LogDigest, Signature } from '@/lib/logs/digest';
+import { isOngoing, killerOf } from '@/lib/logs/judgement';
+import { type Meaning, meaningOf } from '@/lib/logs/meanings';
+import { isActive, statusesOf } from '@/lib/snapshot/objects';
+import type { ContainerStatus, Pod, Workload } from '@/lib/snapshot/schemas/workloads';
+import { type Read, valueOf } from '@/lib/snapshot/snapshot';
+import { present, sortBy } from '@/lib/text/collections';
+import { formatTime } from '@/lib/text/time';
+import { count } from '@/lib/text/words';
+import type { Evidence } from './finding';
+import { Link } from './links';
+import type { Scene } from './scene';
+import { crashOf } from './workload/crashes';
+
+/** An error in an operator's log that is still going on, or that killed a container which has not yet recovered. */
+export interface Complaint {
+  operator: Operator;
+  workload: Workload;
+  pod: Pod;
+  container: string;
+  signature: Signature;
+  meaning?: Meaning;
+  killed: boolean;
+}
+
+export interface ContainerLog {
+  workload: Workload;
+  pod: Pod;
+  status: ContainerStatus;
+  read: Read<LogDigest>;
+}
+
+/** A DaemonSet can have thousands of pods, and they say much the same. */
+const MAX_PODS_READ = 4;
+const REPEATS_TO_PERSIST = 3;
+
+export function logsOf(scene: Scene, operator: Operator): ContainerLog[] {
+  const leaders = operator.locks.map(({ pod }) => pod?.metadata.name);
+  return operator.workloads.flatMap((workload) => {
+    const isTroubled = (pod: Pod) => statusesOf(pod).some(({ ready }) => !ready);
+    const pods = sortBy(scene.podsOf(workload).filter(isActive), (pod) => !leaders.includes(pod.metadata.name), (pod) => !isTroubled(pod));
+    return pods.slice(0, MAX_PODS_READ).flatMap((pod) =>
+      statusesOf(pod)
+        .filter((status) => (status.state.running && !isSidecar(status.name)) || crashOf(scene, status))
+        .map((status) => ({ workload, pod, status, read: scene.log(pod, status.name) })),
+    );
+  });
+}
+
+/** The line that ended a container's last run. Between runs the kubelet serves that run as the current log too. */
+export function deathOf(scene: Scene, pod: Pod, status: ContainerStatus): ReturnType<typeof killerOf> {
+  const previous = status.state.terminated ? undefined : valueOf(scene.log(pod, status.name, true));
+  const digest = previous?.entries ? previous : status.state.running ? undefined : valueOf(scene.log(pod, status.name));
+  return digest && killerOf(digest);
+}
+
+export function knownSignature({ products, version }: Operator, message: string) {
+  return products
+    .flatMap(({ logSignatures = [] }) => logSignatures)
+    .find(({ match, versions }) => new RegExp(match).test(message) && (!versions || new RegExp(versions).test(version ?? '')));
+}
+
+export function complaintsOf(scene: Scene, operator: Operator): Complaint[] {
+  return scene.shared(logsOf, operator).flatMap(({ workload, pod, status, read }) => {
+    const digest = status.state.running && valueOf(read);
+    const ongoing = digest ? digest.signatures.filter((signature) => isOngoing(signature, digest)) : [];
+    const killer = crashOf(scene, status)?.isLooping ? deathOf(scene, pod, status)?.line : undefined;
+    return [killer, ...ongoing]
+      .filter(present)
+      .map((signature) => ({ operator, workload, pod, container: status.name, signature, meaning: meaningOf(signature.message), killed: signature === killer }))
+      .filter(({ meaning, signature }) => meaning?.type !== 'routine' && !knownSignature(operator, signature.message)?.routine);
+  });
+}
+
+export function allComplaints(scene: Scene): Complaint[] {
+  return scene.inventory.operators.flatMap((operator) => scene.shared(complaintsOf, operator));
+}
+
+export function persists({ signature, killed }: Complaint): boolean {
+  return killed || signature.count >= REPEATS_TO_PERSIST;
+}
+
+export function logEvidence(scene: Scene, { pod, container, signature, killed }: Pick<Complaint, 'pod' | 'container' | 'signature' | 'killed'>): Evidence {
+  const { message, first, last } = signature;
+  const span = first && signature.count > 1 ? `, from ${formatTime(first)} to ${formatTime(last)}` : last ? `, at ${formatTime(last)}` : '';
+  return {
+    source: `${killed ? 'Log of the last run' : 'Log'} of ${pod.metadata.name}, container ${container}`,
+    text: `${message} (${count(signature.count, 'time')}${span})`,
+    command: scene.kubectl.logs(pod, container, killed),
+  };
+}
+
+/** The backends that an error names. A hook's name is not unique, so the Service in the URL counts first. */
+export function backendsNamedBy(scene: Scene, meaning: Meaning | undefined) {
+  return scene.inventory.backends
+    .map(({ backend }) => backend)
+    .filter(({ service, callers }) => {
+      if (meaning?.type === 'api') return callers.some(({ type, name }) => type === 'api' && meaning.groupVersions.some((named) => name === named || (named.endsWith('/') && name.startsWith(named))));
+      if (meaning?.type !== 'webhook') return false;
+      const isItsService = meaning.service?.name === service?.name && meaning.service?.namespace === service?.namespace;
+      const isItsHook = callers.some(({ type, name }) => (meaning.name ? name === meaning.name : type === 'conversion'));
+      return meaning.service ? isItsService && (isItsHook || !meaning.name) : Boolean(meaning.name) && isItsHook;
+    });
+}
+
+/** What would explain an error, going by what the error itself names. */
+export function needsOf(scene: Scene, text: string | undefined): Link[] {
+  const meaning = meaningOf(text ?? '');
+  switch (meaning?.type) {
+    case 'webhook':
+      return backendsNamedBy(scene, meaning).map(({ key }) => Link.backend(key));
+    case 'api':
+      return backendsNamedBy(scene, meaning).flatMap(({ callers }) => callers.map(({ name }) => Link.api(name)));
+    case 'forbidden':
+      return [Link.permissions(meaning.account)];
+    case 'missing-kind':
+      return [Link.crdGroup(meaning.group)];
+    case 'unresolved':
+      return [Link.host(meaning.host)];
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,61 @@
+import { KNOWN_KINDS } from '@/lib/snapshot/kinds';
+import { type Ref, refOf } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { Pod } from '@/lib/snapshot/schemas/workloads';
+import { shellQuote } from '@/lib/text/shell';
+
+type Target = (KubeObject & { apiVersion?: string }) | Ref;
+
+/** With its group where a CRD defines it: more than one product has a `Subscription` or a `Cluster`. */
+function typeOf(target: Target): string {
+  const ownGroup = 'tlsSecrets' in target && 'apiVersion' in target ? target.apiVersion?.split('/')[0] : undefined;
+  const group = ownGroup ?? KNOWN_KINDS.find(({ kind, fromCrd }) => fromCrd && kind === target.kind)?.group;
+  return [target.kind.toLowerCase(), group].filter(Boolean).join('.');
+}
+
+/** Commands ready to paste: with their context and namespace, and every word quoted for the shell. */
+export class Kubectl {
+  constructor(private readonly context: string | undefined) {}
+
+  run(namespace: string | undefined, ...words: string[]): string {
+    const where = [...(this.context ? ['--context', this.context] : []), ...(namespace ? ['-n', namespace] : [])];
+    return ['kubectl', ...where, ...words].map(shellQuote).join(' ');
+  }
+
+  /** `verb` may be several words, as in `rollout restart`. */
+  on(target: Target, verb: string, ...words: string[]): string {
+    const { namespace, name } = 'metadata' in target ? refOf(target) : target;
+    return this.run(namespace, ...verb.split(' '), `${typeOf(target)}/${name}`, ...words);
+  }
+
+  show(target: Target): string {
+    return this.on(target, 'get', '-o', 'yaml');
+  }
+
+  merge(target: Target, patch: unknown): string {
+    return this.on(target, 'patch', '--type=merge', '-p', JSON.stringify(patch));
+  }
+
+  /** For lists that merge by name, such as the hooks of a configuration. */
+  mergeByName(target: Target, patch: unknown): string {
+    return this.on(target, 'patch', '--type=strategic', '-p', JSON.stringify(patch));
+  }
+
+  jsonPatch(target: Target, operations: { op: string; path: string; value?: unknown }[]): string {
+    return this.on(target, 'patch', '--type=json', '-p', JSON.stringify(operations));
+  }
+
+  restart(workload: Target): string {
+    return this.on(workload, 'rollout restart');
+  }
+
+  logs(pod: Pod, container: string, previous = false): string {
+    return this.on(pod, 'logs', '-c', container, ...(previous ? ['--previous'] : []), '--tail=200');
+  }
+
+  /** Shows one certificate of a Secret without printing its key. */
+  certificate(secret: Target, key: string): string {
+    const extract = this.on(secret, 'get', '-o', `jsonpath={.data.${key.replaceAll('.', '\\.')}}`);
+    return `${extract} | base64 -d | openssl x509 -noout -subject -issuer -dates -fingerprint -sha256 -ext subjectAltName`;
+  }
+}

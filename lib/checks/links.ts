@@ -1,0 +1,35 @@
+import type { Account } from '@/lib/discovery/rbac';
+import { keyOf, type Ref } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+
+export type Link = string & { readonly isLink: true };
+
+const link = (relation: string, subject: string) => `${relation} ${subject}` as Link;
+
+/**
+ * Things that can be broken, each named after an object in the snapshot. A finding is caused by another when it needs
+ * what the other breaks, so no cause is ever drawn from timing.
+ */
+export const Link = {
+  /** The object itself is missing or unfit: a Node, a Secret, a catalog, a custom resource. */
+  object: (target: KubeObject | Ref) => link('object', keyOf(target)),
+  /** A workload has pods that run and are ready. */
+  running: (workload: KubeObject) => link('running', keyOf(workload)),
+  /** A workload gets its work done. */
+  working: (workload: KubeObject) => link('working', keyOf(workload)),
+  /** A workload can take, and keep, its lock. */
+  leading: (workload: KubeObject) => link('leading', keyOf(workload)),
+  /** A workload's containers stay up. */
+  stable: (workload: KubeObject) => link('stable', keyOf(workload)),
+  endpoints: (namespace: string, service: string) => link('endpoints', `${namespace}/${service}`),
+  backend: (key: string) => link('backend', key),
+  api: (groupVersion: string) => link('api', groupVersion),
+  crdGroup: (group: string) => link('crds', group),
+  permissions: ({ namespace, name }: Account) => link('permissions', `${namespace}/${name}`),
+  host: (name: string) => link('host', name),
+  resolution: (namespace: string) => link('resolution', namespace),
+  operatorGroup: (namespace: string) => link('operator-group', namespace),
+  /** OLM can create everything that a CSV needs. */
+  installation: (namespace: string, csv: string) => link('installation', `${namespace}/${csv}`),
+  deletion: (namespace: string) => link('deletion', namespace),
+};

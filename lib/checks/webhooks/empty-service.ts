@@ -1,0 +1,111 @@
+import { conditionOf, lastEdited, namespaceOf, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
+import { formatSelector, labelSelector } from '@/lib/snapshot/selectors';
+import { valueOf } from '@/lib/snapshot/snapshot';
+import { groupBy } from '@/lib/text/collections';
+import { latest } from '@/lib/text/time';
+import { capitalise, count } from '@/lib/text/words';
+import type { Check, Draft } from '../finding';
+import { Link } from '../links';
+import type { Scene } from '../scene';
+import { type BackendCheck, callersInWords, selfBlockingHooks } from './impact';
+import { type Inspection, inspections } from './inspection';
+import { patchHooks, registrationEvidence, unregister } from './registration';
+import { portMismatch } from './service';
+
+function emptinessOf(scene: Scene, inspection: Inspection) {
+  const { service: read, endpoints, unread, pods, backend, changedAt } = inspection;
+  const service = read && valueOf(read);
+  if (!service || service.spec.type === 'ExternalName' || unread || endpoints.some(({ ready }) => ready)) return undefined;
+  if (portMismatch(scene, inspection)) return undefined;
+  const sincePods = latest(pods.map((pod) => conditionOf(pod, 'Ready')?.lastTransitionTime ?? podStart(pod)));
+  return { service, since: sincePods ?? latest([changedAt, lastEdited(service), ...backend.workloads.map(lastEdited)]) };
+}
+
+/** Nothing is meant to serve it: the selector is wrong, or the workload is gone. */
+function selectsNothing(scene: Scene, { backend, operator }: Inspection, service: NonNullable<ReturnType<typeof emptinessOf>>['service']): Pick<Draft, 'code' | 'object' | 'summary' | 'fix'> {
+  const selector = formatSelector(labelSelector(service.spec.selector)) || 'none';
+  const neighbours = operator?.workloads.filter((workload) => namespaceOf(workload) === namespaceOf(service)) ?? [];
+  const meant = neighbours.find(({ metadata }) => /webhook/.test(metadata.name)) ?? neighbours[0];
+  const removal = unregister(scene, backend);
+  return {
+    code: 'service/selects-nothing',
+    object: refOf(meant ? service : backend.callers[0].object),
+    summary: `${titleOf(service)} selects no pod: no workload has the labels ${selector}.`,
+    fix: meant
+      ? {
+          summary: `If ${titleOf(meant)} is what serves it, select its pods. If its server was a workload of its own, restore that.`,
+          commands: [scene.kubectl.jsonPatch(service, [{ op: 'add', path: '/spec/selector', value: meant.spec.selector.matchLabels }])],
+          edits: service,
+        }
+      : { ...removal, summary: `Restore the workload behind it or, if that was removed on purpose, ${removal.summary}` },
+  };
+}
+
+/** The link between a workload that is down and each backend on its Service. */
+export const emptyServices: Check = function* (scene) {
+  for (const [, [inspection]] of groupBy(inspections(scene).filter((each) => emptinessOf(scene, each)), ({ backend }) => backend.host)) {
+    const { service, since } = emptinessOf(scene, inspection) as NonNullable<ReturnType<typeof emptinessOf>>;
+    const { backend, operator, pods, podsUnread } = inspection;
+    const isUnserved = backend.workloads.length === 0 && pods.length === 0 && !podsUnread && scene.inventory.workloads.readable;
+    yield {
+      ...(isUnserved
+        ? selectsNothing(scene, inspection, service)
+        : {
+            code: 'service/no-ready-pod',
+            object: refOf(service),
+            summary: `${titleOf(service)} has no ready endpoint: ${pods.length > 0 ? `of the ${count(pods.length, 'pod')} that it selects, none is ready` : 'it has no ready pod'}.`,
+            fix: {
+              summary: 'Get a pod behind it ready. The Service itself needs no change.',
+              commands: [scene.kubectl.run(namespaceOf(service), 'get', 'pods', '-o', 'wide', '-l', formatSelector(labelSelector(service.spec.selector)))],
+            },
+          }),
+      operator,
+      severity: 'warning',
+      since,
+      transient: true,
+      evidence: [
+        {
+          source: `Endpoints of ${titleOf(service)}`,
+          text: `${count(inspection.endpoints.length, 'endpoint')}, none of them ready.`,
+          command: scene.kubectl.run(namespaceOf(service), 'get', 'endpointslices', '-l', `kubernetes.io/service-name=${service.metadata.name}`),
+        },
+      ],
+      needs: backend.workloads.map(Link.running),
+      breaks: [Link.endpoints(namespaceOf(service), service.metadata.name)],
+    };
+  }
+};
+
+export const noReadyEndpoint: BackendCheck = (scene, inspection) => {
+  const empty = emptinessOf(scene, inspection);
+  if (!empty) return undefined;
+  const { backend } = inspection;
+  const { service, since } = empty;
+  const failOpen = patchHooks(scene, backend.callers.filter(({ failsClosed }) => failsClosed), { failurePolicy: 'Ignore' });
+  const selfBlocking = selfBlockingHooks(scene, backend);
+  const [{ object }] = backend.callers;
+  return {
+    code: 'webhook/no-ready-endpoint',
+    object: refOf(object),
+    variant: `${service.metadata.name}:${backend.service?.port}`,
+    summary: `${capitalise(callersInWords(backend))} cannot be called: ${titleOf(service)} has no ready endpoint.`,
+    since,
+    transient: true,
+    evidence: [registrationEvidence(scene, backend)],
+    needs: [Link.endpoints(namespaceOf(service), service.metadata.name)],
+    fix: {
+      summary: `Bring its pods back.${failOpen.length > 0 ? ' As a stopgap it can be made to fail open; requests then go unchecked until you set it back.' : ''}`,
+      commands: failOpen.length > 0 ? failOpen : [scene.kubectl.on(service, 'describe')],
+      edits: failOpen.length > 0 ? object : undefined,
+    },
+    ifDeadlocked: {
+      code: 'webhook/deadlock',
+      summary: `${capitalise(callersInWords(backend))} is in a deadlock: it is down, fails closed, and so blocks the very pods that would bring it back.`,
+      fix: {
+        summary: `Make it fail open until its pods are up; requests go unchecked meanwhile. Then set it back, with a namespaceSelector that leaves out ${namespaceOf(service)}.`,
+        commands: selfBlocking.length > 0 ? patchHooks(scene, selfBlocking, { failurePolicy: 'Ignore' }) : failOpen,
+        edits: object,
+      },
+    },
+  };
+};

@@ -1,0 +1,101 @@
+import { containersOf, lastEdited, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
+import type { Workload } from '@/lib/snapshot/schemas/workloads';
+import { formatSelector, labelSelector } from '@/lib/snapshot/selectors';
+import { valueOf } from '@/lib/snapshot/snapshot';
+import { earliest, latest } from '@/lib/text/time';
+import { listOf } from '@/lib/text/words';
+import type { Evidence } from '../finding';
+import { Link } from '../links';
+import type { Scene } from '../scene';
+import { type BackendCheck, callersInWords } from './impact';
+import { apiAnswers, type Server } from './inspection';
+import { registrationEvidence, unregister } from './registration';
+
+export function handshakeEvidence(scene: Scene, { pod, port, handshake }: Server, text?: string): Evidence {
+  const result = valueOf(handshake);
+  return {
+    source: `Handshake with ${pod.metadata.name}:${port}, through port-forward`,
+    text: text ?? (!result ? 'Not made.' : result.outcome === 'tls' ? 'It completes a TLS handshake.' : result.detail),
+    command: scene.kubectl.on(pod, 'port-forward', `8443:${port}`),
+  };
+}
+
+const outcomeOf = ({ handshake }: Server) => valueOf(handshake)?.outcome;
+const declaresPort = ({ pod, port }: Server) => containersOf(pod).some(({ ports }) => ports.some(({ containerPort }) => containerPort === port));
+
+export const foreignPods: BackendCheck = (scene, { backend, service: read, servers }) => {
+  const service = read && valueOf(read);
+  const ownerOf = ({ pod }: Server) => scene.inventory.workloads.ownerOf(pod);
+  const sawHandshake = servers.some((server) => outcomeOf(server) === 'tls');
+  const serves = (server: Server) => (sawHandshake ? outcomeOf(server) !== 'refused' && outcomeOf(server) !== 'not-tls' : declaresPort(server));
+  const rightful = servers.filter(serves).map(ownerOf);
+  const strangers = servers.filter((server) => !serves(server) && !rightful.includes(ownerOf(server)));
+  const meant = rightful.find((owner): owner is Workload => owner !== undefined);
+  if (!service || !meant || !strangers[0]) return undefined;
+  const intruders = strangers.map((server) => ownerOf(server) ?? server.pod);
+  const tag = { 'app.kubernetes.io/serves': service.metadata.name };
+  const distinctive = Object.entries(meant.spec.template.metadata.labels).find(([key, value]) => strangers.every(({ pod }) => pod.metadata.labels[key] !== value));
+  return {
+    code: 'webhook/foreign-pods',
+    object: refOf(service),
+    likely: !sawHandshake,
+    summary: `${titleOf(service)} also selects pods of ${listOf(intruders.map(titleOf))}, which do not serve port ${strangers[0].port}, so ${strangers.length} in ${servers.length} calls to ${callersInWords(backend)} fail.`,
+    since: latest([service.metadata.creationTimestamp, earliest(strangers.map(({ pod }) => podStart(pod)))]),
+    transient: true,
+    evidence: [scene.fact(service, `Selector: ${formatSelector(labelSelector(service.spec.selector))}`), ...servers.slice(0, 4).map((server) => handshakeEvidence(scene, server))],
+    fix: {
+      summary: `Narrow the selector to the pods of ${titleOf(meant)}${distinctive ? '' : ', after giving them a label of their own'}.`,
+      commands: [
+        ...(distinctive ? [] : [scene.kubectl.merge(meant, { spec: { template: { metadata: { labels: tag } } } }), scene.kubectl.on(meant, 'rollout status')]),
+        scene.kubectl.merge(service, { spec: { selector: distinctive ? Object.fromEntries([distinctive]) : tag } }),
+      ],
+      edits: service,
+    },
+  };
+};
+
+export const notServing: BackendCheck = (scene, inspection) => {
+  const { backend, service: read, servers, path } = inspection;
+  const service = read && valueOf(read);
+  const reply = path && valueOf(path);
+  const deaf = servers.filter((server) => ['refused', 'not-tls', 'no-answer'].includes(outcomeOf(server) ?? ''));
+  const saysPlainHttp = /HTTP response to HTTPS|not look like a TLS handshake/.test(reply?.detail ?? '');
+  const [first = saysPlainHttp ? servers[0] : undefined] = deaf;
+  const isPartial = servers.some((server) => outcomeOf(server) === 'tls');
+  // Port-forward dials localhost, so it fails on a server that binds only the pod's address.
+  if (!service || !first || (!isPartial && (reply?.reached || apiAnswers(inspection)))) return undefined;
+
+  const owner = scene.inventory.workloads.ownerOf(first.pod) ?? first.pod;
+  const common = {
+    likely: !isPartial && !reply && inspection.witnesses.length === 0,
+    since: latest([podStart(first.pod), service.metadata.creationTimestamp]),
+    transient: true,
+    evidence: [
+      registrationEvidence(scene, backend),
+      ...deaf.slice(0, 3).map((server) => handshakeEvidence(scene, server)),
+      ...(reply && !reply.reached ? [{ source: "The API server's own path", text: reply.detail }] : []),
+    ],
+  };
+  const declared = containersOf(first.pod).flatMap(({ ports }) => ports);
+  const better = declared.find(({ name, containerPort }) => containerPort !== first.port && (/webhook|^https$/.test(name ?? '') || containerPort === 9443));
+  const retarget = better && !isPartial && [scene.kubectl.mergeByName(service, { spec: { ports: [{ port: backend.service?.port, targetPort: better.containerPort }] } })];
+  const isPlain = outcomeOf(first) === 'not-tls' || saysPlainHttp;
+  const trouble = isPlain ? 'speaks plain HTTP and not TLS' : outcomeOf(first) === 'no-answer' ? 'accepts connections and never answers' : 'has nothing listening';
+  const code = isPlain ? 'webhook/not-tls' : 'webhook/not-listening';
+  const where = `${isPartial ? `${deaf.length} of the ${servers.length} ready pods of ` : ''}${titleOf(owner)}`;
+  const summary = `Port ${first.port} of ${where} ${trouble}, and ${titleOf(service)} sends ${callersInWords(backend)} there.`;
+
+  if (retarget) {
+    const fix = { summary: `Point targetPort at ${better.containerPort}, which the pod declares as ${better.name ?? 'its port'}.`, commands: retarget, edits: service };
+    return { ...common, code, summary, fix, object: refOf(service), since: lastEdited(service) };
+  }
+  if (isPlain || isPartial || outcomeOf(first) === 'no-answer' || declaresPort(first)) {
+    const advice = isPlain ? 'Start the server with its certificate and key' : 'Read the log for why its server does not serve, then restart it';
+    const commands = [scene.kubectl.on(first.pod, 'logs', '--all-containers', '--tail=200'), scene.kubectl.on(owner, isPlain ? 'edit' : 'rollout restart')];
+    const removal = isPlain || isPartial ? '' : ` If this version no longer has a webhook server, ${unregister(scene, backend).summary}`;
+    return { ...common, code, summary, object: refOf(owner), variant: String(first.port), needs: [Link.leading(owner), Link.stable(owner)], fix: { summary: `${advice}.${removal}`, commands } };
+  }
+  const removal = unregister(scene, backend);
+  const advice = `The pod does not declare this port either, so this version probably has no such server. Check its release notes, and if so ${removal.summary}`;
+  return { ...common, code, summary, object: refOf(backend.callers[0].object), fix: { ...removal, summary: advice } };
+};

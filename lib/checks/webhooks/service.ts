@@ -1,0 +1,74 @@
+import { targetPortOf } from '@/lib/discovery/backends';
+import { Kinds } from '@/lib/snapshot/kinds';
+import { containersOf, isReady, lastEdited, refOf, titleOf } from '@/lib/snapshot/objects';
+import { valueOf } from '@/lib/snapshot/snapshot';
+import { latest } from '@/lib/text/time';
+import { capitalise, listOf } from '@/lib/text/words';
+import { resolvePort } from './endpoints';
+import { type BackendCheck, callersInWords } from './impact';
+import { patchHooks, registrationEvidence, unregister } from './registration';
+
+export const serviceMissing: BackendCheck = (scene, { backend, operator, service }) => {
+  if (!backend.service) return undefined;
+  const { namespace, name } = backend.service;
+  const isNamespaceGone = service?.state !== 'found' && service?.state !== 'absent' && scene.view.snapshot.observations && scene.view.get(Kinds.Namespace, undefined, namespace).state === 'absent';
+  if (service?.state !== 'absent' && !isNamespaceGone) return undefined;
+  const [{ object }] = backend.callers;
+  const missing = { kind: 'Service', namespace, name };
+  const removal = unregister(scene, backend);
+  const isOrphan = !operator?.workloads.length;
+  return {
+    code: 'webhook/service-missing',
+    object: isOrphan ? refOf(object) : missing,
+    summary: `${capitalise(callersInWords(backend))} calls ${titleOf(missing)}, which does not exist${isOrphan ? ', and no operator is left to serve it' : ''}.`,
+    since: object.metadata.creationTimestamp,
+    transient: true,
+    evidence: [registrationEvidence(scene, backend), { source: titleOf(missing), text: 'Not found.', command: scene.kubectl.show(missing) }],
+    fix: isOrphan
+      ? { ...removal, summary: `Reinstall its operator or, if that was removed on purpose, ${removal.summary} Do this first: until then, leftover finalizers cannot be removed either.` }
+      : { ...removal, summary: `Apply the operator's manifests again to restore the Service. Only if this version no longer serves it, ${removal.summary}` },
+  };
+};
+
+export const portMismatch: BackendCheck = (scene, { backend, service: read, pods }) => {
+  const service = read && valueOf(read);
+  const port = backend.service?.port;
+  if (!service || !port || service.spec.type === 'ExternalName') return undefined;
+  const [{ object }] = backend.callers;
+  const target = targetPortOf(service, port);
+  const common = { code: 'webhook/port-mismatch' as const, object: refOf(service), since: latest([lastEdited(service), object.metadata.creationTimestamp]), transient: true };
+  const evidence = [
+    registrationEvidence(scene, backend),
+    scene.fact(service, `Ports: ${service.spec.ports.map((entry) => `${entry.port} → ${entry.targetPort ?? entry.port}`).join(', ') || 'none'}.`),
+  ];
+
+  if (target === undefined) {
+    const offered = service.spec.ports.find(({ name }) => /https|webhook/.test(name ?? '')) ?? service.spec.ports[0];
+    const address = { port: offered?.port };
+    const commands = [
+      ...patchHooks(scene, backend.callers, { clientConfig: { service: address } }),
+      ...backend.callers.filter(({ type }) => type === 'api').map((caller) => scene.kubectl.merge(caller.object, { spec: { service: address } })),
+      ...backend.callers.filter(({ type }) => type === 'conversion').map((caller) => scene.kubectl.merge(caller.object, { spec: { conversion: { webhook: { clientConfig: { service: address } } } } })),
+    ];
+    return {
+      ...common,
+      summary: `${capitalise(callersInWords(backend))} calls port ${port} of ${titleOf(service)}, which has only ${listOf(service.spec.ports.map((entry) => entry.port ?? '')) || 'no ports'}.`,
+      evidence,
+      fix: { summary: `Call port ${offered?.port}, or add port ${port} to the Service.`, commands, edits: object },
+    };
+  }
+  const [pod] = pods.filter(isReady);
+  if (!pod || pods.some((candidate) => resolvePort(candidate, target) !== undefined)) return undefined;
+  const declared = containersOf(pod).flatMap(({ ports }) => ports);
+  const likeliest = declared.find(({ name }) => /https|webhook/.test(name ?? '')) ?? declared[0];
+  return {
+    ...common,
+    summary: `${titleOf(service)} sends ${callersInWords(backend)} to a port named ${target}, which none of its pods declares.`,
+    evidence: [...evidence, scene.fact(pod, `Declares ${listOf(declared.map((entry) => `${entry.name ?? 'unnamed'}=${entry.containerPort}`)) || 'no port'}.`)],
+    fix: {
+      summary: 'Point targetPort at the port that the webhook server listens on.',
+      commands: [likeliest ? scene.kubectl.mergeByName(service, { spec: { ports: [{ port, targetPort: likeliest.containerPort }] } }) : scene.kubectl.on(service, 'edit')],
+      edits: service,
+    },
+  };
+};

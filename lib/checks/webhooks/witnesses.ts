@@ -1,0 +1,77 @@
+import type { Backend } from '@/lib/discovery/backends';
+import { meaningOf } from '@/lib/logs/meanings';
+import { Kinds } from '@/lib/snapshot/kinds';
+import { eventCount, eventTime } from '@/lib/snapshot/objects';
+import { valueOf } from '@/lib/snapshot/snapshot';
+import { groupBy, sortBy, sum } from '@/lib/text/collections';
+import { formatTime, MINUTE, toMs } from '@/lib/text/time';
+import { count } from '@/lib/text/words';
+import { allComplaints, backendsNamedBy, logEvidence } from '../complaints';
+import type { Evidence } from '../finding';
+import { resourcesOfAll } from '../reconcile/resources';
+import type { Scene } from '../scene';
+
+/** Somebody who saw a call to a backend fail. */
+export interface Witness {
+  /** The API server's own words for why. Empty for a counter. */
+  cause: string;
+  times: number;
+  first?: string;
+  last?: string;
+  evidence: Evidence;
+}
+
+type Report = Omit<Witness, 'cause' | 'evidence'> & { text: string; evidence(): Evidence };
+
+const COUNTER_WINDOW_MS = 5 * MINUTE;
+
+function* reports(scene: Scene): Generator<Report> {
+  for (const complaint of allComplaints(scene)) {
+    const { message, count: times, first, last } = complaint.signature;
+    yield { text: message, times, first, last, evidence: () => logEvidence(scene, complaint) };
+  }
+  for (const event of scene.view.list(Kinds.Event).items) {
+    if (!scene.isFresh(event)) continue;
+    yield { text: event.message ?? '', times: eventCount(event), first: event.firstTimestamp, last: eventTime(event), evidence: () => scene.event(event) };
+  }
+  const resources = scene.shared(resourcesOfAll, undefined).flatMap(({ items }) => items);
+  for (const object of [...scene.view.list(Kinds.Namespace).items, ...scene.inventory.workloads.all, ...resources]) {
+    for (const condition of object.status?.conditions ?? []) {
+      const at = condition.lastTransitionTime;
+      yield { text: condition.message ?? '', times: 1, first: at, last: at, evidence: () => scene.condition(object, condition) };
+    }
+  }
+}
+
+function testimony(scene: Scene): Map<Backend, { witness: Witness }[]> {
+  const named = [...reports(scene)].flatMap(({ text, evidence, ...when }) => {
+    const meaning = /webhook|API|GroupVersion|resource|request/.test(text) ? meaningOf(text) : undefined;
+    const cause = meaning?.type === 'webhook' ? meaning.cause : text;
+    return backendsNamedBy(scene, meaning).map((backend) => ({ backend, witness: { ...when, cause, evidence: evidence() } }));
+  });
+  return groupBy(named, ({ backend }) => backend);
+}
+
+/** Growth of the API server's own counts of failed calls: the only sign of a broken hook that fails open. */
+function counted(scene: Scene, backend: Backend): Witness[] {
+  const hooks = backend.callers.filter(({ type }) => type === 'admission').map(({ name }) => name);
+  const samples = hooks.length > 0 ? (valueOf(scene.view.probe({ type: 'counters' })) ?? []) : [];
+  const recent = samples.filter(({ at }) => scene.age(at) < COUNTER_WINDOW_MS);
+  return [...groupBy(recent, ({ instance }) => instance).values()].flatMap((ofInstance) => {
+    const totals = ofInstance.map(({ failures }) => sum([...new Set(hooks)].map((name) => failures[name] ?? 0)));
+    const times = (totals.at(-1) ?? 0) - (totals[0] ?? 0);
+    const [first, last] = [ofInstance[0].at, ofInstance[totals.indexOf(totals.at(-1) ?? 0)]?.at];
+    const evidence = {
+      source: "The API server's counters",
+      text: `${count(times, 'more call')} failed between ${formatTime(first)} and ${formatTime(last)}.`,
+      command: `${scene.kubectl.run(undefined, 'get', '--raw', '/metrics')} | grep -E 'webhook_(rejection|fail_open)_count'`,
+    };
+    return times > 0 ? [{ cause: '', times, first, last, evidence }] : [];
+  });
+}
+
+/** Latest first. */
+export function witnessesOf(scene: Scene, backend: Backend): Witness[] {
+  const spoken = scene.shared(testimony, undefined).get(backend) ?? [];
+  return sortBy([...spoken.map(({ witness }) => witness), ...counted(scene, backend)], ({ cause }) => !cause, ({ last }) => -toMs(last) || 0);
+}

@@ -1,0 +1,20 @@
+import type { Operator } from '@/lib/discovery/inventory';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { Pod } from '@/lib/snapshot/schemas/workloads';
+import type { Draft } from '../finding';
+import type { Link } from '../links';
+import type { Scene } from '../scene';
+
+/** Pods that stand or fall together, and the object to act on for them: a workload, or a CatalogSource. */
+export interface Site {
+  owner: KubeObject;
+  operator?: Operator;
+  pods: Pod[];
+  /** What is lost once none of its pods is ready. */
+  provides: Link[];
+}
+
+/** A draft that still lacks what is the same for every fault of a site. */
+export type PodFault = Omit<Draft, 'object' | 'severity' | 'operator'> & Partial<Pick<Draft, 'object' | 'severity'>>;
+
+export type PodCheck = (scene: Scene, site: Site, pod: Pod) => PodFault[];

@@ -1,0 +1,136 @@
+import pLimit from 'p-limit';
+import { type Kind, Kinds } from '@/lib/snapshot/kinds';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { ClusterInfo, Snapshot } from '@/lib/snapshot/snapshot';
+import { keyOfWant, type Query, type Want } from '@/lib/snapshot/wants';
+import { unique } from '@/lib/text/collections';
+import { SECOND, toIso } from '@/lib/text/time';
+import { type ApiClient, ApiError, unreadFrom } from './client';
+import { ProbeScheduler } from './scheduler';
+import { Sync, type SyncHost } from './sync';
+
+export interface ReaderOptions {
+  client: ApiClient;
+  cluster: ClusterInfo;
+  namespaces?: string[];
+  onObject(kind: Kind, before: KubeObject | undefined, after: KubeObject): void;
+  onChange(): void;
+}
+
+const CONCURRENT_LISTS = 8;
+const HEARTBEAT_MS = 5 * SECOND;
+/** A want that comes and goes, as during a rollout, keeps its watch for this long. */
+const LINGER_MS = 30 * SECOND;
+/** After a 403, a kind is tried in at most this many namespaces. */
+const MAX_FALLBACK_NAMESPACES = 50;
+
+/** Reads from a live cluster whatever is wanted of it, and nothing else. */
+export class ClusterReader {
+  private readonly syncs = new Map<string, { sync: Sync; wantedAt: number }>();
+  private readonly probes: ProbeScheduler;
+  private readonly host: SyncHost;
+  private startWatches = () => {};
+  private heartbeat?: NodeJS.Timeout;
+  private lost?: string;
+  private stopped = false;
+
+  constructor(private readonly options: ReaderOptions) {
+    const { client, onObject, onChange } = options;
+    const following = new Promise<void>((resolve) => {
+      this.startWatches = resolve;
+    });
+    this.host = { client, onObject, onChange, following, limit: pLimit(CONCURRENT_LISTS) };
+    this.probes = new ProbeScheduler(client, onChange);
+  }
+
+  /** How many wants have no answer yet. */
+  get pending(): number {
+    return this.probes.pending + [...this.syncs.values()].filter(({ sync }) => sync.pending).length;
+  }
+
+  want(wants: Want[]): void {
+    if (this.stopped) return;
+    const queries = wants.flatMap((want) => (want.type === 'objects' ? this.spread(want) : []));
+    for (const query of queries) {
+      const sync = this.syncs.get(keyOfWant(query))?.sync ?? new Sync(query, this.host);
+      this.syncs.set(keyOfWant(query), { sync, wantedAt: Date.now() });
+    }
+    for (const [key, { sync, wantedAt }] of this.syncs) {
+      if (Date.now() - wantedAt < LINGER_MS) continue;
+      sync.stop();
+      this.syncs.delete(key);
+    }
+    this.probes.want(wants.filter((want) => want.type !== 'objects'));
+  }
+
+  snapshot(): Snapshot {
+    const { client, cluster, namespaces } = this.options;
+    const collections = [...this.syncs.values()].map(({ sync }) => sync.collection());
+    return { cluster, asOf: toIso(client.now()), lost: this.lost, namespaces, collections, probes: this.probes.results(), problems: [] };
+  }
+
+  /** Goes on from the first answers: watches, polls, and a heartbeat. */
+  follow(): void {
+    if (this.heartbeat) return;
+    this.startWatches();
+    this.probes.startPolling(() => this.lost !== undefined);
+    this.scheduleHeartbeat();
+  }
+
+  stop(): void {
+    this.stopped = true;
+    clearTimeout(this.heartbeat);
+    this.probes.stop();
+    for (const { sync } of this.syncs.values()) sync.stop();
+    this.options.client.dropConnections();
+  }
+
+  /** A query for the whole cluster is made by namespace under `-n`, and also by namespace after a 403. */
+  private spread(query: Query): Query[] {
+    if (query.namespace || !query.kind.namespaced) return [query];
+    const within = (namespaces: string[]) => namespaces.map((namespace) => ({ ...query, namespace }));
+    if (this.options.namespaces) return within(this.options.namespaces);
+    if (this.syncs.get(keyOfWant(query))?.sync.state !== 'forbidden') return [query];
+    const own = this.options.client.target.namespace;
+    const all = this.syncs.get(keyOfWant({ type: 'objects', kind: Kinds.Namespace }))?.sync.collection().items ?? [];
+    const names = all.map(({ metadata }) => metadata.name).filter((name) => name !== 'kube-node-lease');
+    return [query, ...within(unique([own, ...names]).slice(0, MAX_FALLBACK_NAMESPACES))];
+  }
+
+  private scheduleHeartbeat(): void {
+    const due = Date.now() + HEARTBEAT_MS;
+    this.heartbeat = setTimeout(async () => {
+      // A timer that fires this late was asleep, and so were our watches.
+      const slept = Date.now() - due > 4 * HEARTBEAT_MS;
+      if (slept) this.lost = 'this machine was asleep';
+      await this.beat();
+      if (!this.stopped) this.scheduleHeartbeat();
+    }, this.lost ? SECOND : HEARTBEAT_MS);
+  }
+
+  private async beat(): Promise<void> {
+    const { client, onChange } = this.options;
+    try {
+      await client.text('/version', { patienceMs: HEARTBEAT_MS });
+      if (this.lost && !this.stopped) {
+        // An API server that has just started answers this before it can authorise anything else.
+        await client.text('/readyz', { accept: '*/*', patienceMs: HEARTBEAT_MS }).catch((error) => {
+          if (!(error instanceof ApiError) || /poststarthook\S+ failed|informer-sync failed/.test(error.message)) throw error;
+        });
+        client.dropConnections();
+        for (const { sync } of this.syncs.values()) sync.restart();
+        this.probes.invalidate();
+        this.lost = undefined;
+      }
+    } catch (error) {
+      this.lost = unreadFrom(error).detail;
+      client.dropConnections();
+    }
+    onChange();
+  }
+
+  /** Asks now, and not at the next heartbeat, whether the API server is still there. */
+  checkConnection(): Promise<void> {
+    return this.beat();
+  }
+}

@@ -1,0 +1,203 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { apiPath, type Kind, project } from '@/lib/snapshot/kinds';
+import { keyOf } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { Collection } from '@/lib/snapshot/snapshot';
+import type { Query } from '@/lib/snapshot/wants';
+import { MINUTE, SECOND, toIso } from '@/lib/text/time';
+import { type ApiClient, ApiError, Silence, unreadFrom } from './client';
+import { readLines, readList } from './list-stream';
+
+export interface SyncHost {
+  client: ApiClient;
+  /** Holds lists to the limit on concurrent requests. */
+  limit<T>(work: () => Promise<T>): Promise<T>;
+  /** Resolves once watches are wanted. A one-shot run may never want them. */
+  following: Promise<void>;
+  onObject(kind: Kind, before: KubeObject | undefined, after: KubeObject): void;
+  onChange(): void;
+}
+
+const PAGE_SIZE = 500;
+const RETRY_REFUSED_MS = 30 * SECOND;
+const LONGEST_BACKOFF_MS = 30 * SECOND;
+/** Bookmarks come about once a minute, so a watch that has sent one and then says nothing for this long is dead. */
+const SILENCE_MS = 150 * SECOND;
+const METADATA = 'application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata';
+
+/** Keeps one query's answer current: a paged list, then a watch from its version, for as long as it is wanted. */
+export class Sync {
+  /** True until the first answer, and again after a restart. */
+  pending = true;
+  private objects = new Map<string, KubeObject>();
+  private items?: KubeObject[];
+  private outcome: Pick<Collection, 'state' | 'detail' | 'watchedSince'> = { state: 'not-collected', detail: 'still loading' };
+  private version?: string;
+  private sendsBookmarks = false;
+  private running = new AbortController();
+
+  constructor(
+    readonly query: Query,
+    private readonly host: SyncHost,
+  ) {
+    void this.run(this.running.signal);
+  }
+
+  get state(): Collection['state'] {
+    return this.outcome.state;
+  }
+
+  collection(): Collection {
+    const { kind, namespace, name, selector } = this.query;
+    this.items ??= [...this.objects.values()];
+    return { kind: kind.id, namespace, name, selector, items: this.items, ...this.outcome };
+  }
+
+  stop(): void {
+    this.running.abort();
+  }
+
+  /** Reads everything again, keeping the last answer until the new one is whole. */
+  restart(): void {
+    this.stop();
+    this.running = new AbortController();
+    this.pending = true;
+    this.version = undefined;
+    void this.run(this.running.signal);
+  }
+
+  private get isSecret(): boolean {
+    return this.query.kind.id === 'Secret';
+  }
+
+  private async run(signal: AbortSignal): Promise<void> {
+    let failures = 0;
+    while (!signal.aborted) {
+      const started = Date.now();
+      let pause = 0;
+      try {
+        if (!this.version) await this.host.limit(() => (this.isSecret ? this.getByName(signal) : this.list(signal)));
+        await this.host.following;
+        await this.watch(signal);
+      } catch (error) {
+        if (signal.aborted) return;
+        pause = this.recover(error, failures);
+      }
+      // A watch that ends at once, even cleanly or with a 410, must not become a busy loop.
+      failures = Date.now() - started > MINUTE ? 0 : failures + 1;
+      const backoff = Math.min(125 * 2 ** failures, LONGEST_BACKOFF_MS) * (0.5 + Math.random() / 2);
+      await sleep(Math.max(pause, backoff), undefined, { signal }).catch(() => {});
+    }
+  }
+
+  /** Notes a failure, and says how long to wait at least. */
+  private recover(error: unknown, failures: number): number {
+    const status = error instanceof ApiError ? error.status : 0;
+    const wasWatching = this.version !== undefined;
+    if (wasWatching && error instanceof Silence) return 0;
+    this.version = undefined;
+    if (status === 410 && failures < 3) return 0;
+    if (wasWatching) {
+      // What was listed still stands, but nothing may be concluded from its not changing. The next list decides.
+      this.settle({ ...this.outcome, watchedSince: undefined });
+      return status === 403 ? RETRY_REFUSED_MS : 0;
+    }
+    if (status === 403 || status === 404) this.replace(new Map());
+    this.settle(status === 404 ? { state: 'absent' } : unreadFrom(error));
+    return status === 403 || status === 404 ? RETRY_REFUSED_MS : 0;
+  }
+
+  private settle(outcome: Sync['outcome']): void {
+    this.outcome = outcome;
+    this.pending = false;
+    this.host.onChange();
+  }
+
+  private replace(objects: Map<string, KubeObject>): void {
+    for (const [key, object] of objects) this.host.onObject(this.query.kind, this.objects.get(key), object);
+    this.objects = objects;
+    this.items = undefined;
+  }
+
+  private selectors(): Record<string, string | undefined> {
+    const { kind, name, selector } = this.query;
+    const join = (...terms: (string | undefined)[]) => terms.filter(Boolean).join(',') || undefined;
+    return {
+      labelSelector: join(kind.labelSelector, selector),
+      fieldSelector: join(kind.fieldSelector, name && `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`),
+    };
+  }
+
+  private async list(signal: AbortSignal): Promise<void> {
+    const { kind, namespace } = this.query;
+    const objects = new Map<string, KubeObject>();
+    const accept = kind.metadataOnly ? `${METADATA}List` : undefined;
+    let page: Awaited<ReturnType<typeof readList>> = {};
+    do {
+      const query = { ...this.selectors(), limit: PAGE_SIZE, continue: page.metadata?.continue };
+      page = await readList(await this.host.client.open(apiPath(kind, namespace), { query, accept, signal }), (raw) => {
+        const object = project(kind, raw);
+        if (object) objects.set(keyOf(object), object);
+      });
+    } while (page.metadata?.continue && objects.size < (kind.cap ?? Number.POSITIVE_INFINITY));
+    this.replace(objects);
+    this.version = page.metadata?.resourceVersion ?? '0';
+    this.settle(page.metadata?.continue ? this.capped() : { state: 'found', watchedSince: toIso(this.host.client.now()) });
+  }
+
+  private capped(): Sync['outcome'] {
+    return { state: 'not-collected', detail: `only the first ${this.query.kind.cap?.toLocaleString('en-US')} are read` };
+  }
+
+  /** Secrets are never listed. The watch that follows is for this one name, and carries no data. */
+  private async getByName(signal: AbortSignal): Promise<void> {
+    const { kind, namespace, name } = this.query;
+    const raw = await this.host.client.json(apiPath(kind, namespace, name), { signal }).catch((error) => {
+      if (!(error instanceof ApiError && error.status === 404)) throw error;
+    });
+    const object = raw && project(kind, raw);
+    this.replace(new Map(object ? [[keyOf(object), object]] : []));
+    this.version = '0';
+    this.settle({ state: object ? 'found' : 'absent' });
+  }
+
+  private async watch(signal: AbortSignal): Promise<void> {
+    const { kind, namespace } = this.query;
+    const timeoutSeconds = Math.round(1200 + Math.random() * 1200);
+    const body = await this.host.client.open(apiPath(kind, namespace), {
+      // From version 0, bookmarks would turn this into a streaming list, which not every server can give.
+      query: { ...this.selectors(), watch: true, resourceVersion: this.version, allowWatchBookmarks: this.version !== '0', timeoutSeconds },
+      accept: kind.metadataOnly || this.isSecret ? METADATA : undefined,
+      patienceMs: this.sendsBookmarks ? SILENCE_MS : (timeoutSeconds + 30) * SECOND,
+      signal,
+    });
+    for await (const line of readLines(body)) {
+      const { type, object: raw } = JSON.parse(line);
+      if (type === 'ERROR') throw new ApiError(raw.code, raw.message);
+      if (this.isSecret) {
+        const known = [...this.objects.values()][0]?.metadata.resourceVersion;
+        if (type === 'DELETED' || raw.metadata.resourceVersion !== known) await this.getByName(signal);
+        continue;
+      }
+      this.version = raw.metadata.resourceVersion;
+      if (type === 'BOOKMARK') this.sendsBookmarks = true;
+      else this.apply(type, raw);
+    }
+    if (this.isSecret) this.version = undefined;
+  }
+
+  private apply(type: string, raw: { metadata: { namespace?: string; name: string } }): void {
+    const { kind } = this.query;
+    const key = keyOf({ kind: kind.kind, namespace: raw.metadata.namespace, name: raw.metadata.name });
+    const before = this.objects.get(key);
+    const object = type === 'DELETED' ? undefined : project(kind, raw);
+    if (!object) this.objects.delete(key);
+    else if (!before && this.objects.size >= (kind.cap ?? Number.POSITIVE_INFINITY)) this.outcome = this.capped();
+    else {
+      this.objects.set(key, object);
+      this.host.onObject(kind, before, object);
+    }
+    this.items = undefined;
+    this.host.onChange();
+  }
+}

@@ -1,0 +1,136 @@
+import type { Config } from '@/lib/config/schema';
+import { type Product, productsFor } from '@/lib/knowledge/product';
+import { PRODUCTS } from '@/lib/knowledge/products';
+import { Kinds } from '@/lib/snapshot/kinds';
+import { namespaceOf, splitImage } from '@/lib/snapshot/objects';
+import type { Crd } from '@/lib/snapshot/schemas/extensions';
+import type { View } from '@/lib/snapshot/view';
+import { present, sortBy, unique } from '@/lib/text/collections';
+import { type Backend, findBackends, groupsServedBy } from './backends';
+import { clusterOperatorOver } from './cluster-operators';
+import type { Family } from './family';
+import { findFamilies } from './grouping';
+import { contenderFor, findLocks, holderPod, type Lock } from './locks';
+import { mainImageOf, overlap, wordsOf, wordsOfWorkload } from './names';
+import type { Ownership } from './ownership';
+import { Workloads } from './pods';
+import { Rbac } from './rbac';
+import { type Scope, scopeOf } from './scope';
+import { type CertSecret, findCertSecrets } from './secrets';
+
+export interface Operator extends Family {
+  id: string;
+  namespace: string;
+  name: string;
+  /** What people call it. */
+  title: string;
+  /** Ids that it had, or would have had, with fewer of its parts. Links to them redirect. */
+  aliases: string[];
+  version?: string;
+  crds: Crd[];
+  crdGroups: string[];
+  products: Product[];
+  scope: Scope;
+  backends: Backend[];
+  locks: Lock[];
+  secrets: CertSecret[];
+}
+
+/** Which operators exist, and what belongs to each. */
+export interface Inventory {
+  operators: Operator[];
+  /** Every backend, whether or not an operator owns it. */
+  backends: { backend: Backend; operator?: Operator; secrets: CertSecret[] }[];
+  workloads: Workloads;
+  rbac: Rbac;
+}
+
+function describe(family: Family, view: View, rbac: Rbac, ownership: Ownership, config: Config): Operator {
+  const [controller] = family.workloads;
+  const { namespace, name } = controller ? { namespace: namespaceOf(controller), name: controller.metadata.name } : (family.fallback as { namespace: string; name: string });
+  const declared = (family.csvs ?? []).flatMap(({ spec }) => spec.customresourcedefinitions.owned.map((owned) => owned.name));
+  const crds = unique([
+    ...declared.map((crdName) => view.find(Kinds.Crd, undefined, crdName)).filter(present),
+    // A CSV says what it owns, which beats any inference.
+    ...(declared.length > 0 ? [] : family.workloads.flatMap((workload) => ownership.crdsOf.get(workload) ?? [])),
+  ]);
+  const crdGroups = sortBy(unique([...crds.map(({ spec }) => spec.group), ...declared.map((crdName) => crdName.replace(/^[^.]*\./, ''))]), String);
+  const products = productsFor([...config.products, ...PRODUCTS], crdGroups, family.workloads.map(mainImageOf));
+  const installed = family.csvs?.find((csv) => csv.metadata.name === family.subscription?.status.installedCSV) ?? family.csvs?.[0];
+  const id = `${namespace}/${name}`;
+  const others = [...family.workloads.map((w) => `${namespaceOf(w)}/${w.metadata.name}`), family.fallback && `${family.fallback.namespace}/${family.fallback.name}`];
+  return {
+    ...family,
+    id,
+    namespace,
+    name,
+    title: config.operators.rename[id] ?? family.clusterOperator?.metadata.name ?? name,
+    aliases: unique(others.filter(present)).filter((alias) => alias !== id),
+    version:
+      family.clusterOperator?.status.versions.find((version) => version.name === 'operator')?.version ??
+      family.extension?.status.install.bundle.version ??
+      (family.subscription && installed?.spec.version) ??
+      (controller && (splitImage(mainImageOf(controller)).tag ?? controller.metadata.labels['app.kubernetes.io/version'])) ??
+      installed?.spec.version,
+    crds: sortBy(crds, ({ metadata }) => metadata.name),
+    crdGroups,
+    products,
+    scope: scopeOf(view, rbac, controller, crds, products),
+    backends: [],
+    locks: [],
+    secrets: [],
+  };
+}
+
+/** With no workload behind its Service, a backend belongs to the neighbour whose kinds it guards or whose name it bears. */
+function ownerOfBackend(backend: Backend, operators: Operator[]): Operator | undefined {
+  const serving = operators.find(({ workloads }) => workloads.some((workload) => backend.workloads.includes(workload)));
+  const groups = groupsServedBy(backend);
+  const guards = ({ crdGroups }: Operator) => crdGroups.some((group) => groups.includes(group));
+  if (serving || !backend.service) return serving ?? operators.find(guards);
+  const { namespace, name } = backend.service;
+  const words = wordsOf(name);
+  const neighbours = operators.filter((operator) => operator.namespace === namespace);
+  const namesake = ({ workloads }: Operator) => words.length > 0 && workloads.some((workload) => overlap(words, wordsOfWorkload(workload)) === words.length);
+  return neighbours.find(guards) ?? neighbours.find(namesake);
+}
+
+function assignLocks(locks: Lock[], operators: Operator[], view: View, workloads: Workloads, rbac: Rbac): void {
+  const contenders = operators.flatMap(({ workloads: members, crdGroups }) =>
+    members.map((workload, index) => ({ workload, crdGroups: index === 0 ? crdGroups : [] })),
+  );
+  for (const lock of locks) {
+    const namespace = namespaceOf(lock.object);
+    const workload = lock.workload ?? contenderFor(lock, contenders, workloads, rbac);
+    const operator = workload
+      ? operators.find((candidate) => candidate.workloads.includes(workload))
+      : clusterOperatorOver(operators, namespace, lock.object.metadata.name);
+    // A static pod has no workload to select it by, so it is found only where a dump already holds it.
+    const pods = workload ? workloads.podsOf(workload).items : operator ? view.known(Kinds.Pod).filter((pod) => namespaceOf(pod) === namespace) : [];
+    operator?.locks.push({ ...lock, workload, pod: holderPod(lock, pods) });
+  }
+}
+
+export function discover(view: View, config: Config): Inventory {
+  const workloads = new Workloads(view);
+  const rbac = new Rbac(view);
+  const found = findBackends(view, workloads);
+  const locks = findLocks(view, workloads, rbac);
+  const { families, ownership } = findFamilies({ view, workloads, rbac, backends: found, locks, config });
+  const all = sortBy(families.map((family) => describe(family, view, rbac, ownership, config)), ({ id }) => id, (operator) => -operator.workloads.length);
+  for (const [index, operator] of all.entries()) {
+    const namesakes = all.slice(0, index).filter(({ id }) => id === operator.id || id.startsWith(`${operator.id}~`)).length;
+    if (namesakes > 0) Object.assign(operator, { id: `${operator.id}~${namesakes + 1}`, name: `${operator.name}~${namesakes + 1}` });
+  }
+
+  const owners = found.map((backend) => ({ backend, operator: ownerOfBackend(backend, all) }));
+  for (const { backend, operator } of owners) operator?.backends.push(backend);
+  const isShown = (operator?: Operator) => !operator || !config.operators.hide.includes(operator.id);
+  const operators = all.filter(isShown);
+  assignLocks(locks, operators, view, workloads, rbac);
+  for (const operator of operators) operator.secrets = findCertSecrets(view, rbac, operator.workloads, operator.backends, operator.products);
+  const backends = owners
+    .filter(({ operator }) => isShown(operator))
+    .map((entry) => ({ ...entry, secrets: entry.operator?.secrets ?? findCertSecrets(view, rbac, [], [entry.backend], []) }));
+  return { operators, backends, workloads, rbac };
+}

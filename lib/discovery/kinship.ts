@@ -1,0 +1,39 @@
+import { accountOf, namespaceOf } from '@/lib/snapshot/objects';
+import type { Workload } from '@/lib/snapshot/schemas/workloads';
+import { overlap, repositoryOf, wordsOf } from './names';
+
+const RELEASE_LABELS = ['app.kubernetes.io/instance', 'app.kubernetes.io/part-of', 'app.kubernetes.io/name', 'release'];
+/** Values that a scaffold leaves in every project. */
+const SCAFFOLD_VALUES = ['controller-manager', 'deployment', 'controller', 'operator', 'manager', 'webhook'];
+
+function publisherOf(workload: Workload): string {
+  return repositoryOf(workload).replace(/\/[^/]*$/, '');
+}
+
+function stemOf({ metadata }: Workload): string {
+  return wordsOf(metadata.name).join('-');
+}
+
+/** An umbrella chart or an Argo CD application puts one label on unrelated products, so the label needs a second sign. */
+export function sameRelease(a: Workload, b: Workload): boolean {
+  const chartOf = ({ metadata }: Workload) => metadata.labels['helm.sh/chart'] ?? metadata.labels.chart;
+  if (chartOf(a) && chartOf(b) && chartOf(a) !== chartOf(b)) return false;
+  const shared = RELEASE_LABELS.some((label) => {
+    const value = a.metadata.labels[label];
+    return value && value === b.metadata.labels[label] && !SCAFFOLD_VALUES.includes(value);
+  });
+  return shared && (publisherOf(a) === publisherOf(b) || overlap(wordsOf(a.metadata.name), wordsOf(b.metadata.name)) > 0);
+}
+
+export function sameAccount(a: Workload, b: Workload): boolean {
+  const account = accountOf(a.spec.template);
+  return account !== 'default' && account === accountOf(b.spec.template);
+}
+
+/** How many signs there are that two workloads were installed as one product. */
+export function kinship(a: Workload, b: Workload): number {
+  if (namespaceOf(a) !== namespaceOf(b)) return 0;
+  const sameImage = repositoryOf(a) !== '' && repositoryOf(a) === repositoryOf(b);
+  const namedAfter = (x: Workload, y: Workload) => stemOf(y) !== '' && (stemOf(x) === stemOf(y) || x.metadata.name.startsWith(`${y.metadata.name}-`));
+  return [sameRelease(a, b), sameAccount(a, b), sameImage, namedAfter(a, b) || namedAfter(b, a)].filter(Boolean).length;
+}

@@ -1,0 +1,84 @@
+import { Kinds } from '@/lib/snapshot/kinds';
+import { accountOf, keyOf, namespaceOf } from '@/lib/snapshot/objects';
+import type { Csv, Subscription } from '@/lib/snapshot/schemas/olm';
+import type { Workload } from '@/lib/snapshot/schemas/workloads';
+import type { View } from '@/lib/snapshot/view';
+import { groupBy, sortBy, uniqueBy } from '@/lib/text/collections';
+import type { Family } from './family';
+import type { Workloads } from './pods';
+
+const PACKAGE_LABEL = 'operators.coreos.com/';
+
+/** `etcdoperator` for `etcdoperator.v0.9.4`. */
+export function csvStem(name: string): string {
+  return name.replace(/[.-]v?\d+\.\d.*$/, '');
+}
+
+function packageOf(csv: Csv, subscriptions: Subscription[]): string {
+  const { name, labels } = csv.metadata;
+  const claiming = subscriptions.find(({ status }) => [status.currentCSV, status.installedCSV].some((other) => other && csvStem(other) === csvStem(name)));
+  const label = Object.keys(labels).find((key) => key.startsWith(PACKAGE_LABEL) && key.endsWith(`.${namespaceOf(csv)}`));
+  return claiming?.spec.name ?? label?.slice(PACKAGE_LABEL.length, label.lastIndexOf('.')) ?? csvStem(name);
+}
+
+function isInstalledBy({ metadata }: Workload, csv: Csv): boolean {
+  const { name } = csv.metadata;
+  return (
+    metadata.labels['olm.owner'] === name ||
+    metadata.ownerReferences.some((owner) => owner.name === name) ||
+    csv.spec.install.spec.deployments.some((deployment) => deployment.name === metadata.name)
+  );
+}
+
+/** One family for each package in a namespace, whether it has a Subscription, CSVs or both. */
+function packagesIn(namespace: string, subscriptions: Subscription[], csvs: Csv[], workloads: Workloads): Family[] {
+  const csvsByPackage = groupBy(csvs, (csv) => packageOf(csv, subscriptions));
+  const names = sortBy(new Set([...subscriptions.map(({ spec }) => spec.name), ...csvsByPackage.keys()]), String);
+  const families = names.map((name): Family => {
+    const own = csvsByPackage.get(name) ?? [];
+    return {
+      fallback: { namespace, name },
+      subscription: subscriptions.find(({ spec }) => spec.name === name),
+      csvs: own,
+      workloads: workloads.in(namespace).filter((workload) => own.some((csv) => isInstalledBy(workload, csv))),
+    };
+  });
+  // Two CSVs that name one Deployment are versions of one operator, whatever they are called.
+  for (const [index, family] of families.entries()) {
+    const twin = families.slice(0, index).find((other) => other.workloads.some((workload) => family.workloads.includes(workload)));
+    if (!twin) continue;
+    twin.subscription ??= family.subscription;
+    twin.csvs = [...(twin.csvs ?? []), ...(family.csvs ?? [])];
+    twin.workloads = uniqueBy([...twin.workloads, ...family.workloads], keyOf);
+    Object.assign(family, { fallback: undefined, workloads: [] });
+  }
+  return families.filter(({ fallback }) => fallback);
+}
+
+export function olmFamilies(view: View, workloads: Workloads): Family[] {
+  const subscriptions = groupBy(sortBy(view.list(Kinds.Subscription).items, keyOf), namespaceOf);
+  const csvs = groupBy(sortBy(view.list(Kinds.Csv).items, keyOf), namespaceOf);
+  const packages = [...new Set([...subscriptions.keys(), ...csvs.keys()])].flatMap((namespace) =>
+    packagesIn(namespace, subscriptions.get(namespace) ?? [], csvs.get(namespace) ?? [], workloads),
+  );
+  const extensions = view.list(Kinds.ClusterExtension).items.filter(({ spec }) => view.inScope(spec.namespace));
+  return [
+    ...packages,
+    ...extensions.map((extension): Family => {
+      const { spec, metadata } = extension;
+      return {
+        fallback: { namespace: spec.namespace || 'cluster', name: spec.source.catalog.packageName ?? metadata.name },
+        extension,
+        workloads: workloads.in(spec.namespace).filter((workload) => workload.metadata.labels['olm.operatorframework.io/owner-name'] === metadata.name),
+      };
+    }),
+  ];
+}
+
+/** A CSV with no Subscription and no rights of its own, on another operator's account, is a part of that operator. */
+export function borrowsAccountOf(family: Family, workload: Workload): boolean {
+  if (family.subscription || family.clusterOperator || family.fallback?.namespace !== namespaceOf(workload)) return false;
+  const account = accountOf(workload.spec.template);
+  const usesAccount = ({ spec }: Csv) => spec.install.spec.deployments.some((deployment) => accountOf(deployment.spec.template) === account);
+  return account !== 'default' && (family.csvs ?? []).some(usesAccount);
+}

@@ -1,0 +1,129 @@
+import { sortBy } from '@/lib/text/collections';
+import { toIso, toMs } from '@/lib/text/time';
+import { type Entry, logLines, maskAndClip, parseEntries, splitStamp } from './entries';
+import type { Level } from './formats';
+import { type Meaning, meaningOf } from './meanings';
+
+/** Repeats of one complaint, folded. */
+export interface Signature {
+  key: string;
+  level: Level;
+  /** The latest occurrence, masked. */
+  message: string;
+  trace: string[];
+  count: number;
+  first?: string;
+  last?: string;
+  /** The longest silence between two occurrences, in milliseconds. */
+  longestPause: number;
+  /** Where the latest occurrence stands in the log, counted in entries. */
+  position: number;
+  resources: { name: string; count: number }[];
+}
+
+export interface LogDigest {
+  readAt: string;
+  entries: number;
+  /** The kubelet's time on the last line: the next read starts here. */
+  cursor?: string;
+  signatures: Signature[];
+  election?: { state: 'waiting' | 'leading'; lock?: string; at?: string };
+  /** The last lines, masked. */
+  tail: string[];
+}
+
+const MAX_SIGNATURES = 60;
+const MAX_RESOURCES = 20;
+const MAX_MESSAGE = 1500;
+const TAIL_LINES = 60;
+
+/** What tells two errors of one known type apart, even where only a number in a name differs. */
+function subjectOf(meaning: Meaning | undefined): string {
+  if (meaning?.type === 'webhook') return `${meaning.name} ${meaning.service?.namespace} ${meaning.service?.name} `;
+  return meaning?.type === 'forbidden' ? `${meaning.namespace} ` : '';
+}
+
+function resourceInText(message: string): string | undefined {
+  return /(?:sync(?:ing)?|reconcil\w*|key|for|cluster)\b[\w ]{0,40}?[ ('"=]([a-z\d][a-z\d-]{0,62}\/(?!v\d)[a-z\d][a-z\d.-]{0,100})[)'":]/i.exec(message)?.[1];
+}
+
+function keyOf(message: string, resource: string | undefined): string {
+  const name = resource?.split('/').at(-1);
+  const anonymous = resource && name ? message.replaceAll(resource, '§').replaceAll(`"${name}"`, '§') : message;
+  const shape = anonymous.replace(/\b[\da-f]{8}[\da-f-]*\b|(?<![a-z])\d+(?:[.:]\d+)*/gi, '#').slice(0, 600);
+  return subjectOf(meaningOf(message)) + shape;
+}
+
+function electionStep({ message, time }: Entry, before: LogDigest['election']): LogDigest['election'] {
+  const waiting = /attempting to acquire leader lease|Trying to become the leader|Not the leader\. Waiting|Waiting to become a leader/i.test(message);
+  const leading = /successfully acquired lease|Became the leader|became leader|Started being a leader|Continuing as the leader/i.test(message);
+  if (!waiting && !leading) return before;
+  const lock = /lease(?:\.\.\.)? ([a-z\d-]+\/[\w.-]*\w)/i.exec(message)?.[1] ?? before?.lock;
+  return { state: leading ? 'leading' : 'waiting', lock, at: time ? toIso(time) : undefined };
+}
+
+function fold(signatures: Map<string, Signature>, entry: Entry, position: number): void {
+  const message = maskAndClip(entry.message, MAX_MESSAGE);
+  const resource = (entry.resource && maskAndClip(entry.resource, 320)) ?? resourceInText(message);
+  const key = keyOf(message, resource);
+  const before = signatures.get(key);
+  const at = entry.time ? toIso(entry.time) : undefined;
+  const resources = (before?.resources ?? []).map((seen) => (seen.name === resource ? { ...seen, count: seen.count + 1 } : seen));
+  if (resource && resources.length < MAX_RESOURCES && !resources.some(({ name }) => name === resource)) {
+    resources.push({ name: resource, count: 1 });
+  }
+  signatures.set(key, {
+    key,
+    level: entry.level,
+    message,
+    trace: before?.trace ?? entry.trace.map((line) => maskAndClip(line, 300)),
+    count: (before?.count ?? 0) + 1,
+    first: before?.first ?? at,
+    last: at ?? before?.last,
+    longestPause: Math.max(before?.longestPause ?? 0, toMs(at) - toMs(before?.last) || 0),
+    position,
+    resources,
+  });
+}
+
+/** A comparable form of the kubelet's time, which has nanoseconds and may drop trailing zeros. */
+function instant(stamp: string): string {
+  const nanoseconds = (/\.(\d+)/.exec(stamp)?.[1] ?? '').padEnd(9, '0');
+  return `${String(Math.floor(Date.parse(stamp) / 1000)).padStart(12, '0')}.${nanoseconds}`;
+}
+
+/** The kubelet's `sinceTime` is in whole seconds, so a later read starts with lines that were already counted. */
+function after(lines: string[], cursor: string | undefined): string[] {
+  if (!cursor) return lines;
+  const start = lines.findIndex((line) => {
+    const { stamp } = splitStamp(line);
+    return stamp !== undefined && instant(stamp) > instant(cursor);
+  });
+  return start < 0 ? [] : lines.slice(start);
+}
+
+/** Folds a log, or what is new in it since `before`, into a digest of bounded size. */
+export function digestLog(log: string, readAt: string, before?: LogDigest): LogDigest {
+  const lines = after(logLines(log), before?.cursor);
+  const signatures = new Map(before?.signatures.map((signature) => [signature.key, signature]));
+  let entries = before?.entries ?? 0;
+  let election = before?.election;
+  for (const entry of parseEntries(lines, toMs(readAt))) {
+    entries += 1;
+    election = electionStep(entry, election);
+    // client-go reports a lost election, and some operators a refusal, at the info level.
+    if (entry.level !== 'info' || /failed to renew|Stopped leading|failed calling|is forbidden/i.test(entry.message)) {
+      fold(signatures, entry, entries);
+    }
+  }
+  // One-off lines go first, so that a flood of them cannot push out an error that persists.
+  const kept = sortBy(signatures.values(), (s) => s.count < 3 && entries - s.position > 10, (s) => -s.position);
+  return {
+    readAt,
+    entries,
+    cursor: splitStamp(lines.at(-1) ?? '').stamp ?? before?.cursor,
+    signatures: kept.slice(0, MAX_SIGNATURES),
+    election,
+    tail: [...(before?.tail ?? []), ...lines.slice(-TAIL_LINES).map((line) => maskAndClip(line, 600))].slice(-TAIL_LINES),
+  };
+}

@@ -1,0 +1,75 @@
+import { MASK, maskText } from '@/lib/redact/text';
+import { clip } from '@/lib/text/words';
+import { type Line, parsePlain, parseStructured } from './formats';
+
+/** One thing that was logged: a line, with the stack trace that follows it. Not yet masked. */
+export interface Entry extends Line {
+  trace: string[];
+}
+
+const MAX_JSON_LINE = 256 * 1024;
+const MAX_LINE = 4000;
+const MAX_TRACE_LINES = 60;
+
+const KUBELET_STAMP = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d))(?: |$)/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
+const COLOUR = /\u001b\[[\d;]{0,20}m/g;
+const FRAME = /^(\s|goroutine \d+ |created by |\[signal |exit status |[\w./-]{1,300}\.[\w(*][^\s]{0,300}(\(.*\))?$|panic\()/;
+const EXCEPTION = /^(?:Caused by: )?((?:[\w$]{1,100}\.){0,20}[\w$]{0,100}(?:Exception|Error)(?::.*)?)$/s;
+
+export function splitStamp(raw: string): { stamp?: string; text: string } {
+  const match = KUBELET_STAMP.exec(raw);
+  return { stamp: match?.[1], text: match ? raw.slice(match[0].length) : raw };
+}
+
+/** The lines of a log, with the body of any private key blanked: it spans lines, so masking one line would miss it. */
+export function logLines(log: string): string[] {
+  let insideKey = false;
+  return log
+    .split(/\r?\n/)
+    .filter((raw) => raw !== '')
+    .map((raw) => {
+      const { stamp, text } = splitStamp(raw);
+      const isKeyBody = insideKey && /^\s*[\w+/=]+\s*$/.test(text);
+      insideKey = isKeyBody || (text.endsWith('PRIVATE KEY-----') && !text.includes('-----END'));
+      return isKeyBody ? [stamp, MASK].filter(Boolean).join(' ') : raw;
+    });
+}
+
+/** Masked before it is cut to length, so that no cut can leave half a token unrecognised. */
+export function maskAndClip(text: string, length: number): string {
+  return clip(maskText(text.slice(0, length + 1000)), length);
+}
+
+/** In Java and Python the real error is the last exception in the trace, far below the line that was logged. */
+function withRootException(entry: Entry, exception: string | undefined): Entry {
+  return exception ? { ...entry, message: `${entry.message.replace(/[.:]$/, '')}: ${exception}` } : entry;
+}
+
+/** Parses klog, zap, logrus, log4j and plain text, mixed in one stream. `reference` supplies the year that klog omits. */
+export function* parseEntries(lines: string[], reference: number): Generator<Entry> {
+  let open: Entry | undefined;
+  let exception: string | undefined;
+  for (const raw of lines) {
+    const { stamp, text: whole } = splitStamp(raw);
+    const text = whole.slice(0, whole.startsWith('{') ? MAX_JSON_LINE : MAX_LINE).replace(COLOUR, '');
+    if (text.trim() === '') continue;
+    const structured = parseStructured(text, reference) ?? (stamp ? parseAsOwnStamp(raw, reference) : undefined);
+    const thrown = structured ? undefined : EXCEPTION.exec(text)?.[1];
+    if (open && !structured && (FRAME.test(text) || (thrown && open.level !== 'info'))) {
+      if (open.trace.length < MAX_TRACE_LINES || thrown) open.trace.splice(MAX_TRACE_LINES, 1, text);
+      exception = thrown ?? exception;
+      continue;
+    }
+    if (open) yield withRootException(open, exception);
+    const line = structured ?? parsePlain(text.slice(0, MAX_LINE));
+    open = { ...line, message: line.message.slice(0, MAX_LINE), time: (stamp && Date.parse(stamp)) || line.time, trace: [] };
+    exception = undefined;
+  }
+  if (open) yield withRootException(open, exception);
+}
+
+/** In a log saved without the kubelet's times, a leading time is the line's own first column. */
+function parseAsOwnStamp(raw: string, reference: number): Line | undefined {
+  return parseStructured(raw.slice(0, MAX_LINE), reference);
+}

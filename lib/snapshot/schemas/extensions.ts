@@ -1,0 +1,55 @@
+import type { z } from 'zod';
+import { conditions, flag, list, maybe, name, number, resource, selectorShape, struct, text, texts } from './common';
+
+const serviceReference = maybe({ namespace: name, name, port: number, path: text });
+const clientConfig = struct({ service: serviceReference, url: text, caBundle: text });
+
+export const webhookConfiguration = resource({
+  apiVersion: text,
+  webhooks: list({
+    name,
+    clientConfig,
+    failurePolicy: text,
+    rules: list({ apiGroups: texts, operations: texts, resources: texts, scope: text }),
+    namespaceSelector: struct(selectorShape),
+    objectSelector: struct(selectorShape),
+    matchConditions: list({ name }),
+  }),
+});
+
+export const apiService = resource({
+  spec: struct({ group: name, version: name, service: serviceReference, caBundle: text, insecureSkipTLSVerify: flag }),
+  status: struct({ conditions }),
+});
+
+const subresources = maybe({ status: maybe({}) });
+
+export const customResourceDefinition = resource({
+  spec: struct({
+    group: name,
+    scope: text,
+    names: struct({ kind: name, plural: name, categories: texts }),
+    version: text,
+    subresources,
+    versions: list({ name, served: flag, storage: flag, subresources }),
+    conversion: maybe({ strategy: text, webhook: struct({ clientConfig }) }),
+  }),
+  status: struct({ storedVersions: texts }),
+});
+
+export const policyRules = list({ apiGroups: texts, resources: texts, verbs: texts, resourceNames: texts });
+
+export const role = resource({ rules: policyRules, aggregationRule: maybe({ clusterRoleSelectors: list(selectorShape) }) });
+
+export const roleBinding = resource({
+  roleRef: struct({ kind: name, name }),
+  subjects: list({ kind: name, name, namespace: text }),
+});
+
+export type WebhookConfiguration = z.infer<typeof webhookConfiguration>;
+export type Webhook = WebhookConfiguration['webhooks'][number];
+export type ApiService = z.infer<typeof apiService>;
+export type Crd = z.infer<typeof customResourceDefinition>;
+export type Role = z.infer<typeof role>;
+export type RoleBinding = z.infer<typeof roleBinding>;
+export type PolicyRule = Role['rules'][number];

@@ -1,0 +1,49 @@
+import type { z } from 'zod';
+import { isRecord } from '@/lib/text/collections';
+import { flag, lenient, list, maybe, name, number, portOrName, resource, selectorShape, struct, text, textMap, texts } from './common';
+
+export const service = resource({
+  spec: struct({
+    type: text,
+    clusterIP: text,
+    externalName: text,
+    selector: textMap,
+    ports: list({ name: text, port: number, targetPort: portOrName, appProtocol: text }),
+  }),
+});
+
+const targetRef = maybe({ kind: text, name });
+const endpointPorts = list({ name: text, port: number });
+
+export const endpointSlice = resource({
+  ports: endpointPorts,
+  endpoints: list({ addresses: texts, hostname: text, conditions: struct({ ready: flag }), targetRef }),
+});
+
+const addresses = list({ ip: name, hostname: text, targetRef });
+
+export const endpoints = resource({ subsets: list({ addresses, notReadyAddresses: addresses, ports: endpointPorts }) });
+
+export const networkPolicy = resource({
+  spec: struct({
+    podSelector: struct(selectorShape),
+    policyTypes: texts,
+    ingress: list({
+      ports: list({ port: portOrName, endPort: number, protocol: text }),
+      from: list({ ipBlock: maybe({ cidr: text }), podSelector: maybe(selectorShape), namespaceSelector: maybe(selectorShape) }),
+    }),
+  }),
+});
+
+const portModes = lenient((ports): Record<string, { mode?: string }> => {
+    const entries = isRecord(ports) ? Object.entries(ports) : [];
+    return Object.fromEntries(entries.map(([port, mtls]) => [port, struct({ mode: text }).parse(mtls)]));
+  });
+
+export const peerAuthentication = resource({
+  spec: struct({ selector: maybe({ matchLabels: textMap }), mtls: struct({ mode: text }), portLevelMtls: portModes }),
+});
+
+export type Service = z.infer<typeof service>;
+export type NetworkPolicy = z.infer<typeof networkPolicy>;
+export type PeerAuthentication = z.infer<typeof peerAuthentication>;

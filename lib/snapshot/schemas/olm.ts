@@ -1,0 +1,93 @@
+import type { z } from 'zod';
+import { conditions, flag, list, maybe, message, name, resource, selectorShape, struct, text, texts } from './common';
+import { policyRules } from './extensions';
+import { podTemplateShape } from './workloads';
+
+export const subscription = resource({
+  spec: struct({ name, channel: text, source: name, sourceNamespace: name, installPlanApproval: text, startingCSV: text }),
+  status: struct({
+    state: text,
+    currentCSV: text,
+    installedCSV: text,
+    installPlanRef: maybe({ name }),
+    lastUpdated: text,
+    conditions,
+  }),
+});
+
+export const installPlan = resource({
+  spec: struct({ approval: text, approved: flag, clusterServiceVersionNames: texts }),
+  status: struct({
+    phase: text,
+    message,
+    conditions,
+    bundleLookups: list({ path: text, identifier: text, catalogSourceRef: struct({ name, namespace: name }), conditions }),
+  }),
+});
+
+const permissions = list({ serviceAccountName: name, rules: policyRules });
+
+export const clusterServiceVersion = resource({
+  spec: struct({
+    version: text,
+    replaces: text,
+    installModes: list({ type: name, supported: flag }),
+    customresourcedefinitions: struct({ owned: list({ name, kind: name }) }),
+    install: struct({
+      spec: struct({
+        deployments: list({ name, spec: struct({ template: struct(podTemplateShape) }) }),
+        permissions,
+        clusterPermissions: permissions,
+      }),
+    }),
+  }),
+  status: struct({
+    phase: text,
+    reason: text,
+    message,
+    lastTransitionTime: text,
+    conditions: list({ phase: text, lastTransitionTime: text }),
+    requirementStatus: list({ kind: name, name, status: name, message, dependents: list({ status: name, message }) }),
+  }),
+});
+
+export const catalogSource = resource({
+  spec: struct({ sourceType: text, image: text, address: text }),
+  status: struct({ reason: text, message, connectionState: struct({ address: text, lastObservedState: text, lastConnect: text }) }),
+});
+
+export const operatorGroup = resource({
+  spec: struct({ targetNamespaces: texts, selector: maybe(selectorShape), serviceAccountName: text }),
+  status: struct({ namespaces: texts, conditions }),
+});
+
+export const clusterExtension = resource({
+  spec: struct({
+    namespace: name,
+    serviceAccount: struct({ name }),
+    source: struct({ catalog: struct({ packageName: text, version: text, channels: texts, selector: struct(selectorShape) }) }),
+  }),
+  status: struct({ conditions, install: struct({ bundle: struct({ name: text, version: text }) }) }),
+});
+
+export const clusterCatalog = resource({
+  spec: struct({ source: struct({ image: struct({ ref: text }) }) }),
+  status: struct({ conditions }),
+});
+
+export const clusterOperator = resource({
+  status: struct({
+    conditions,
+    relatedObjects: list({ group: name, resource: name, namespace: text, name }),
+    versions: list({ name, version: name }),
+  }),
+});
+
+export type Subscription = z.infer<typeof subscription>;
+export type InstallPlan = z.infer<typeof installPlan>;
+export type Csv = z.infer<typeof clusterServiceVersion>;
+export type CatalogSource = z.infer<typeof catalogSource>;
+export type OperatorGroup = z.infer<typeof operatorGroup>;
+export type ClusterExtension = z.infer<typeof clusterExtension>;
+export type ClusterCatalog = z.infer<typeof clusterCatalog>;
+export type ClusterOperator = z.infer<typeof clusterOperator>;

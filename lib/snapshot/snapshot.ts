@@ -1,0 +1,116 @@
+import type { LogDigest } from '@/lib/logs/digest';
+import type { KubeObject } from './schemas/common';
+
+/** Why we do not know. None of these may ever support "it is missing" or "it is fine". */
+export interface Unread {
+  state: 'forbidden' | 'failed' | 'not-collected';
+  detail?: string;
+}
+
+export type Read<T> = { state: 'found'; value: T } | { state: 'absent' } | Unread;
+
+/** The answer to one query: a kind, narrowed by namespace, and by name or labels. */
+export interface Collection {
+  kind: string;
+  namespace?: string;
+  name?: string;
+  selector?: string;
+  state: Read<unknown>['state'];
+  detail?: string;
+  /** May hold some objects even when the state says that they are not all. */
+  items: KubeObject[];
+  /** Since when the watch has been unbroken. Unset while it is down, and in a dump. */
+  watchedSince?: string;
+}
+
+export type Handshake =
+  | { outcome: 'tls'; chain: string }
+  | { outcome: 'refused' | 'not-tls' | 'no-answer' | 'inconclusive'; detail: string };
+
+/** What came back from a GET that the API server passed on to a backend. */
+export interface Reply {
+  reached: boolean;
+  status?: number;
+  detail: string;
+}
+
+export interface CounterSample {
+  at: string;
+  /** The API server's start time, since each instance counts by itself. */
+  instance: string;
+  /** Calls that failed, by webhook name. */
+  failures: Record<string, number>;
+}
+
+export interface Probed<T> {
+  at: string;
+  read: Read<T>;
+}
+
+/** What each kind of probe gives back. */
+export interface ProbeResults {
+  log: LogDigest;
+  handshake: Handshake;
+  path: Reply;
+  api: Reply;
+  counters: CounterSample[];
+}
+
+export interface Restart {
+  at: string;
+  namespace: string;
+  pod: string;
+  container: string;
+  count: number;
+  reason?: string;
+  exitCode?: number;
+}
+
+export interface LockObservation {
+  firstSeen: string;
+  /** By our clock, when the record was last seen to change. */
+  changedAt?: string;
+  handovers: { at: string; holder: string }[];
+}
+
+/** What takes time to see. Checks have no memory, so the monitor writes it down here, bounded. */
+export interface Observations {
+  since: string;
+  locks: Record<string, LockObservation>;
+  restarts: Restart[];
+  /** Recent changes of `metadata.generation`, by object. */
+  rewrites: Record<string, { at: string; generation: number }[]>;
+  /** When a state with no timestamp of its own was first seen. Unset in a one-shot run. */
+  firstSeen?: Record<string, string>;
+}
+
+export interface ClusterInfo {
+  id: string;
+  name: string;
+  source: 'live' | 'dump' | 'demo';
+  /** The kubeconfig context, for the commands that we suggest. */
+  context?: string;
+}
+
+/** Everything that we know about a cluster at one moment, as plain data. */
+export interface Snapshot {
+  cluster: ClusterInfo;
+  asOf: string;
+  /** Set while the connection is lost: why. */
+  lost?: string;
+  /** Set with `-n`: only these namespaces are judged. */
+  namespaces?: string[];
+  collections: Collection[];
+  probes: Record<string, Probed<unknown>>;
+  observations?: Observations;
+  /** Files of a dump that could not be read. */
+  problems: { what: string; why: string }[];
+}
+
+export function valueOf<T>(read: Read<T>): T | undefined {
+  return read.state === 'found' ? read.value : undefined;
+}
+
+export function isUnread(read: Read<unknown>): read is Unread {
+  return read.state !== 'found' && read.state !== 'absent';
+}

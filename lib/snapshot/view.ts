@@ -1,0 +1,143 @@
+import { groupBy, memoizeWeakly, sortBy, uniqueBy } from '@/lib/text/collections';
+import { toMs } from '@/lib/text/time';
+import { type Kind, Kinds, resourceName } from './kinds';
+import { eventTime, keyOf, type Ref } from './objects';
+import type { KubeObject, Selector } from './schemas/common';
+import type { KubeEvent } from './schemas/workloads';
+import { formatSelector, matches } from './selectors';
+import { type Collection, isUnread, type ProbeResults, type Read, type Snapshot, type Unread } from './snapshot';
+import { keyOfWant, type Probe, type Query, type Want } from './wants';
+
+/** The objects known to match. With `unread` set there may be more, so an empty list proves nothing. */
+export interface Listing<T> {
+  items: T[];
+  unread?: Unread;
+  watchedSince?: string;
+}
+
+const NOT_COLLECTED: Unread = { state: 'not-collected' };
+
+// A collection's array is replaced when it changes, so these indexes last from one snapshot to the next.
+const byNamespace = memoizeWeakly((items: KubeObject[]) => groupBy(items, (item) => item.metadata.namespace));
+const byName = memoizeWeakly((items: KubeObject[]) => groupBy(items, (item) => item.metadata.name));
+const bySubject = memoizeWeakly((events: KubeEvent[]) =>
+  groupBy(
+    sortBy(events, (event) => -toMs(eventTime(event))),
+    ({ involvedObject: subject }) => keyOf(subject.kind === 'Namespace' ? { ...subject, namespace: undefined } : subject),
+  ),
+);
+
+function isComplete({ state }: Collection): boolean {
+  return state === 'found' || state === 'absent';
+}
+
+/**
+ * Reads a snapshot, and writes down what was asked for. That record is the monitor's reading list and the report's list
+ * of gaps, so neither can drift from what the checks use.
+ */
+export class View {
+  readonly wants = new Map<string, Want>();
+  readonly gaps = new Map<string, { want: Want; unread: Unread }>();
+  /** Set by a check that would know more if it could watch a little longer. */
+  inDoubt = false;
+  readonly now: number;
+  private readonly collections: Map<string, Collection[]>;
+  private readonly listings = new Map<string, Listing<KubeObject>>();
+
+  constructor(readonly snapshot: Snapshot) {
+    this.now = toMs(snapshot.asOf);
+    this.collections = groupBy(snapshot.collections, (collection) => collection.kind);
+  }
+
+  inScope(namespace: string | undefined): boolean {
+    return !namespace || (this.snapshot.namespaces?.includes(namespace) ?? true);
+  }
+
+  list<T extends KubeObject>(kind: Kind<T>, namespace?: string, selector?: Selector): Listing<T> {
+    return this.query({ type: 'objects', kind, namespace, selector: selector && formatSelector(selector) }, selector) as Listing<T>;
+  }
+
+  get<T extends KubeObject>(kind: Kind<T>, namespace: string | undefined, name: string): Read<T> {
+    if (!name) return { state: 'absent' };
+    const { items, unread } = this.query({ type: 'objects', kind, namespace: kind.namespaced ? namespace : undefined, name });
+    return items[0] ? { state: 'found', value: items[0] as T } : (unread ?? { state: 'absent' });
+  }
+
+  /** The object if it is known to exist. Use `get` to tell why it is not. */
+  find<T extends KubeObject>(kind: Kind<T>, namespace: string | undefined, name: string | undefined): T | undefined {
+    const read = this.get(kind, namespace, name ?? '');
+    return read.state === 'found' ? read.value : undefined;
+  }
+
+  /** Every object of a kind that is at hand, without asking for more. */
+  known<T extends KubeObject>(kind: Kind<T>): T[] {
+    return uniqueBy((this.collections.get(kind.id) ?? []).flatMap(({ items }) => items), keyOf) as T[];
+  }
+
+  probe<P extends Probe>(probe: P): Read<ProbeResults[P['type']]> & { at?: string } {
+    const key = keyOfWant(probe);
+    this.wants.set(key, probe);
+    const result = this.snapshot.probes[key];
+    const read = (result?.read ?? NOT_COLLECTED) as Read<ProbeResults[P['type']]>;
+    if (isUnread(read)) this.gaps.set(key, { want: probe, unread: read });
+    return { ...read, at: result?.at };
+  }
+
+  /** Warning events about an object, latest first. */
+  eventsAbout(target: KubeObject | Ref): KubeEvent[] {
+    const uid = 'metadata' in target ? target.metadata.uid : undefined;
+    const events = bySubject(this.list(Kinds.Event).items).get(keyOf(target)) ?? [];
+    // A StatefulSet's new pod has the name of the old one.
+    return events.filter(({ involvedObject }) => target.kind !== 'Pod' || !uid || (involvedObject.uid ?? uid) === uid);
+  }
+
+  /** Whether the cluster is known not to have this kind's CRD. */
+  lacks(kind: Kind): boolean {
+    if (!kind.fromCrd || this.collections.get(kind.id)?.some(({ items }) => items.length > 0)) return false;
+    return this.get(Kinds.Crd, undefined, resourceName(kind)).state === 'absent';
+  }
+
+  private query(query: Query, selector?: Selector): Listing<KubeObject> {
+    const key = keyOfWant(query);
+    let listing = this.listings.get(key);
+    if (!listing) {
+      listing = this.lacks(query.kind) ? { items: [] } : this.answer(query, selector);
+      this.listings.set(key, listing);
+    }
+    return listing;
+  }
+
+  private answer(query: Query, selector?: Selector): Listing<KubeObject> {
+    const { kind, namespace, name } = query;
+    const ofKind = this.collections.get(kind.id) ?? [];
+    const covering = sortBy(
+      ofKind.filter(
+        (collection) =>
+          (!collection.namespace || collection.namespace === namespace) &&
+          (!collection.name || collection.name === name) &&
+          (!collection.selector || collection.selector === query.selector),
+      ),
+      (collection) => [collection.namespace, collection.name, collection.selector].filter(Boolean).length,
+    );
+    const narrow = ({ items }: Collection) => {
+      const near = (name ? byName(items).get(name) : namespace ? byNamespace(items).get(namespace) : items) ?? [];
+      if (!name && !selector) return near;
+      return near.filter(({ metadata }) => (!namespace || metadata.namespace === namespace) && (!selector || matches(selector, metadata.labels)));
+    };
+
+    const whole = covering.find(isComplete);
+    const want = whole ? { ...query, namespace: whole.namespace, name: whole.name, selector: whole.selector } : query;
+    this.wants.set(keyOfWant(want), want);
+    if (whole) return { items: narrow(whole), watchedSince: whole.watchedSince };
+
+    const items = uniqueBy(ofKind.flatMap(narrow), keyOf);
+    const scope = !namespace && kind.namespaced ? this.snapshot.namespaces : undefined;
+    const parts = scope?.map((inScope) => ofKind.find((part) => part.namespace === inScope && !part.name && !part.selector));
+    const failure = parts ? parts.find((part) => !part || !isComplete(part)) : covering.at(-1);
+    if (parts?.every((part) => part && isComplete(part))) return { items: items.filter(({ metadata }) => this.inScope(metadata.namespace)) };
+    if (name && items.length > 0) return { items };
+    const unread = failure ? ({ state: failure.state, detail: failure.detail } as Unread) : NOT_COLLECTED;
+    this.gaps.set(keyOfWant(query), { want: query, unread });
+    return { items, unread };
+  }
+}

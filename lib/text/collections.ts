@@ -1,0 +1,67 @@
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+}
+
+export type Some<T> = [T, ...T[]];
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, Some<T>> {
+  const groups = new Map<K, Some<T>>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+type SortKey = string | number | boolean;
+
+/** A sorted copy, by each key in turn. Strings compare by code point, so the order is the same in every locale. */
+export function sortBy<T>(items: Iterable<T>, ...keys: ((item: T) => SortKey)[]): T[] {
+  return [...items].sort((a, b) => {
+    for (const key of keys) {
+      const [left, right] = [key(a), key(b)];
+      if (left < right) return -1;
+      if (left > right) return 1;
+    }
+    return 0;
+  });
+}
+
+export function present<T>(value: T | undefined | null | false | '' | 0): value is T {
+  return Boolean(value);
+}
+
+export function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Remembers results for as long as the argument lives. */
+export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new WeakMap<K, V>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as V;
+  };
+}
+
+/** Remembers results by text, and starts afresh at the limit. */
+export function memoizeText<V>(limit: number, compute: (text: string) => V): (text: string) => V {
+  const results = new Map<string, V>();
+  return (text) => {
+    if (!results.has(text)) {
+      if (results.size >= limit) results.clear();
+      results.set(text, compute(text));
+    }
+    return results.get(text) as V;
+  };
+}

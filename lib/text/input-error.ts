@@ -1,0 +1,2 @@
+/** Bad usage, or a source that cannot be read at all. Its message is for the user, and the exit code is 2. */
+export class InputError extends Error {}
