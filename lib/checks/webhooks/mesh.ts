@@ -79,7 +79,7 @@ export const meshInTheWay: BackendCheck = (scene, inspection) => {
   const mesh = server && meshOn(scene, server);
   if (!server || !mesh || apiAnswers(inspection)) return undefined;
   const shaken = valueOf(server.handshake);
-  const own = (shaken?.outcome === 'tls' ? parseCertificates(shaken.chain) : storedFor(scene, inspection)?.chain)?.[0];
+  const own = (shaken?.outcome === 'tls' ? parseCertificates(shaken.chain) : storedFor(inspection)?.chain)?.[0];
   const ownIsFine = own !== undefined && coversHost(own, backend.host);
   const reply = path && valueOf(path);
   const errors = [...witnesses.map(({ cause }) => cause), ...apis.map((api) => valueOf(api.reply)?.detail ?? '')];

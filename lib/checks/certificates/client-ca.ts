@@ -1,0 +1,38 @@
+import { conditionOf, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
+import { valueOf } from '@/lib/snapshot/snapshot';
+import { present } from '@/lib/text/collections';
+import { formatTime } from '@/lib/text/time';
+import { complaintsOf, logEvidence } from '../complaints';
+import type { Check } from '../finding';
+import { asOutage } from '../webhooks/impact';
+import { apiAnswers, inspections } from '../webhooks/inspection';
+
+/** The other direction of trust: an aggregated API must accept the API server's front-proxy certificate. */
+export const staleClientCa: Check = function* (scene) {
+  for (const inspection of inspections(scene)) {
+    const { backend, operator, apis, pods } = inspection;
+    const [workload] = backend.workloads;
+    const [api] = apis;
+    if (!workload || !api || apiAnswers(inspection)) continue;
+    const reply = valueOf(api.reply);
+    const available = api.caller.apiService && conditionOf(api.caller.apiService, 'Available');
+    const isRefusedByCheck = available?.status === 'False' && /bad status from \S+ 401\b/.test(available.message ?? '');
+    if (!isRefusedByCheck && reply?.status !== 401) continue;
+    const complaint = operator && scene.shared(complaintsOf, operator).find((each) => each.workload === workload && each.meaning?.type === 'client-rejected');
+    const [pod] = pods;
+    yield asOutage(scene, inspection, {
+      code: 'certificate/stale-client-ca',
+      object: refOf(workload),
+      likely: !complaint,
+      summary: `${titleOf(workload)} still trusts the front-proxy CA from before the last certificate rotation, so it answers the API server with 401.`,
+      since: isRefusedByCheck ? available.lastTransitionTime : complaint?.signature.first,
+      transient: true,
+      evidence: [
+        isRefusedByCheck ? scene.condition(api.caller.object, available) : { source: `GET /apis/${api.caller.name}`, text: `401: ${reply?.detail}` },
+        complaint && logEvidence(scene, complaint),
+        pod && scene.fact(pod, `Running since ${formatTime(podStart(pod))}. It reads that CA from ConfigMap kube-system/extension-apiserver-authentication.`),
+      ].filter(present),
+      fix: { summary: `Restart ${titleOf(workload)} so that it loads the current CA.`, commands: [scene.kubectl.restart(workload)] },
+    });
+  }
+};

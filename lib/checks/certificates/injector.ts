@@ -1,0 +1,51 @@
+import type { Caller } from '@/lib/discovery/backends';
+import { splitReference } from '@/lib/discovery/secrets';
+import { PRODUCTS } from '@/lib/knowledge/products';
+import { Kinds } from '@/lib/snapshot/kinds';
+import { titleOf } from '@/lib/snapshot/objects';
+import type { Workload } from '@/lib/snapshot/schemas/workloads';
+import { valueOf } from '@/lib/snapshot/snapshot';
+import { present } from '@/lib/text/collections';
+import { Link } from '../links';
+import type { Scene } from '../scene';
+
+export interface Injection {
+  /** A sentence on who should fill the caBundle, and what stops them where that can be seen. */
+  text: string;
+  needs: Link[];
+  workload?: Workload;
+}
+
+function obstacleIn(scene: Scene, annotation: string, value: string): { text?: string; needs: Link[] } {
+  const source = splitReference(value);
+  if (!source) return { needs: [] };
+  const fromSecret = annotation.endsWith('-secret');
+  const certificate = fromSecret ? undefined : scene.view.get(Kinds.Certificate, source.namespace, source.name);
+  if (certificate?.state === 'absent') return { text: `Certificate ${value} does not exist`, needs: [] };
+  const name = certificate ? valueOf(certificate)?.spec.secretName : source.name;
+  const needs = name ? [Link.object({ kind: 'Secret', namespace: source.namespace, name })] : [];
+  const secret = name ? scene.view.find(Kinds.Secret, source.namespace, name) : undefined;
+  if (secret && !secret.data['ca.crt']) return { text: `${titleOf(secret)} has no ca.crt`, needs };
+  const isBarred = fromSecret && secret && secret.metadata.annotations['cert-manager.io/allow-direct-injection'] !== 'true';
+  return { text: isBarred ? `${titleOf(secret)} lacks the annotation cert-manager.io/allow-direct-injection` : undefined, needs };
+}
+
+/** Follows a caBundle to the controller that is asked to fill it. */
+export function injectionOf(scene: Scene, { object }: Caller): Injection | undefined {
+  for (const { name, injectsCa } of [...scene.settings.config.products, ...PRODUCTS]) {
+    const annotation = injectsCa?.annotations.find((key) => key in object.metadata.annotations);
+    if (!injectsCa || !annotation) continue;
+    const value = object.metadata.annotations[annotation] ?? '';
+    const { all, readable } = scene.inventory.workloads;
+    const workload = all.find(({ metadata }) => new RegExp(injectsCa.workload).test(metadata.name));
+    const obstacle = obstacleIn(scene, annotation, value);
+    const isMissing = !workload && readable && !scene.view.snapshot.namespaces;
+    const but = obstacle.text ?? (isMissing ? 'no such injector runs in this cluster' : undefined);
+    return {
+      text: `${annotation}: ${value} asks ${name}'s injector${workload ? ` (${titleOf(workload)})` : ''} to fill it${but ? `, but ${but}` : ''}.`,
+      needs: [workload && !obstacle.text && Link.working(workload), ...obstacle.needs].filter(present),
+      workload,
+    };
+  }
+  return undefined;
+}

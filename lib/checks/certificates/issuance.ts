@@ -1,0 +1,95 @@
+import { Kinds } from '@/lib/snapshot/kinds';
+import { conditionOf, namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
+import type { ManagedCertificate } from '@/lib/snapshot/schemas/secrets';
+import { present, sortBy, unique } from '@/lib/text/collections';
+import { formatTime, toMs } from '@/lib/text/time';
+import { excerpt } from '@/lib/text/words';
+import { needsOf } from '../complaints';
+import type { Check, Draft } from '../finding';
+import { Link } from '../links';
+import type { Scene } from '../scene';
+import { managerOf } from './stored';
+
+/** The controllers that reconcile Certificates, whatever they are called here. */
+export function issuingControllers(scene: Scene): Link[] {
+  const issuers = scene.inventory.operators.filter(({ crds }) => crds.some(({ metadata }) => metadata.name === 'certificates.cert-manager.io'));
+  return issuers.flatMap(({ workloads }) => workloads.slice(0, 1).map(Link.working));
+}
+
+function failingIssuer(scene: Scene, certificate: ManagedCertificate): Draft | undefined {
+  const { name, kind = 'Issuer', group = 'cert-manager.io' } = certificate.spec.issuerRef;
+  if (group !== 'cert-manager.io') return undefined;
+  const object = { kind, name, namespace: kind === 'Issuer' ? namespaceOf(certificate) : undefined };
+  const read = scene.view.get(kind === 'Issuer' ? Kinds.Issuer : Kinds.ClusterIssuer, object.namespace, name);
+  const ready = read.state === 'found' ? conditionOf(read.value, 'Ready') : undefined;
+  if (read.state !== 'absent' && ready?.status !== 'False') return undefined;
+  const caSecret = read.state === 'found' ? read.value.spec.ca?.secretName : undefined;
+  return {
+    code: 'certificate/issuer-not-ready',
+    object,
+    severity: 'warning',
+    summary: `${titleOf(object)} ${ready ? `is not ready: ${excerpt(ready.message ?? ready.reason)}` : 'does not exist'}.`,
+    since: ready?.lastTransitionTime ?? certificate.metadata.creationTimestamp,
+    transient: true,
+    evidence: [read.state === 'found' && ready ? scene.condition(read.value, ready) : scene.fact(certificate, `issuerRef names ${kind} ${name}, which was not found.`)],
+    breaks: [Link.object(object)],
+    needs: caSecret ? [Link.object({ kind: 'Secret', namespace: object.namespace, name: caSecret })] : [],
+    fix: {
+      summary: ready ? 'Remove what the issuer reports. cert-manager then issues the certificate by itself.' : 'Create the issuer, or correct issuerRef.',
+      commands: ready ? [scene.kubectl.on(object, 'describe')] : [scene.kubectl.run(namespaceOf(certificate), 'get', 'issuers,clusterissuers'), scene.kubectl.on(certificate, 'edit')],
+    },
+  };
+}
+
+/** Ready stays True while a renewal is failing, so the renewal time has to be read too. */
+function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undefined {
+  const { status, metadata, spec } = certificate;
+  const [ready, issuing] = [conditionOf(certificate, 'Ready'), conditionOf(certificate, 'Issuing')];
+  const isOverdue = toMs(status.renewalTime) < scene.now;
+  const isUnissued = ready ? ready.status !== 'True' : scene.view.get(Kinds.Secret, metadata.namespace, spec.secretName).state === 'absent';
+  if (!isUnissued && !isOverdue) return undefined;
+  const requests = scene.view.list(Kinds.CertificateRequest, metadata.namespace).items.filter(
+    (request) => request.metadata.annotations['cert-manager.io/certificate-name'] === metadata.name || request.metadata.ownerReferences.some(({ name }) => name === metadata.name),
+  );
+  const [request] = sortBy(requests, (each) => -Number(each.metadata.annotations['cert-manager.io/certificate-revision'] ?? 0), (each) => -toMs(each.metadata.creationTimestamp));
+  const refusal = request?.status.conditions.find(({ type, status: value }) => (type === 'Ready' ? value === 'False' : /Denied|Invalid/.test(type) && value === 'True'));
+  const reason = refusal?.message ?? issuing?.message ?? (isUnissued ? ready?.message : undefined);
+  const { kind = 'Issuer', name } = spec.issuerRef;
+  return {
+    code: 'certificate/not-issued',
+    object: refOf(certificate),
+    severity: 'warning',
+    summary: `${titleOf(certificate)} ${isUnissued ? 'is not issued' : `was due for renewal at ${formatTime(status.renewalTime)} and expires at ${formatTime(status.notAfter)}`}: ${excerpt(reason) || 'cert-manager has not acted on it'}.`,
+    since: isOverdue ? status.renewalTime : (ready?.lastTransitionTime ?? metadata.creationTimestamp),
+    transient: true,
+    evidence: [
+      scene.fact(certificate, `renewalTime: ${status.renewalTime ?? 'unset'}; failed attempts: ${status.failedIssuanceAttempts ?? 0}`),
+      ...[ready, issuing].filter(present).map((condition) => scene.condition(certificate, condition)),
+      ...(request && refusal ? [scene.condition(request, refusal)] : []),
+    ],
+    breaks: [Link.object({ kind: 'Secret', namespace: metadata.namespace, name: spec.secretName })],
+    needs: [Link.object({ kind, name, namespace: kind === 'Issuer' ? metadata.namespace : undefined }), ...(refusal ? [] : issuingControllers(scene)), ...needsOf(scene, reason)],
+    fix: {
+      summary: refusal ? 'Remove what the request reports. cert-manager tries again by itself, within an hour at first.' : "Find in its events, and in cert-manager's log, why no request succeeds.",
+      commands: [scene.kubectl.on(request && refusal ? request : certificate, 'describe')],
+    },
+  };
+}
+
+/** Follows each operator's cert-manager Certificates to the link that fails. */
+export const issuance: Check = function* (scene) {
+  for (const operator of scene.inventory.operators) {
+    const pending = unique(operator.secrets.map(({ namespace, name }) => managerOf(scene, namespace, name)).filter(present));
+    // The loop also visits what it adds: a CA issuer's own Secret can come from another Certificate.
+    for (const certificate of pending) {
+      const fault = certificate.metadata.uid ? notIssued(scene, certificate) : undefined;
+      if (!fault) continue;
+      const issuer = failingIssuer(scene, certificate);
+      yield { ...fault, operator };
+      if (issuer) yield { ...issuer, operator: issuer.object.namespace ? operator : undefined };
+      const caSecret = scene.view.find(Kinds.Issuer, namespaceOf(certificate), certificate.spec.issuerRef.name)?.spec.ca?.secretName;
+      const parent = issuer && caSecret ? managerOf(scene, namespaceOf(certificate), caSecret) : undefined;
+      if (parent && !pending.includes(parent)) pending.push(parent);
+    }
+  }
+};

@@ -1,0 +1,42 @@
+import type { Caller } from '@/lib/discovery/backends';
+import { namespaceOf, titleOf } from '@/lib/snapshot/objects';
+import type { Secret } from '@/lib/snapshot/schemas/secrets';
+import type { Workload } from '@/lib/snapshot/schemas/workloads';
+import { present } from '@/lib/text/collections';
+import type { Certificate } from '@/lib/x509/certificate';
+import type { Fix } from '../finding';
+import type { Scene } from '../scene';
+import { patchHooks } from '../webhooks/registration';
+import { managerOf, renewalOf } from './stored';
+
+/** Gets a new certificate into a Secret. A restart alone cannot help here: it would load the same one. */
+export function reissue(scene: Scene, certificate: Certificate, secret: Secret | undefined, users: Workload[], need = 'a new certificate'): Fix {
+  const { kubectl } = scene;
+  const restarts = users.map((workload) => kubectl.restart(workload));
+  if (!secret) {
+    return {
+      summary: `Give it ${need}. The stored one was not seen, so a restart helps only if that is already good, or if the process makes its own.`,
+      commands: [...users.map((workload) => kubectl.on(workload, 'describe')), ...restarts],
+    };
+  }
+  const renewer = managerOf(scene, namespaceOf(secret), secret.metadata.name) ? 'cert-manager' : renewalOf(scene, certificate, secret).by;
+  if (renewer && !certificate.isCa) {
+    return {
+      summary: `Delete ${titleOf(secret)} so that ${renewer} issues ${need}, then restart what serves it. The old private key is lost.`,
+      commands: [kubectl.on(secret, 'delete'), ...restarts],
+    };
+  }
+  return {
+    summary: `Put ${need} and its key into ${titleOf(secret)}${restarts.length > 0 ? ', then restart what serves it. A restart alone would load the same one' : ''}.`,
+    commands: [kubectl.on(secret, 'edit'), ...restarts],
+    edits: secret,
+  };
+}
+
+export function setCaBundle(scene: Scene, callers: Caller[], caBundle: string): string[] {
+  const others = callers.map(({ type, object }) => {
+    if (type === 'api') return scene.kubectl.merge(object, { spec: { caBundle } });
+    return type === 'conversion' && scene.kubectl.merge(object, { spec: { conversion: { webhook: { clientConfig: { caBundle } } } } });
+  });
+  return [...patchHooks(scene, callers, { clientConfig: { caBundle } }), ...others.filter(present)];
+}

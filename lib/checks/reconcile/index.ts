@@ -1,0 +1,36 @@
+import { isUnread } from '@/lib/snapshot/snapshot';
+import { sum } from '@/lib/text/collections';
+import { count } from '@/lib/text/words';
+import { logsOf } from '../complaints';
+import type { SignalChecks } from '../finding';
+import { whyUnread } from '../scene';
+import { forbidden } from './forbidden';
+import { missingCrd } from './missing-crd';
+import { stuckNamespaces } from './namespaces';
+import { blockedByBackends, persistentErrors } from './persistent';
+import { resourcesOf } from './resources';
+import { rewriteLoops } from './rewrites';
+import { resourceStates } from './states';
+import { unresolvedNames } from './unresolved';
+
+export const reconcile: SignalChecks = {
+  checks: [forbidden, missingCrd, unresolvedNames, blockedByBackends, persistentErrors, resourceStates, stuckNamespaces, rewriteLoops],
+  baseline(scene, operator) {
+    if (operator.workloads.length === 0) return { status: 'none', summary: 'No workload that reconciles' };
+    const logs = scene.shared(logsOf, operator).map(({ read }) => read);
+    const listings = scene.shared(resourcesOf, operator);
+    const unreadLog = logs.find(isUnread);
+    const unreadKinds = listings.filter(({ unread }) => unread).length;
+    const total = sum(listings.map(({ items }) => items.length));
+    const logsWereRead = logs.length > 0 && !unreadLog;
+    // An operator with no resources has shown nothing by having none that fail.
+    if (!logsWereRead && total === 0) return { status: 'unknown', summary: `Logs: ${unreadLog ? whyUnread(unreadLog, 'get pods/log') : 'no running container was seen'}` };
+    const parts = [
+      listings.length > unreadKinds && count(total, 'resource'),
+      logsWereRead ? 'nothing failing in the log' : 'logs not read',
+      unreadKinds > 0 && `${count(unreadKinds, 'kind')} not read in full`,
+    ];
+    const summary = parts.filter(Boolean).join('; ');
+    return { status: 'healthy', summary: summary.charAt(0).toUpperCase() + summary.slice(1) };
+  },
+};

@@ -1,0 +1,99 @@
+import { isLockError } from '@/lib/logs/meanings';
+import { conditionOf, keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
+import type { CustomResource } from '@/lib/snapshot/schemas/custom';
+import { groupBy, present, sortBy, sum } from '@/lib/text/collections';
+import { earliest, formatTime, toMs } from '@/lib/text/time';
+import { count, excerpt } from '@/lib/text/words';
+import { allComplaints, type Complaint, knownSignature, logEvidence, needsOf, persists } from '../complaints';
+import type { Check } from '../finding';
+import { Link } from '../links';
+import type { Scene } from '../scene';
+import { healthOf } from './health';
+import { resourceNamed, resourcesOf } from './resources';
+
+/** The operator's own resources that an error names. */
+export function implicated(scene: Scene, { operator, signature }: Complaint): CustomResource[] {
+  return signature.resources.map(({ name }) => resourceNamed(scene, operator, name)).filter(present);
+}
+
+/** Work that fails on a webhook or an API. That backend's fault is the cause, so this never stands alone. */
+export const blockedByBackends: Check = function* (scene) {
+  const blocked = allComplaints(scene).filter(({ meaning, killed }) => !killed && (meaning?.type === 'webhook' || meaning?.type === 'api'));
+  for (const [, complaints] of groupBy(blocked, ({ workload, signature }) => `${keyOf(workload)} ${needsOf(scene, signature.message)}`)) {
+    const [{ operator, workload, meaning, signature }] = complaints;
+    const needs = needsOf(scene, signature.message);
+    const callee = meaning?.type === 'webhook' ? (meaning.name ? `webhook ${meaning.name}` : 'a conversion webhook') : `API ${meaning?.type === 'api' && meaning.groupVersions[0]}`;
+    const since = earliest(complaints.map((complaint) => complaint.signature.first));
+    if (!needs.some((link) => scene.isBroken(link))) continue;
+    yield {
+      code: 'reconcile/blocked',
+      object: refOf(workload),
+      variant: needs[0]?.split(' ')[1],
+      operator,
+      severity: 'warning',
+      summary: `${titleOf(workload)} has failed ${count(sum(complaints.map((complaint) => complaint.signature.count)), 'time')} since ${formatTime(since)} because calls to ${callee} fail.`,
+      since,
+      onlyAsSymptom: true,
+      evidence: complaints.slice(0, 2).map((complaint) => logEvidence(scene, complaint)),
+      needs,
+      breaks: [Link.working(workload), ...complaints.flatMap((complaint) => implicated(scene, complaint).map(Link.object))],
+      fix: { summary: 'Nothing here: it retries, and recovers by itself once those calls pass.', commands: [scene.kubectl.logs(complaints[0].pod, complaints[0].container)] },
+    };
+  }
+};
+
+/** Whether the objects show that an error in the log is over, though its last line is still recent. */
+function isOver(scene: Scene, complaint: Complaint): boolean {
+  const { operator, signature, meaning } = complaint;
+  const resources = implicated(scene, complaint);
+  const recovered = (resource: CustomResource) => {
+    const ready = conditionOf(resource, 'Ready');
+    return ready?.status === 'True' && toMs(ready.lastTransitionTime) >= toMs(signature.last) - 1000;
+  };
+  const hasOwnCheck = meaning !== undefined && meaning.type !== 'unresolved' && meaning.type !== 'certificate-refused';
+  const isExplained = needsOf(scene, signature.message).some((link) => scene.isBroken(link));
+  const hasBackendFault = meaning?.type === 'certificate-refused' && operator.backends.some(({ key }) => scene.isBroken(Link.backend(key)));
+  return hasOwnCheck || isExplained || hasBackendFault || isLockError(signature.message) || (resources.length > 0 && resources.every(recovered));
+}
+
+/** An error that no other check knows, and that goes on. */
+export const persistentErrors: Check = function* (scene) {
+  const complaints = allComplaints(scene).filter((complaint) => !complaint.killed && complaint.signature.level !== 'warning' && persists(complaint) && !isOver(scene, complaint));
+  const subjectOf = (complaint: Complaint) => {
+    const [only, other] = implicated(scene, complaint);
+    return only && !other ? only : complaint.workload;
+  };
+  for (const [subject, all] of groupBy(complaints, subjectOf)) {
+    const weight = (complaint: Complaint) => {
+      const { operator, signature } = complaint;
+      const resources = implicated(scene, complaint);
+      const isBorneOut = resources.some((resource) => healthOf(resource, operator.products).state === 'failing');
+      // A name that is none of its resources is a deleted one, or not a resource at all, unless they could not be read.
+      const couldBeOwn = scene.shared(resourcesOf, operator).some(({ unread }) => unread) && /reconcil|sync/i.test(signature.message);
+      const repeats = signature.resources.some(({ name, count: times }) => times >= 3 && (resourceNamed(scene, operator, name) || (couldBeOwn && name.includes('/'))));
+      return isBorneOut || repeats;
+    };
+    const ranked = sortBy(all, (complaint) => !weight(complaint), ({ signature }) => -signature.count, ({ signature }) => signature.key);
+    const [top] = ranked as [Complaint];
+    const { operator, workload, signature } = top;
+    const resources = implicated(scene, top);
+    const target = subject !== workload ? ` on ${titleOf(subject)}` : resources.length > 1 ? ` on ${resources.length} or more resources` : '';
+    // It has to have lasted, and not merely to have begun long ago.
+    if (toMs(signature.last) - toMs(signature.first) < scene.settings.graceMs) continue;
+    yield {
+      code: 'reconcile/persistent-error',
+      object: refOf(subject),
+      operator,
+      severity: weight(top) ? 'warning' : 'info',
+      summary: `${titleOf(workload)} has failed${target} ${count(signature.count, 'time')} since ${formatTime(signature.first)}: ${excerpt(signature.message, 240)}.`,
+      since: signature.first,
+      evidence: ranked.slice(0, 4).map((complaint) => logEvidence(scene, complaint)),
+      needs: subject === workload ? [] : [Link.object(subject)],
+      breaks: weight(top) && !scene.isBroken(Link.object(subject)) ? resources.map(Link.object) : [],
+      fix: {
+        summary: knownSignature(operator, signature.message)?.advice ?? "This error is not one that opvitals knows. Read it in full, and look it up in the operator's own issues.",
+        commands: [scene.kubectl.logs(top.pod, top.container), ...(subject === workload ? [] : [scene.kubectl.on(subject, 'describe')])],
+      },
+    };
+  }
+};

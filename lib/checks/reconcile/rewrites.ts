@@ -1,0 +1,52 @@
+import type { Operator } from '@/lib/discovery/inventory';
+import { hasStatusSubresource } from '@/lib/discovery/ownership';
+import { keyOf, lastEdited, refOf, titleOf } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import { sortBy, unique } from '@/lib/text/collections';
+import { formatDuration, MINUTE, SECOND } from '@/lib/text/time';
+import { listOf } from '@/lib/text/words';
+import type { Check } from '../finding';
+import type { Scene } from '../scene';
+import { registrationsOf } from '../webhooks/inspection';
+import { resourcesOf } from './resources';
+
+const CHANGES_PER_MINUTE = 12;
+const STILL_GOING_MS = 15 * SECOND;
+const LOOK_AGAIN_MS = 6 * SECOND;
+
+function rewritable(scene: Scene, operator: Operator): KubeObject[] {
+  // Without a status subresource, every write of status raises the generation too.
+  const resources = scene.shared(resourcesOf, operator).flatMap(({ crd, items }) => (hasStatusSubresource(crd) ? items : []));
+  return [...unique(operator.backends.flatMap(registrationsOf)), ...operator.workloads, ...resources];
+}
+
+export const rewriteLoops: Check = function* (scene) {
+  const { observations } = scene.view.snapshot;
+  for (const operator of scene.inventory.operators) {
+    for (const object of rewritable(scene, operator)) {
+      const { generation = 0, creationTimestamp, managedFields } = object.metadata;
+      if (generation < CHANGES_PER_MINUTE) continue;
+      const lifetime = scene.age(creationTimestamp);
+      const looksBusy = generation / lifetime > CHANGES_PER_MINUTE / MINUTE && !(managedFields.length > 0 && scene.age(lastEdited(object)) > STILL_GOING_MS);
+      const samples = (observations?.rewrites[keyOf(object)] ?? []).filter(({ at }) => scene.age(at) < MINUTE);
+      const growth = generation - (samples[0]?.generation ?? generation);
+      const wasSeen = scene.age(samples.at(-1)?.at) < STILL_GOING_MS && growth >= (looksBusy ? 2 : CHANGES_PER_MINUTE);
+      if (looksBusy && !wasSeen && scene.age(observations?.since) < LOOK_AGAIN_MS) scene.view.inDoubt = true;
+      if (!wasSeen && (observations || !looksBusy || generation < 100)) continue;
+      const writers = unique(sortBy(managedFields.filter(({ subresource }) => !subresource), ({ time = '' }) => time).map(({ manager }) => manager)).slice(-2);
+      yield {
+        code: 'reconcile/rewrite-loop',
+        object: refOf(object),
+        operator,
+        severity: 'warning',
+        likely: !wasSeen,
+        summary: `${titleOf(object)} is being rewritten in a loop${writers.length > 0 ? ` by ${listOf(sortBy(writers, String))}` : ''}: it is at generation ${generation} after ${formatDuration(lifetime)}.`,
+        evidence: [{ source: titleOf(object), text: wasSeen ? `Its generation rose by ${growth} while it was watched.` : `Generation ${generation}.`, command: scene.kubectl.on(object, 'get', '-o', 'yaml', '--show-managed-fields', '--watch') }],
+        fix: {
+          summary: "Two writers want different values. Watch which field flips, then put the other's value into the operator's desired state, or have one of them leave the field alone.",
+          commands: [scene.kubectl.on(object, 'get', '-o', 'yaml', '--show-managed-fields', '--watch')],
+        },
+      };
+    }
+  }
+};
