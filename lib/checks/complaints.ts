@@ -40,7 +40,11 @@ export function logsOf(scene: Scene, operator: Operator): ContainerLog[] {
   const leaders = operator.locks.map(({ pod }) => pod?.metadata.name);
   return operator.workloads.flatMap((workload) => {
     const isTroubled = (pod: Pod) => statusesOf(pod).some(({ ready }) => !ready);
-    const pods = sortBy(scene.podsOf(workload).filter(isActive), (pod) => !leaders.includes(pod.metadata.name), (pod) => !isTroubled(pod));
+    const pods = sortBy(
+      scene.podsOf(workload).filter(isActive),
+      (pod) => !leaders.includes(pod.metadata.name),
+      (pod) => !isTroubled(pod),
+    );
     return pods.slice(0, MAX_PODS_READ).flatMap((pod) =>
       statusesOf(pod)
         .filter((status) => (status.state.running && !isSidecar(status.name)) || crashOf(scene, status))
@@ -59,7 +63,10 @@ export function deathOf(scene: Scene, pod: Pod, status: ContainerStatus): Return
 export function knownSignature({ products, version }: Operator, message: string) {
   return products
     .flatMap(({ logSignatures = [] }) => logSignatures)
-    .find(({ match, versions }) => new RegExp(match).test(message) && (!versions || new RegExp(versions).test(version ?? '')));
+    .find(
+      ({ match, versions }) =>
+        new RegExp(match).test(message) && (!versions || new RegExp(versions).test(version ?? '')),
+    );
 }
 
 export function complaintsOf(scene: Scene, operator: Operator): Complaint[] {
@@ -69,8 +76,19 @@ export function complaintsOf(scene: Scene, operator: Operator): Complaint[] {
     const killer = crashOf(scene, status)?.isLooping ? deathOf(scene, pod, status)?.line : undefined;
     return [killer, ...ongoing]
       .filter(present)
-      .map((signature) => ({ operator, workload, pod, container: status.name, signature, meaning: meaningOf(signature.message), killed: signature === killer }))
-      .filter(({ meaning, signature }) => meaning?.type !== 'routine' && !knownSignature(operator, signature.message)?.routine);
+      .map((signature) => ({
+        operator,
+        workload,
+        pod,
+        container: status.name,
+        signature,
+        meaning: meaningOf(signature.message),
+        killed: signature === killer,
+      }))
+      .filter(
+        ({ meaning, signature }) =>
+          meaning?.type !== 'routine' && !knownSignature(operator, signature.message)?.routine,
+      );
   });
 }
 
@@ -82,9 +100,17 @@ export function persists({ signature, killed }: Complaint): boolean {
   return killed || signature.count >= REPEATS_TO_PERSIST;
 }
 
-export function logEvidence(scene: Scene, { pod, container, signature, killed }: Pick<Complaint, 'pod' | 'container' | 'signature' | 'killed'>): Evidence {
+export function logEvidence(
+  scene: Scene,
+  { pod, container, signature, killed }: Pick<Complaint, 'pod' | 'container' | 'signature' | 'killed'>,
+): Evidence {
   const { message, first, last } = signature;
-  const span = first && signature.count > 1 ? `, from ${formatTime(first)} to ${formatTime(last)}` : last ? `, at ${formatTime(last)}` : '';
+  const span =
+    first && signature.count > 1
+      ? `, from ${formatTime(first)} to ${formatTime(last)}`
+      : last
+        ? `, at ${formatTime(last)}`
+        : '';
   return {
     source: `${killed ? 'Log of the last run' : 'Log'} of ${pod.metadata.name}, container ${container}`,
     text: `${message} (${count(signature.count, 'time')}${span})`,
@@ -97,10 +123,17 @@ export function backendsNamedBy(scene: Scene, meaning: Meaning | undefined) {
   return scene.inventory.backends
     .map(({ backend }) => backend)
     .filter(({ service, callers }) => {
-      if (meaning?.type === 'api') return callers.some(({ type, name }) => type === 'api' && meaning.groupVersions.some((named) => name === named || (named.endsWith('/') && name.startsWith(named))));
+      if (meaning?.type === 'api')
+        return callers.some(
+          ({ type, name }) =>
+            type === 'api' &&
+            meaning.groupVersions.some((named) => name === named || (named.endsWith('/') && name.startsWith(named))),
+        );
       if (meaning?.type !== 'webhook') return false;
       const isItsService = meaning.service?.name === service?.name && meaning.service?.namespace === service?.namespace;
-      const isItsHook = callers.some(({ type, name }) => (meaning.name ? name === meaning.name : type === 'conversion'));
+      const isItsHook = callers.some(({ type, name }) =>
+        meaning.name ? name === meaning.name : type === 'conversion',
+      );
       return meaning.service ? isItsService && (isItsHook || !meaning.name) : Boolean(meaning.name) && isItsHook;
     });
 }

@@ -77,7 +77,15 @@ export class Scene {
   log(pod: Pod, container: string, previous = false): Read<LogDigest> {
     const status = statusesOf(pod).find(({ name }) => name === container);
     const inputs = `${pod.metadata.uid} ${status?.restartCount} ${Object.values(status?.state ?? {}).map(Boolean)} ${status?.ready}`;
-    return this.view.probe({ type: 'log', namespace: namespaceOf(pod), pod: pod.metadata.name, container, previous, inputs, suspect: !status?.ready });
+    return this.view.probe({
+      type: 'log',
+      namespace: namespaceOf(pod),
+      pod: pod.metadata.name,
+      container,
+      previous,
+      inputs,
+      suspect: !status?.ready,
+    });
   }
 
   recentEvents(object: KubeObject, reason?: RegExp): KubeEvent[] {
@@ -102,7 +110,12 @@ export class Scene {
     return {
       source: `Event on ${titleOf(subject)}`,
       text: `${reason}: ${message} (${count(eventCount(event), 'time')}, last at ${formatTime(eventTime(event))})`,
-      command: this.kubectl.run(namespaceOf(event), 'get', 'events', `--field-selector=involvedObject.name=${subject.name}`),
+      command: this.kubectl.run(
+        namespaceOf(event),
+        'get',
+        'events',
+        `--field-selector=involvedObject.name=${subject.name}`,
+      ),
     };
   }
 }

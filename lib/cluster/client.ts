@@ -78,7 +78,8 @@ export class ApiClient {
 
   url(path: string, query: RequestOptions['query'] = {}): URL {
     const url = new URL(this.target.cluster.server + path);
-    for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, String(value));
+    for (const [name, value] of Object.entries(query))
+      if (value !== undefined) url.searchParams.set(name, String(value));
     return url;
   }
 
@@ -93,12 +94,15 @@ export class ApiClient {
     for (let attempt = 0; ; attempt += 1) {
       const response = await this.send(path, options);
       const status = response.statusCode ?? 0;
-      const body = response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
+      const body =
+        response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
       if (status < 300) return body;
       const error = await errorFrom(status, body);
       if (status === 401) this.credentials.forget();
       if (status === 429 && attempt < MAX_RETRIES) {
-        await sleep(Math.min(Number(response.headers['retry-after']) || 1, 30) * SECOND, undefined, { signal: options.signal });
+        await sleep(Math.min(Number(response.headers['retry-after']) || 1, 30) * SECOND, undefined, {
+          signal: options.signal,
+        });
       } else if (status !== 401 || attempt > 0) throw error;
     }
   }
@@ -122,13 +126,19 @@ export class ApiClient {
     const headers = { ...base.headers, Accept: accept, ...(query?.watch ? {} : { 'Accept-Encoding': 'gzip' }) };
     return new Promise((resolve, reject) => {
       let response: http.IncomingMessage | undefined;
-      const request = (url.protocol === 'https:' ? https : http).get(url, { ...base, headers, signal, timeout: patienceMs }, (reply) => {
-        response = reply;
-        // A proxied reply carries the backend's clock, so only this path sets ours.
-        if (path === '/version') this.setClock(reply.headers.date);
-        resolve(reply);
-      });
-      request.on('timeout', () => (response ?? request).destroy(new Silence(`no answer within ${patienceMs / SECOND}s`)));
+      const request = (url.protocol === 'https:' ? https : http).get(
+        url,
+        { ...base, headers, signal, timeout: patienceMs },
+        (reply) => {
+          response = reply;
+          // A proxied reply carries the backend's clock, so only this path sets ours.
+          if (path === '/version') this.setClock(reply.headers.date);
+          resolve(reply);
+        },
+      );
+      request.on('timeout', () =>
+        (response ?? request).destroy(new Silence(`no answer within ${patienceMs / SECOND}s`)),
+      );
       request.on('error', (error: NodeJS.ErrnoException) => {
         // The server may close an idle connection just as we reuse it.
         if (!response && request.reusedSocket && error.code === 'ECONNRESET') resolve(this.send(path, options));
@@ -139,6 +149,7 @@ export class ApiClient {
 
   private setClock(date: string | undefined): void {
     const offset = Date.parse(date ?? '') + SECOND / 2 - Date.now();
-    if (Math.abs(offset - this.clockOffset) > CLOCK_TOLERANCE_MS) this.clockOffset = Math.abs(offset) > CLOCK_TOLERANCE_MS ? offset : 0;
+    if (Math.abs(offset - this.clockOffset) > CLOCK_TOLERANCE_MS)
+      this.clockOffset = Math.abs(offset) > CLOCK_TOLERANCE_MS ? offset : 0;
   }
 }

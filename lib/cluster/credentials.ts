@@ -20,7 +20,10 @@ export class Credentials {
 
   constructor(private readonly target: Target) {
     this.config = this.freshConfig();
-    this.agent = new (target.cluster.server.startsWith('https:') ? https : http).Agent({ keepAlive: true, maxFreeSockets: 16 });
+    this.agent = new (target.cluster.server.startsWith('https:') ? https : http).Agent({
+      keepAlive: true,
+      maxFreeSockets: 16,
+    });
   }
 
   options(): Promise<https.RequestOptions> {
@@ -51,12 +54,16 @@ export class Credentials {
 
   private async obtain(): Promise<https.RequestOptions> {
     const options: https.RequestOptions = {};
-    const timeout = new Promise((_, reject) => setTimeout(reject, PLUGIN_DEADLINE_MS, new Error('it did not finish')).unref());
+    const timeout = new Promise((_, reject) =>
+      setTimeout(reject, PLUGIN_DEADLINE_MS, new Error('it did not finish')).unref(),
+    );
     try {
       await Promise.race([this.config.applyToHTTPSOptions(options), timeout]);
     } catch (error) {
       const plugin = this.target.user.exec?.command;
-      throw new Error(`${plugin ? `the credential plugin "${plugin}" failed` : 'its credentials cannot be read'}: ${excerpt(messageOf(error), 400)}`);
+      throw new Error(
+        `${plugin ? `the credential plugin "${plugin}" failed` : 'its credentials cannot be read'}: ${excerpt(messageOf(error), 400)}`,
+      );
     }
     return this.target.cluster.proxyUrl ? options : { ...options, agent: this.agent };
   }

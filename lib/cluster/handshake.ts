@@ -38,7 +38,12 @@ function outcomeOf(error: NodeJS.ErrnoException, kubeletSaid: string): Handshake
 }
 
 /** Shakes hands with a pod through port-forward, and returns the chain that it sent, unjudged. */
-export async function handshake(client: ApiClient, request: Request, deadlineMs: number, signal: AbortSignal): Promise<Handshake> {
+export async function handshake(
+  client: ApiClient,
+  request: Request,
+  deadlineMs: number,
+  signal: AbortSignal,
+): Promise<Handshake> {
   const url = client.url(`${apiPath(Kinds.Pod, request.namespace, request.pod)}/portforward`, { ports: request.port });
   const socket = new WebSocket(url, 'v4.channel.k8s.io', (await client.requestOptions()) as ClientOptions);
   const deadline = AbortSignal.timeout(deadlineMs);
@@ -71,10 +76,13 @@ export async function handshake(client: ApiClient, request: Request, deadlineMs:
       socket.on('unexpected-response', (_, response) => errorFrom(response.statusCode ?? 0, response).then(reject));
       socket.on('open', () => {
         // An empty `ca` keeps Node from completing the chain with roots of its own.
-        const session = tls.connect({ socket: tunnel, servername: request.host, rejectUnauthorized: false, ca: [] }, () => {
-          resolve({ outcome: 'tls', chain: chainOf(session) });
-          session.end();
-        });
+        const session = tls.connect(
+          { socket: tunnel, servername: request.host, rejectUnauthorized: false, ca: [] },
+          () => {
+            resolve({ outcome: 'tls', chain: chainOf(session) });
+            session.end();
+          },
+        );
         session.on('error', (error) => setTimeout(() => resolve(outcomeOf(error, kubeletSaid)), LAST_WORDS_MS));
       });
     });

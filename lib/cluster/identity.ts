@@ -8,11 +8,14 @@ import { type ApiClient, ApiError } from './client';
 
 function explain(error: unknown): string {
   const text = excerpt(messageOf(error), 500);
-  if (error instanceof ApiError && error.status === 401) return 'it rejected the credentials (401 Unauthorized); log in again';
+  if (error instanceof ApiError && error.status === 401)
+    return 'it rejected the credentials (401 Unauthorized); log in again';
   if (error instanceof SyntaxError) return 'what answered there is not a Kubernetes API server';
   if (/ECONNREFUSED/.test(text)) return `the connection was refused (${text})`;
   if (/ENOTFOUND|EAI_AGAIN/.test(text)) return `its name does not resolve (${text})`;
-  return /self.signed|unable to verify|certificate has expired|altnames|issuer cert/i.test(text) ? `its TLS certificate is not trusted (${text})` : text;
+  return /self.signed|unable to verify|certificate has expired|altnames|issuer cert/i.test(text)
+    ? `its TLS certificate is not trusted (${text})`
+    : text;
 }
 
 /** Proves that the cluster can be read, and finds the id that every colleague will get too. */
@@ -24,10 +27,16 @@ export async function identify(client: ApiClient): Promise<ClusterInfo> {
   try {
     await client.json('/version');
     const namespace = await client.json(apiPath(Kinds.Namespace, undefined, 'kube-system')).catch(unlessRefused);
-    const authority = cluster.caFile ? readFileSync(cluster.caFile) : Buffer.from(cluster.caData ?? btoa(cluster.server), 'base64');
-    const id = (namespace && project(Kinds.Namespace, namespace)?.metadata.uid) || createHash('sha256').update(authority).digest('hex').slice(0, 32);
+    const authority = cluster.caFile
+      ? readFileSync(cluster.caFile)
+      : Buffer.from(cluster.caData ?? btoa(cluster.server), 'base64');
+    const id =
+      (namespace && project(Kinds.Namespace, namespace)?.metadata.uid) ||
+      createHash('sha256').update(authority).digest('hex').slice(0, 32);
     return { id, name: context ?? cluster.name, source: 'live', context };
   } catch (error) {
-    throw new InputError(`Cannot read the cluster at ${cluster.server}${context ? ` (context "${context}")` : ''}: ${explain(error)}.`);
+    throw new InputError(
+      `Cannot read the cluster at ${cluster.server}${context ? ` (context "${context}")` : ''}: ${explain(error)}.`,
+    );
   }
 }

@@ -22,8 +22,15 @@ type Environment = Record<string, string | undefined>;
 const ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 const settings = z.record(z.string(), z.any()).nullish();
-const entries = z.array(z.object({ name: z.coerce.string(), cluster: settings, user: settings, context: settings })).nullish();
-const fileSchema = z.object({ 'current-context': z.coerce.string().optional(), clusters: entries, users: entries, contexts: entries });
+const entries = z
+  .array(z.object({ name: z.coerce.string(), cluster: settings, user: settings, context: settings }))
+  .nullish();
+const fileSchema = z.object({
+  'current-context': z.coerce.string().optional(),
+  clusters: entries,
+  users: entries,
+  contexts: entries,
+});
 
 type File = z.infer<typeof fileSchema> & { path: string };
 
@@ -75,7 +82,9 @@ function userOf(files: File[], name: string | undefined, cluster: Record<string,
     certFile: resolve(values['client-certificate']),
     keyData: values['client-key-data'],
     keyFile: resolve(values['client-key']),
-    authProvider: tokenFile ? { name: 'tokenFile', config: { tokenFile: resolve(tokenFile) } } : values['auth-provider'],
+    authProvider: tokenFile
+      ? { name: 'tokenFile', config: { tokenFile: resolve(tokenFile) } }
+      : values['auth-provider'],
     exec: exec && {
       ...exec,
       args: exec.args ?? [],
@@ -86,7 +95,11 @@ function userOf(files: File[], name: string | undefined, cluster: Record<string,
 }
 
 function inCluster(env: Environment): Target | undefined {
-  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = '443', OPVITALS_SERVICE_ACCOUNT_DIR: dir = ACCOUNT_DIR } = env;
+  const {
+    KUBERNETES_SERVICE_HOST: host,
+    KUBERNETES_SERVICE_PORT: port = '443',
+    OPVITALS_SERVICE_ACCOUNT_DIR: dir = ACCOUNT_DIR,
+  } = env;
   if (!host || !existsSync(`${dir}/token`)) return undefined;
   const server = `https://${host.includes(':') ? `[${host}]` : host}:${port}`;
   return {
@@ -97,16 +110,21 @@ function inCluster(env: Environment): Target | undefined {
 }
 
 /** Undefined only where there is no kubeconfig at all. One that exists but cannot be used is an error. */
-export function resolveTarget(options: { kubeconfig?: string; context?: string }, env: Environment = process.env): Target | undefined {
+export function resolveTarget(
+  options: { kubeconfig?: string; context?: string },
+  env: Environment = process.env,
+): Target | undefined {
   const files = filesToRead(options.kubeconfig, env).map(readFile);
   if (files.length === 0) {
-    if (options.context) throw new InputError(`There is no kubeconfig in which to look for context "${options.context}".`);
+    if (options.context)
+      throw new InputError(`There is no kubeconfig in which to look for context "${options.context}".`);
     return inCluster(env);
   }
   const where = files.map((file) => file.path).join(', ');
   const known = files.flatMap((file) => file.contexts ?? []).map(({ name }) => name);
   const choices = known.length > 0 ? `Choose one with --context: ${listOf(known, 8)}.` : 'It defines no context.';
-  const name = options.context ?? files.map((file) => file['current-context']).find((current) => current && current !== 'null');
+  const name =
+    options.context ?? files.map((file) => file['current-context']).find((current) => current && current !== 'null');
   if (!name) throw new InputError(`Kubeconfig ${where} has no current context. ${choices}`);
   const context = lookUp(files, 'context', name)?.values;
   if (!context) throw new InputError(`Kubeconfig ${where} has no context "${name}". ${choices}`);
@@ -114,7 +132,9 @@ export function resolveTarget(options: { kubeconfig?: string; context?: string }
   const address = String(cluster?.values.server ?? '').replace(/\/$/, '');
   const server = address.includes('://') ? address : `https://${address}`;
   if (!cluster || !URL.canParse(server)) {
-    throw new InputError(`Kubeconfig ${where} has no usable server for cluster "${context.cluster}" of context "${name}".`);
+    throw new InputError(
+      `Kubeconfig ${where} has no usable server for cluster "${context.cluster}" of context "${name}".`,
+    );
   }
   return {
     context: name,

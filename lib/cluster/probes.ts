@@ -17,18 +17,32 @@ const COUNTER_SAMPLES = 20;
 
 type Of<T extends Probe['type']> = Extract<Probe, { type: T }>;
 
-async function readLog(client: ApiClient, probe: Of<'log'>, options: RequestOptions, before?: LogDigest): Promise<LogDigest> {
+async function readLog(
+  client: ApiClient,
+  probe: Of<'log'>,
+  options: RequestOptions,
+  before?: LogDigest,
+): Promise<LogDigest> {
   const { namespace, pod, container, previous } = probe;
   const sinceTime = before?.cursor?.replace(/\.\d+/, '');
   const query = { container, previous, timestamps: true, tailLines: LOG_LINES, limitBytes: LOG_BYTES, sinceTime };
-  const log = await client.text(`${apiPath(Kinds.Pod, namespace, pod)}/log`, { ...options, query, accept: '*/*' }, LOG_BYTES);
+  const log = await client.text(
+    `${apiPath(Kinds.Pod, namespace, pod)}/log`,
+    { ...options, query, accept: '*/*' },
+    LOG_BYTES,
+  );
   // The kubelet says this with a 200.
   if (log.startsWith('unable to retrieve container logs')) throw new Error(log);
   return digestLog(log, toIso(client.now()), before);
 }
 
 /** A GET that the API server hands on to a backend. `isBackends` tells the backend's refusals from the API server's own. */
-async function ask(client: ApiClient, path: string, options: RequestOptions, isBackends: (error: ApiError) => boolean): Promise<Reply> {
+async function ask(
+  client: ApiClient,
+  path: string,
+  options: RequestOptions,
+  isBackends: (error: ApiError) => boolean,
+): Promise<Reply> {
   try {
     await client.text(path, options, 4096);
     return { reached: true, status: 200, detail: 'HTTP 200' };
@@ -45,9 +59,14 @@ async function ask(client: ApiClient, path: string, options: RequestOptions, isB
   }
 }
 
-function askThroughProxy(client: ApiClient, { namespace, service, port }: Of<'path'>, options: RequestOptions): Promise<Reply> {
+function askThroughProxy(
+  client: ApiClient,
+  { namespace, service, port }: Of<'path'>,
+  options: RequestOptions,
+): Promise<Reply> {
   const path = `${apiPath(Kinds.Service, namespace, `https:${service}:${port}`)}/proxy${PROBE_PATH}`;
-  const fromApiServer = /error trying to reach service|no endpoints available|no service port|services\/proxy|^services ".*" not found|dial tcp/;
+  const fromApiServer =
+    /error trying to reach service|no endpoints available|no service port|services\/proxy|^services ".*" not found|dial tcp/;
   return ask(client, path, options, ({ message }) => !fromApiServer.test(message));
 }
 
@@ -79,12 +98,19 @@ async function perform(client: ApiClient, probe: Probe, before: unknown, signal:
       return ask(client, path, options, ({ status }) => status === 404);
     }
     case 'counters':
-      return [...((before as CounterSample[] | undefined) ?? []), await sampleCounters(client, options)].slice(-COUNTER_SAMPLES);
+      return [...((before as CounterSample[] | undefined) ?? []), await sampleCounters(client, options)].slice(
+        -COUNTER_SAMPLES,
+      );
   }
 }
 
 /** Runs one probe. `before` is its last result, which logs and counters build on. Never throws. */
-export async function runProbe(client: ApiClient, probe: Probe, before: unknown, signal: AbortSignal): Promise<Read<unknown>> {
+export async function runProbe(
+  client: ApiClient,
+  probe: Probe,
+  before: unknown,
+  signal: AbortSignal,
+): Promise<Read<unknown>> {
   // Patience alone would let a reply that trickles go on for ever.
   const bounded = new AbortController();
   const abort = () => bounded.abort();
@@ -93,8 +119,11 @@ export async function runProbe(client: ApiClient, probe: Probe, before: unknown,
   try {
     return { state: 'found', value: await perform(client, probe, before, bounded.signal) };
   } catch (error) {
-    const hasNoLog = /previous terminated container .* not found|is waiting to start|is terminated$|^pods ".*" not found/;
-    return probe.type === 'log' && error instanceof ApiError && hasNoLog.test(error.message) ? { state: 'absent' } : unreadFrom(error);
+    const hasNoLog =
+      /previous terminated container .* not found|is waiting to start|is terminated$|^pods ".*" not found/;
+    return probe.type === 'log' && error instanceof ApiError && hasNoLog.test(error.message)
+      ? { state: 'absent' }
+      : unreadFrom(error);
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', abort);

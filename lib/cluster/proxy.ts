@@ -14,8 +14,14 @@ function exempts(entry: string, host: string): boolean {
 /** HTTPS_PROXY and NO_PROXY as kubectl reads them, address ranges included. */
 export function proxyFromEnvironment(server: URL, env: Record<string, string | undefined>): string | undefined {
   const host = server.hostname.replace(/^\[|\]$/g, '');
-  const proxy = server.protocol === 'https:' ? (env.HTTPS_PROXY ?? env.https_proxy) : (env.HTTP_PROXY ?? env.http_proxy);
-  const exemptions = ['localhost', '127.0.0.0/8', '::1/128', ...(env.NO_PROXY ?? env.no_proxy ?? '').toLowerCase().split(/[\s,]+/)];
+  const proxy =
+    server.protocol === 'https:' ? (env.HTTPS_PROXY ?? env.https_proxy) : (env.HTTP_PROXY ?? env.http_proxy);
+  const exemptions = [
+    'localhost',
+    '127.0.0.0/8',
+    '::1/128',
+    ...(env.NO_PROXY ?? env.no_proxy ?? '').toLowerCase().split(/[\s,]+/),
+  ];
   if (!proxy || exemptions.some((entry) => entry && exempts(entry, host))) return undefined;
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }

@@ -66,7 +66,15 @@ export class ClusterReader {
   snapshot(): Snapshot {
     const { client, cluster, namespaces } = this.options;
     const collections = [...this.syncs.values()].map(({ sync }) => sync.collection());
-    return { cluster, asOf: toIso(client.now()), lost: this.lost, namespaces, collections, probes: this.probes.results(), problems: [] };
+    return {
+      cluster,
+      asOf: toIso(client.now()),
+      lost: this.lost,
+      namespaces,
+      collections,
+      probes: this.probes.results(),
+      problems: [],
+    };
   }
 
   /** Goes on from the first answers: watches, polls, and a heartbeat. */
@@ -99,13 +107,16 @@ export class ClusterReader {
 
   private scheduleHeartbeat(): void {
     const due = Date.now() + HEARTBEAT_MS;
-    this.heartbeat = setTimeout(async () => {
-      // A timer that fires this late was asleep, and so were our watches.
-      const slept = Date.now() - due > 4 * HEARTBEAT_MS;
-      if (slept) this.lost = 'this machine was asleep';
-      await this.beat();
-      if (!this.stopped) this.scheduleHeartbeat();
-    }, this.lost ? SECOND : HEARTBEAT_MS);
+    this.heartbeat = setTimeout(
+      async () => {
+        // A timer that fires this late was asleep, and so were our watches.
+        const slept = Date.now() - due > 4 * HEARTBEAT_MS;
+        if (slept) this.lost = 'this machine was asleep';
+        await this.beat();
+        if (!this.stopped) this.scheduleHeartbeat();
+      },
+      this.lost ? SECOND : HEARTBEAT_MS,
+    );
   }
 
   private async beat(): Promise<void> {
@@ -115,7 +126,8 @@ export class ClusterReader {
       if (this.lost && !this.stopped) {
         // An API server that has just started answers this before it can authorise anything else.
         await client.text('/readyz', { accept: '*/*', patienceMs: HEARTBEAT_MS }).catch((error) => {
-          if (!(error instanceof ApiError) || /poststarthook\S+ failed|informer-sync failed/.test(error.message)) throw error;
+          if (!(error instanceof ApiError) || /poststarthook\S+ failed|informer-sync failed/.test(error.message))
+            throw error;
         });
         client.dropConnections();
         for (const { sync } of this.syncs.values()) sync.restart();

@@ -89,7 +89,8 @@ export class ProbeScheduler {
     const lateness = ({ probe, result, finishedAt }: Slot) =>
       (Date.now() - finishedAt) / (result?.read.state === 'forbidden' ? REST_AFTER_REFUSAL_MS : REST_MS[probe.type]);
     // The log of an ended run cannot change.
-    const isFinal = ({ probe, result }: Slot) => probe.type === 'log' && probe.previous && result?.read.state === 'found';
+    const isFinal = ({ probe, result }: Slot) =>
+      probe.type === 'log' && probe.previous && result?.read.state === 'found';
     const rested = [...this.slots.values()].filter((slot) => !slot.running && !isFinal(slot) && lateness(slot) >= 1);
     return sortBy(rested, (slot) => -lateness(slot) * (slot.probe.suspect ? SUSPECT_WEIGHT : 1))[0];
   }
@@ -104,7 +105,11 @@ export class ProbeScheduler {
       const { probe } = slot;
       const before = slot.result && slot.inputs === probe.inputs ? valueOf(slot.result.read) : undefined;
       const read = await runProbe(this.client, probe, before, this.lifetime.signal);
-      Object.assign(slot, { result: { at: toIso(this.client.now()), read }, inputs: probe.inputs, finishedAt: Date.now() });
+      Object.assign(slot, {
+        result: { at: toIso(this.client.now()), read },
+        inputs: probe.inputs,
+        finishedAt: Date.now(),
+      });
     });
     slot.running = false;
     this.onChange();

@@ -31,7 +31,10 @@ export class Sync {
   pending = true;
   private objects = new Map<string, KubeObject>();
   private items?: KubeObject[];
-  private outcome: Pick<Collection, 'state' | 'detail' | 'watchedSince'> = { state: 'not-collected', detail: 'still loading' };
+  private outcome: Pick<Collection, 'state' | 'detail' | 'watchedSince'> = {
+    state: 'not-collected',
+    detail: 'still loading',
+  };
   private version?: string;
   private sendsBookmarks = false;
   private running = new AbortController();
@@ -142,11 +145,16 @@ export class Sync {
     } while (page.metadata?.continue && objects.size < (kind.cap ?? Number.POSITIVE_INFINITY));
     this.replace(objects);
     this.version = page.metadata?.resourceVersion ?? '0';
-    this.settle(page.metadata?.continue ? this.capped() : { state: 'found', watchedSince: toIso(this.host.client.now()) });
+    this.settle(
+      page.metadata?.continue ? this.capped() : { state: 'found', watchedSince: toIso(this.host.client.now()) },
+    );
   }
 
   private capped(): Sync['outcome'] {
-    return { state: 'not-collected', detail: `only the first ${this.query.kind.cap?.toLocaleString('en-US')} are read` };
+    return {
+      state: 'not-collected',
+      detail: `only the first ${this.query.kind.cap?.toLocaleString('en-US')} are read`,
+    };
   }
 
   /** Secrets are never listed. The watch that follows is for this one name, and carries no data. */
@@ -166,7 +174,13 @@ export class Sync {
     const timeoutSeconds = Math.round(1200 + Math.random() * 1200);
     const body = await this.host.client.open(apiPath(kind, namespace), {
       // From version 0, bookmarks would turn this into a streaming list, which not every server can give.
-      query: { ...this.selectors(), watch: true, resourceVersion: this.version, allowWatchBookmarks: this.version !== '0', timeoutSeconds },
+      query: {
+        ...this.selectors(),
+        watch: true,
+        resourceVersion: this.version,
+        allowWatchBookmarks: this.version !== '0',
+        timeoutSeconds,
+      },
       accept: kind.metadataOnly || this.isSecret ? METADATA : undefined,
       patienceMs: this.sendsBookmarks ? SILENCE_MS : (timeoutSeconds + 30) * SECOND,
       signal,

@@ -4,13 +4,21 @@ import { productSchema } from '@/lib/knowledge/product';
 const operatorId = z.string().regex(/^[^/\s]+\/[^/\s]+$/, 'must be "<namespace>/<name>"');
 const workloadId = z
   .string()
-  .regex(/^[^/\s]+\/(Deployment|StatefulSet|DaemonSet)\/[^/\s]+$/, 'must be "<namespace>/<Deployment|StatefulSet|DaemonSet>/<name>"');
+  .regex(
+    /^[^/\s]+\/(Deployment|StatefulSet|DaemonSet)\/[^/\s]+$/,
+    'must be "<namespace>/<Deployment|StatefulSet|DaemonSet>/<name>"',
+  );
 
 const silence = z.strictObject({
   code: z.string(),
   object: z.strictObject({ kind: z.string(), namespace: z.string().optional(), name: z.string() }),
   reason: z.string().min(1),
-  until: z.string().refine((time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)), 'must be a date or time, as 2030-01-31T09:00:00Z'),
+  until: z
+    .string()
+    .refine(
+      (time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
+      'must be a date or time, as 2030-01-31T09:00:00Z',
+    ),
 });
 
 export const configSchema = z.strictObject({

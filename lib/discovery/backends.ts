@@ -56,11 +56,26 @@ function* callersIn(view: View): Generator<Caller & Address> {
   for (const object of view.list(Kinds.Crd).items) {
     const { conversion } = object.spec;
     if (conversion?.strategy !== 'Webhook') continue;
-    yield { type: 'conversion', object, name: object.metadata.name, failsClosed: true, ...conversion.webhook.clientConfig };
+    yield {
+      type: 'conversion',
+      object,
+      name: object.metadata.name,
+      failsClosed: true,
+      ...conversion.webhook.clientConfig,
+    };
   }
   for (const object of view.list(Kinds.ApiService).items) {
     const { group, version, service, caBundle, insecureSkipTLSVerify: skipsVerification } = object.spec;
-    yield { type: 'api', object, name: `${group}/${version}`, failsClosed: true, service, caBundle, skipsVerification, apiService: object };
+    yield {
+      type: 'api',
+      object,
+      name: `${group}/${version}`,
+      failsClosed: true,
+      service,
+      caBundle,
+      skipsVerification,
+      apiService: object,
+    };
   }
 }
 
@@ -73,14 +88,19 @@ export function targetPortOf(service: Service, port: number): number | string | 
 function workloadsBehind(view: View, workloads: Workloads, { namespace, name, port }: ServicePort): Workload[] {
   const read = view.get(Kinds.Service, namespace, name);
   if (read.state === 'absent') return [];
-  if (read.state !== 'found') return workloads.in(namespace).filter(({ metadata }) => name.replace(/-(service|svc)$/, '') === metadata.name);
+  if (read.state !== 'found')
+    return workloads.in(namespace).filter(({ metadata }) => name.replace(/-(service|svc)$/, '') === metadata.name);
   const selector = labelSelector(read.value.spec.selector);
   if (isEmptySelector(selector)) return [];
   const selected = workloads.in(namespace).filter(({ spec }) => matches(selector, spec.template.metadata.labels));
   const target = targetPortOf(read.value, port);
   const fitness = ({ spec, metadata }: Workload) => {
-    const declared = spec.template.spec.containers.flatMap(({ ports }) => ports).some((p) => p.containerPort === target || p.name === target);
-    return (declared ? 100 : 0) + (/webhook/.test(metadata.name) ? 10 : 0) + overlap(wordsOf(metadata.name), wordsOf(name));
+    const declared = spec.template.spec.containers
+      .flatMap(({ ports }) => ports)
+      .some((p) => p.containerPort === target || p.name === target);
+    return (
+      (declared ? 100 : 0) + (/webhook/.test(metadata.name) ? 10 : 0) + overlap(wordsOf(metadata.name), wordsOf(name))
+    );
   };
   const best = Math.max(...selected.map(fitness));
   return selected.filter((workload) => fitness(workload) === best);
@@ -91,19 +111,35 @@ export function findBackends(view: View, workloads: Workloads): Backend[] {
     if (service) return `${service.namespace}/${service.name}:${service.port ?? 443}`;
     return URL.canParse(url) ? new URL(url).host : '';
   };
-  const callers = sortBy(callersIn(view), ({ failsClosed }) => !failsClosed, ({ type }) => type, ({ object }) => keyOf(object));
-  const groups = groupBy(callers.filter((caller) => keyFor(caller) && view.inScope(caller.service?.namespace)), keyFor);
+  const callers = sortBy(
+    callersIn(view),
+    ({ failsClosed }) => !failsClosed,
+    ({ type }) => type,
+    ({ object }) => keyOf(object),
+  );
+  const groups = groupBy(
+    callers.filter((caller) => keyFor(caller) && view.inScope(caller.service?.namespace)),
+    keyFor,
+  );
   return sortBy(groups, ([key]) => key).map(([key, group]): Backend => {
     const [{ service: reference, url = '' }] = group;
     if (!reference) return { key, host: new URL(url).hostname, callers: group, workloads: [] };
     const service = { namespace: reference.namespace, name: reference.name, port: reference.port ?? 443 };
-    return { key, host: `${service.name}.${service.namespace}.svc`, service, callers: group, workloads: workloadsBehind(view, workloads, service) };
+    return {
+      key,
+      host: `${service.name}.${service.namespace}.svc`,
+      service,
+      callers: group,
+      workloads: workloadsBehind(view, workloads, service),
+    };
   });
 }
 
 /** API groups that a backend admits or converts. */
 export function groupsServedBy({ callers }: Backend): string[] {
   return callers.flatMap(({ type, name, hook }) =>
-    type === 'conversion' ? [name.slice(name.indexOf('.') + 1)] : (hook?.rules.flatMap(({ apiGroups }) => apiGroups) ?? []),
+    type === 'conversion'
+      ? [name.slice(name.indexOf('.') + 1)]
+      : (hook?.rules.flatMap(({ apiGroups }) => apiGroups) ?? []),
   );
 }

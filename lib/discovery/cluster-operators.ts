@@ -24,30 +24,55 @@ export function likeness(a: string, b: string): number {
 
 /** A family for each of OpenShift's ClusterOperators, led by the Deployment in its namespaces that is named most like it. */
 export function clusterOperatorFamilies(view: View, workloads: Workloads): Family[] {
-  const operators = view.list(Kinds.ClusterOperator).items.filter((operator) => namespacesOfClusterOperator(operator).some((name) => view.inScope(name)));
+  const operators = view
+    .list(Kinds.ClusterOperator)
+    .items.filter((operator) => namespacesOfClusterOperator(operator).some((name) => view.inScope(name)));
   const pairs = operators.flatMap((operator) =>
     namespacesOfClusterOperator(operator)
       .flatMap((namespace) => workloads.in(namespace))
       .map((workload) => {
         const isOperator = workload.metadata.name.endsWith('-operator');
-        return { operator, workload, fit: likeness(operator.metadata.name, workload.metadata.name) + (isOperator ? 0.1 : 0) };
+        return {
+          operator,
+          workload,
+          fit: likeness(operator.metadata.name, workload.metadata.name) + (isOperator ? 0.1 : 0),
+        };
       }),
   );
   const controllers = new Map<ClusterOperator, Workload>();
-  for (const { operator, workload, fit } of sortBy(pairs, (pair) => -pair.fit, (pair) => pair.operator.metadata.name)) {
-    if (fit > 0 && !controllers.has(operator) && ![...controllers.values()].includes(workload)) controllers.set(operator, workload);
+  for (const { operator, workload, fit } of sortBy(
+    pairs,
+    (pair) => -pair.fit,
+    (pair) => pair.operator.metadata.name,
+  )) {
+    if (fit > 0 && !controllers.has(operator) && ![...controllers.values()].includes(workload))
+      controllers.set(operator, workload);
   }
   return operators.map((clusterOperator) => {
     const { name } = clusterOperator.metadata;
     const controller = controllers.get(clusterOperator);
-    const [home = 'cluster'] = sortBy(namespacesOfClusterOperator(clusterOperator), (namespace) => -likeness(name, namespace));
-    return { fallback: { namespace: home, name }, clusterOperator, controller, workloads: controller ? [controller] : [] };
+    const [home = 'cluster'] = sortBy(
+      namespacesOfClusterOperator(clusterOperator),
+      (namespace) => -likeness(name, namespace),
+    );
+    return {
+      fallback: { namespace: home, name },
+      clusterOperator,
+      controller,
+      workloads: controller ? [controller] : [],
+    };
   });
 }
 
 /** The ClusterOperator that looks after a namespace, and is named most like `name` if several do. */
 export function clusterOperatorOver<F extends Family>(families: F[], namespace: string, name: string): F | undefined {
-  const over = families.filter(({ clusterOperator }) => clusterOperator && namespacesOfClusterOperator(clusterOperator).includes(namespace));
+  const over = families.filter(
+    ({ clusterOperator }) => clusterOperator && namespacesOfClusterOperator(clusterOperator).includes(namespace),
+  );
   const title = ({ clusterOperator }: F) => clusterOperator?.metadata.name ?? '';
-  return sortBy(over, (family) => -likeness(title(family), name) - likeness(title(family), namespace), (family) => !family.workloads.some((w) => namespaceOf(w) === namespace))[0];
+  return sortBy(
+    over,
+    (family) => -likeness(title(family), name) - likeness(title(family), namespace),
+    (family) => !family.workloads.some((w) => namespaceOf(w) === namespace),
+  )[0];
 }

@@ -26,12 +26,21 @@ export interface Evidence {
 }
 
 /** Rights that only a controller needs. They make a workload a helper of its kin, never an operator by themselves. */
-const CONTROLLER_RESOURCES = ['leases', 'validatingwebhookconfigurations', 'mutatingwebhookconfigurations', 'apiservices'];
+const CONTROLLER_RESOURCES = [
+  'leases',
+  'validatingwebhookconfigurations',
+  'mutatingwebhookconfigurations',
+  'apiservices',
+];
 
 function hasControllerRights(workload: Workload, rbac: Rbac): boolean {
   return rbac
     .ownGrants(workload)
-    .some(({ rule }) => rule.resources.some((resource) => CONTROLLER_RESOURCES.includes(resource)) && rule.verbs.some((verb) => /update|patch|\*/.test(verb)));
+    .some(
+      ({ rule }) =>
+        rule.resources.some((resource) => CONTROLLER_RESOURCES.includes(resource)) &&
+        rule.verbs.some((verb) => /update|patch|\*/.test(verb)),
+    );
 }
 
 /** The last resort, where CRDs or RBAC cannot be read. */
@@ -42,14 +51,21 @@ function declaresItselfOperator(workload: Workload): boolean {
 
 function configuredFamilies({ config, workloads }: Evidence): Family[] {
   const byId = (id: string) => workloads.all.find((w) => `${namespaceOf(w)}/${w.kind}/${w.metadata.name}` === id);
-  const groups = [...config.operators.group, ...config.operators.add.map((id) => [id])].map((ids) => ids.map(byId).filter(present));
+  const groups = [...config.operators.group, ...config.operators.add.map((id) => [id])].map((ids) =>
+    ids.map(byId).filter(present),
+  );
   return groups.filter((group) => group.length > 0).map((group) => ({ workloads: group, controller: group[0] }));
 }
 
 /** Adds a family. Where it shares a workload with an earlier one they become one, and the earlier has the last word. */
 function enrol(families: Family[], family: Family): void {
   const earlier = families.find(({ workloads }) => workloads.some((workload) => family.workloads.includes(workload)));
-  if (earlier) Object.assign(earlier, { ...family, ...earlier, workloads: [...new Set([...earlier.workloads, ...family.workloads])] });
+  if (earlier)
+    Object.assign(earlier, {
+      ...family,
+      ...earlier,
+      workloads: [...new Set([...earlier.workloads, ...family.workloads])],
+    });
   else families.push(family);
 }
 
@@ -77,7 +93,8 @@ function bond(workload: Workload, family: Family, { backends }: Evidence, { crds
   if (own.length === 0 || (theirs.length === 0 && !family.csvs)) {
     const guardsTheirKinds = served.some((group) => theirs.includes(group));
     // Two controllers can share a base image or a prefix by chance.
-    const isIndependent = !soundsLikeHelper(workload) && !members.some((m) => sameRelease(workload, m) || sameAccount(workload, m));
+    const isIndependent =
+      !soundsLikeHelper(workload) && !members.some((m) => sameRelease(workload, m) || sameAccount(workload, m));
     return (guardsTheirKinds ? 2 : 0) + (isIndependent && kin < 2 ? 0 : kin);
   }
   // Both reconcile kinds of their own, so being neighbours is not enough.
@@ -91,22 +108,46 @@ function bond(workload: Workload, family: Family, { backends }: Evidence, { crds
 export function findFamilies(evidence: Evidence): { families: Family[]; ownership: Ownership } {
   const { view, workloads, rbac, backends, locks } = evidence;
   const families: Family[] = [];
-  for (const family of [...configuredFamilies(evidence), ...clusterOperatorFamilies(view, workloads), ...olmFamilies(view, workloads)]) {
+  for (const family of [
+    ...configuredFamilies(evidence),
+    ...clusterOperatorFamilies(view, workloads),
+    ...olmFamilies(view, workloads),
+  ]) {
     enrol(families, family);
   }
   const placed = new Set(families.flatMap((family) => family.workloads));
-  const proven = new Set([...placed, ...backends.flatMap((backend) => backend.workloads), ...locks.map((lock) => lock.workload).filter(present)]);
+  const proven = new Set([
+    ...placed,
+    ...backends.flatMap((backend) => backend.workloads),
+    ...locks.map((lock) => lock.workload).filter(present),
+  ]);
   const crds = view.list(Kinds.Crd);
   const ownership = findOwnership(crds.items, workloads, rbac, proven);
   const isBlind = crds.unread !== undefined || !rbac.readable;
   const isOperator = (workload: Workload) =>
-    proven.has(workload) || ownership.crdsOf.has(workload) || Boolean(ownership.statusRights.get(workload)) || (isBlind && declaresItselfOperator(workload));
-  const mayHelp = (workload: Workload) => hasControllerRights(workload, rbac) || (soundsLikeController(workload) && rbac.ownGrants(workload).length > 0);
+    proven.has(workload) ||
+    ownership.crdsOf.has(workload) ||
+    Boolean(ownership.statusRights.get(workload)) ||
+    (isBlind && declaresItselfOperator(workload));
+  const mayHelp = (workload: Workload) =>
+    hasControllerRights(workload, rbac) || (soundsLikeController(workload) && rbac.ownGrants(workload).length > 0);
 
-  const candidates = inOrderOfRank(workloads.all.filter((w) => !placed.has(w) && (isOperator(w) || mayHelp(w))), ownership);
-  for (const workload of sortBy(candidates, (candidate) => !isOperator(candidate), (candidate) => !ownership.crdsOf.has(candidate))) {
-    const overseer = isOperator(workload) ? clusterOperatorOver(families, namespaceOf(workload), workload.metadata.name) : undefined;
-    const [closest] = sortBy(families.map((family) => ({ family, bond: bond(workload, family, evidence, ownership) })), (entry) => -entry.bond);
+  const candidates = inOrderOfRank(
+    workloads.all.filter((w) => !placed.has(w) && (isOperator(w) || mayHelp(w))),
+    ownership,
+  );
+  for (const workload of sortBy(
+    candidates,
+    (candidate) => !isOperator(candidate),
+    (candidate) => !ownership.crdsOf.has(candidate),
+  )) {
+    const overseer = isOperator(workload)
+      ? clusterOperatorOver(families, namespaceOf(workload), workload.metadata.name)
+      : undefined;
+    const [closest] = sortBy(
+      families.map((family) => ({ family, bond: bond(workload, family, evidence, ownership) })),
+      (entry) => -entry.bond,
+    );
     const family = overseer ?? (closest?.bond ? closest.family : undefined);
     if (family && borrowsAccountOf(family, workload)) family.controller ??= workload;
     if (family) family.workloads.push(workload);
@@ -114,7 +155,11 @@ export function findFamilies(evidence: Evidence): { families: Family[]; ownershi
   }
   for (const family of families) {
     const isInstalled = (workload: Workload) => placed.has(workload);
-    family.workloads = sortBy(inOrderOfRank(family.workloads, ownership), (workload) => workload !== family.controller, (workload) => !isInstalled(workload));
+    family.workloads = sortBy(
+      inOrderOfRank(family.workloads, ownership),
+      (workload) => workload !== family.controller,
+      (workload) => !isInstalled(workload),
+    );
   }
   return { families, ownership };
 }

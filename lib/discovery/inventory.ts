@@ -47,18 +47,29 @@ export interface Inventory {
 
 function describe(family: Family, view: View, rbac: Rbac, ownership: Ownership, config: Config): Operator {
   const [controller] = family.workloads;
-  const { namespace, name } = controller ? { namespace: namespaceOf(controller), name: controller.metadata.name } : (family.fallback as { namespace: string; name: string });
-  const declared = (family.csvs ?? []).flatMap(({ spec }) => spec.customresourcedefinitions.owned.map((owned) => owned.name));
+  const { namespace, name } = controller
+    ? { namespace: namespaceOf(controller), name: controller.metadata.name }
+    : (family.fallback as { namespace: string; name: string });
+  const declared = (family.csvs ?? []).flatMap(({ spec }) =>
+    spec.customresourcedefinitions.owned.map((owned) => owned.name),
+  );
   const crds = unique([
     ...declared.map((crdName) => view.find(Kinds.Crd, undefined, crdName)).filter(present),
     // A CSV says what it owns, which beats any inference.
     ...(declared.length > 0 ? [] : family.workloads.flatMap((workload) => ownership.crdsOf.get(workload) ?? [])),
   ]);
-  const crdGroups = sortBy(unique([...crds.map(({ spec }) => spec.group), ...declared.map((crdName) => crdName.replace(/^[^.]*\./, ''))]), String);
+  const crdGroups = sortBy(
+    unique([...crds.map(({ spec }) => spec.group), ...declared.map((crdName) => crdName.replace(/^[^.]*\./, ''))]),
+    String,
+  );
   const products = productsFor([...config.products, ...PRODUCTS], crdGroups, family.workloads.map(mainImageOf));
-  const installed = family.csvs?.find((csv) => csv.metadata.name === family.subscription?.status.installedCSV) ?? family.csvs?.[0];
+  const installed =
+    family.csvs?.find((csv) => csv.metadata.name === family.subscription?.status.installedCSV) ?? family.csvs?.[0];
   const id = `${namespace}/${name}`;
-  const others = [...family.workloads.map((w) => `${namespaceOf(w)}/${w.metadata.name}`), family.fallback && `${family.fallback.namespace}/${family.fallback.name}`];
+  const others = [
+    ...family.workloads.map((w) => `${namespaceOf(w)}/${w.metadata.name}`),
+    family.fallback && `${family.fallback.namespace}/${family.fallback.name}`,
+  ];
   return {
     ...family,
     id,
@@ -70,7 +81,8 @@ function describe(family: Family, view: View, rbac: Rbac, ownership: Ownership, 
       family.clusterOperator?.status.versions.find((version) => version.name === 'operator')?.version ??
       family.extension?.status.install.bundle.version ??
       (family.subscription && installed?.spec.version) ??
-      (controller && (splitImage(mainImageOf(controller)).tag ?? controller.metadata.labels['app.kubernetes.io/version'])) ??
+      (controller &&
+        (splitImage(mainImageOf(controller)).tag ?? controller.metadata.labels['app.kubernetes.io/version'])) ??
       installed?.spec.version,
     crds: sortBy(crds, ({ metadata }) => metadata.name),
     crdGroups,
@@ -91,7 +103,8 @@ function ownerOfBackend(backend: Backend, operators: Operator[]): Operator | und
   const { namespace, name } = backend.service;
   const words = wordsOf(name);
   const neighbours = operators.filter((operator) => operator.namespace === namespace);
-  const namesake = ({ workloads }: Operator) => words.length > 0 && workloads.some((workload) => overlap(words, wordsOfWorkload(workload)) === words.length);
+  const namesake = ({ workloads }: Operator) =>
+    words.length > 0 && workloads.some((workload) => overlap(words, wordsOfWorkload(workload)) === words.length);
   return neighbours.find(guards) ?? neighbours.find(namesake);
 }
 
@@ -106,7 +119,11 @@ function assignLocks(locks: Lock[], operators: Operator[], view: View, workloads
       ? operators.find((candidate) => candidate.workloads.includes(workload))
       : clusterOperatorOver(operators, namespace, lock.object.metadata.name);
     // A static pod has no workload to select it by, so it is found only where a dump already holds it.
-    const pods = workload ? workloads.podsOf(workload).items : operator ? view.known(Kinds.Pod).filter((pod) => namespaceOf(pod) === namespace) : [];
+    const pods = workload
+      ? workloads.podsOf(workload).items
+      : operator
+        ? view.known(Kinds.Pod).filter((pod) => namespaceOf(pod) === namespace)
+        : [];
     operator?.locks.push({ ...lock, workload, pod: holderPod(lock, pods) });
   }
 }
@@ -117,10 +134,17 @@ export function discover(view: View, config: Config): Inventory {
   const found = findBackends(view, workloads);
   const locks = findLocks(view, workloads, rbac);
   const { families, ownership } = findFamilies({ view, workloads, rbac, backends: found, locks, config });
-  const all = sortBy(families.map((family) => describe(family, view, rbac, ownership, config)), ({ id }) => id, (operator) => -operator.workloads.length);
+  const all = sortBy(
+    families.map((family) => describe(family, view, rbac, ownership, config)),
+    ({ id }) => id,
+    (operator) => -operator.workloads.length,
+  );
   for (const [index, operator] of all.entries()) {
-    const namesakes = all.slice(0, index).filter(({ id }) => id === operator.id || id.startsWith(`${operator.id}~`)).length;
-    if (namesakes > 0) Object.assign(operator, { id: `${operator.id}~${namesakes + 1}`, name: `${operator.name}~${namesakes + 1}` });
+    const namesakes = all
+      .slice(0, index)
+      .filter(({ id }) => id === operator.id || id.startsWith(`${operator.id}~`)).length;
+    if (namesakes > 0)
+      Object.assign(operator, { id: `${operator.id}~${namesakes + 1}`, name: `${operator.name}~${namesakes + 1}` });
   }
 
   const owners = found.map((backend) => ({ backend, operator: ownerOfBackend(backend, all) }));
@@ -128,9 +152,13 @@ export function discover(view: View, config: Config): Inventory {
   const isShown = (operator?: Operator) => !operator || !config.operators.hide.includes(operator.id);
   const operators = all.filter(isShown);
   assignLocks(locks, operators, view, workloads, rbac);
-  for (const operator of operators) operator.secrets = findCertSecrets(view, rbac, operator.workloads, operator.backends, operator.products);
+  for (const operator of operators)
+    operator.secrets = findCertSecrets(view, rbac, operator.workloads, operator.backends, operator.products);
   const backends = owners
     .filter(({ operator }) => isShown(operator))
-    .map((entry) => ({ ...entry, secrets: entry.operator?.secrets ?? findCertSecrets(view, rbac, [], [entry.backend], []) }));
+    .map((entry) => ({
+      ...entry,
+      secrets: entry.operator?.secrets ?? findCertSecrets(view, rbac, [], [entry.backend], []),
+    }));
   return { operators, backends, workloads, rbac };
 }

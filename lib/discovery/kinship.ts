@@ -22,7 +22,9 @@ export function sameRelease(a: Workload, b: Workload): boolean {
     const value = a.metadata.labels[label];
     return value && value === b.metadata.labels[label] && !SCAFFOLD_VALUES.includes(value);
   });
-  return shared && (publisherOf(a) === publisherOf(b) || overlap(wordsOf(a.metadata.name), wordsOf(b.metadata.name)) > 0);
+  return (
+    shared && (publisherOf(a) === publisherOf(b) || overlap(wordsOf(a.metadata.name), wordsOf(b.metadata.name)) > 0)
+  );
 }
 
 export function sameAccount(a: Workload, b: Workload): boolean {
@@ -34,6 +36,7 @@ export function sameAccount(a: Workload, b: Workload): boolean {
 export function kinship(a: Workload, b: Workload): number {
   if (namespaceOf(a) !== namespaceOf(b)) return 0;
   const sameImage = repositoryOf(a) !== '' && repositoryOf(a) === repositoryOf(b);
-  const namedAfter = (x: Workload, y: Workload) => stemOf(y) !== '' && (stemOf(x) === stemOf(y) || x.metadata.name.startsWith(`${y.metadata.name}-`));
+  const namedAfter = (x: Workload, y: Workload) =>
+    stemOf(y) !== '' && (stemOf(x) === stemOf(y) || x.metadata.name.startsWith(`${y.metadata.name}-`));
   return [sameRelease(a, b), sameAccount(a, b), sameImage, namedAfter(a, b) || namedAfter(b, a)].filter(Boolean).length;
 }

@@ -32,7 +32,8 @@ function lockOf(object: KubeObject): Lock | undefined {
     return isElection && !isApiServers ? { object, record, holder: record.holderIdentity || undefined } : undefined;
   }
   const [owner, ...others] = ownerReferences;
-  const isForLife = object.kind === 'ConfigMap' && owner?.kind === 'Pod' && others.length === 0 && /lock|leader/.test(name);
+  const isForLife =
+    object.kind === 'ConfigMap' && owner?.kind === 'Pod' && others.length === 0 && /lock|leader/.test(name);
   return isForLife ? { object, holder: owner.name } : undefined;
 }
 
@@ -51,7 +52,11 @@ function mayHoldLegacyLock(workload: Workload, rbac: Rbac): boolean {
 /** Where a workload may keep a ConfigMap or Endpoints lock: at home, or where a flag or a Role sends it. */
 function lockNamespaces(workload: Workload, rbac: Rbac): string[] {
   const granted = rbac.ownGrants(workload).filter(({ binding }) => /leader|election/.test(binding.roleRef.name));
-  return [namespaceOf(workload), electionNamespace(workload), ...granted.map(({ binding }) => binding.metadata.namespace)].filter(present);
+  return [
+    namespaceOf(workload),
+    electionNamespace(workload),
+    ...granted.map(({ binding }) => binding.metadata.namespace),
+  ].filter(present);
 }
 
 /** Every lock in sight, tied to a workload where the holder's name tells which. */
@@ -61,15 +66,30 @@ export function findLocks(view: View, workloads: Workloads, rbac: Rbac): Lock[] 
   for (const namespace of unique(electors.flatMap((workload) => lockNamespaces(workload, rbac)))) {
     for (const kind of [Kinds.Lease, Kinds.ConfigMapHeader, Kinds.EndpointsHeader]) view.list(kind, namespace);
   }
-  const objects = [...view.known(Kinds.Lease), ...view.known(Kinds.ConfigMapHeader), ...view.known(Kinds.EndpointsHeader)];
-  const sameName = groupBy(objects.map(lockOf).filter(present), ({ object }) => `${namespaceOf(object)}/${object.metadata.name}`);
+  const objects = [
+    ...view.known(Kinds.Lease),
+    ...view.known(Kinds.ConfigMapHeader),
+    ...view.known(Kinds.EndpointsHeader),
+  ];
+  const sameName = groupBy(
+    objects.map(lockOf).filter(present),
+    ({ object }) => `${namespaceOf(object)}/${object.metadata.name}`,
+  );
   // Of a multilock, or of debris from an upgrade beside its successor, the fresher half tells the truth.
-  const freshest = (halves: Lock[]) => sortBy(halves, ({ record }) => -Math.floor((toMs(record?.renewTime) || 0) / 10_000))[0];
+  const freshest = (halves: Lock[]) =>
+    sortBy(halves, ({ record }) => -Math.floor((toMs(record?.renewTime) || 0) / 10_000))[0];
   return sortBy([...sameName.values()].map(freshest).filter(present), ({ object }) => keyOf(object)).map((lock) => {
     const namespace = namespaceOf(lock.object);
     const named = lock.holder ? workloads.namedLike(hostOf(lock.holder), namespace) : [];
-    const action = { verb: 'update', group: 'coordination.k8s.io', resource: 'leases', namespace, name: lock.object.metadata.name };
-    const belongs = (workload: Workload) => lockNamespaces(workload, rbac).includes(namespace) || rbac.allows(accountOfWorkload(workload), action);
+    const action = {
+      verb: 'update',
+      group: 'coordination.k8s.io',
+      resource: 'leases',
+      namespace,
+      name: lock.object.metadata.name,
+    };
+    const belongs = (workload: Workload) =>
+      lockNamespaces(workload, rbac).includes(namespace) || rbac.allows(accountOfWorkload(workload), action);
     const isUnambiguous = named.length === 1 && (namespace === 'kube-system' || !rbac.readable);
     return { ...lock, workload: named.find(belongs) ?? (isUnambiguous ? named[0] : undefined) };
   });
@@ -82,10 +102,16 @@ export function holderPod(lock: Lock, pods: Pod[]): Pod | undefined {
     if (!lock.record) return pod.metadata.name === lock.holder;
     const name = hostnameOf(pod);
     // A node's own idea of its name may lack the domain that its Node object has.
-    return [name, name.split('.')[0], pod.metadata.name].some((own) => own === host || host.startsWith(`${own}.`) || (!pod.spec.hostNetwork && host.startsWith(`${own}-`)));
+    return [name, name.split('.')[0], pod.metadata.name].some(
+      (own) => own === host || host.startsWith(`${own}.`) || (!pod.spec.hostNetwork && host.startsWith(`${own}-`)),
+    );
   };
   const words = wordsOf(lock.object.metadata.name);
-  return sortBy(pods.filter(fits), (pod) => !isActive(pod), (pod) => -overlap(words, wordsOf(pod.metadata.name)))[0];
+  return sortBy(
+    pods.filter(fits),
+    (pod) => !isActive(pod),
+    (pod) => -overlap(words, wordsOf(pod.metadata.name)),
+  )[0];
 }
 
 export interface Contender {
@@ -94,7 +120,12 @@ export interface Contender {
 }
 
 /** For a lock whose holder does not name a workload (none, a node, a UUID): the operator that something else ties it to. */
-export function contenderFor(lock: Lock, contenders: Contender[], workloads: Workloads, rbac: Rbac): Workload | undefined {
+export function contenderFor(
+  lock: Lock,
+  contenders: Contender[],
+  workloads: Workloads,
+  rbac: Rbac,
+): Workload | undefined {
   const { name } = lock.object.metadata;
   const namespace = namespaceOf(lock.object);
   const isStrangers = lock.holder !== undefined && looksLikePodName(hostOf(lock.holder));
@@ -102,8 +133,10 @@ export function contenderFor(lock: Lock, contenders: Contender[], workloads: Wor
     const pod = holderPod(lock, workloads.podsOf(workload).items);
     const own = workload.metadata.name;
     if (pod && !pod.spec.hostNetwork) return 6;
-    if (settingsOf(workload).some((setting) => setting.value === name && /leader|elect|lease|lock/i.test(setting.name))) return 5;
-    if (rbac.ownGrants(workload).some(({ rule }) => rule.resourceNames.includes(name) && rule.verbs.includes('update'))) return 4;
+    if (settingsOf(workload).some((setting) => setting.value === name && /leader|elect|lease|lock/i.test(setting.name)))
+      return 5;
+    if (rbac.ownGrants(workload).some(({ rule }) => rule.resourceNames.includes(name) && rule.verbs.includes('update')))
+      return 4;
     if (name.replace(/-(leader(-election)?(-lock)?|lock|lease)$/, '') === own) return 3;
     if (isStrangers) return 0;
     if (name.startsWith(`${own}.`) || name.startsWith(`${own}-`)) return 2;

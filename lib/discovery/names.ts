@@ -10,7 +10,12 @@ const GENERIC = new Set(
 );
 
 export const wordsOf = memoizeText(20_000, (text): string[] => [
-  ...new Set(text.toLowerCase().split(/[^a-z\d]+/).filter((word) => word.length > 1 && !GENERIC.has(word))),
+  ...new Set(
+    text
+      .toLowerCase()
+      .split(/[^a-z\d]+/)
+      .filter((word) => word.length > 1 && !GENERIC.has(word)),
+  ),
 ]);
 
 /** Words from a workload's name and its main image, without the registry. */
@@ -21,7 +26,8 @@ export const wordsOfWorkload = memoizeWeakly((workload: Workload): string[] => {
 
 /** How many of `words` appear in `others`; "postgres" counts for "postgresql". */
 export function overlap(words: string[], others: string[]): number {
-  const alike = (a: string, b: string) => a === b || (Math.min(a.length, b.length) >= 6 && (a.startsWith(b) || b.startsWith(a)));
+  const alike = (a: string, b: string) =>
+    a === b || (Math.min(a.length, b.length) >= 6 && (a.startsWith(b) || b.startsWith(a)));
   return words.filter((word) => others.some((other) => alike(word, other))).length;
 }
 
@@ -41,11 +47,15 @@ export function repositoryOf(workload: Workload): string {
 }
 
 export function soundsLikeController(workload: Workload): boolean {
-  return /operator|controller|(^|-)manager$/.test(`${repositoryOf(workload).split('/').at(-1)} ${workload.metadata.name}`);
+  return /operator|controller|(^|-)manager$/.test(
+    `${repositoryOf(workload).split('/').at(-1)} ${workload.metadata.name}`,
+  );
 }
 
 export function soundsLikeHelper({ metadata }: Workload): boolean {
-  return /webhook|injector|cert-controller|(api|metrics|package)-?server|-(server|ui|dashboard|agent)$/.test(metadata.name);
+  return /webhook|injector|cert-controller|(api|metrics|package)-?server|-(server|ui|dashboard|agent)$/.test(
+    metadata.name,
+  );
 }
 
 /** `kyverno.io` for `reports.kyverno.io`. */

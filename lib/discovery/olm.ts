@@ -16,8 +16,12 @@ export function csvStem(name: string): string {
 
 function packageOf(csv: Csv, subscriptions: Subscription[]): string {
   const { name, labels } = csv.metadata;
-  const claiming = subscriptions.find(({ status }) => [status.currentCSV, status.installedCSV].some((other) => other && csvStem(other) === csvStem(name)));
-  const label = Object.keys(labels).find((key) => key.startsWith(PACKAGE_LABEL) && key.endsWith(`.${namespaceOf(csv)}`));
+  const claiming = subscriptions.find(({ status }) =>
+    [status.currentCSV, status.installedCSV].some((other) => other && csvStem(other) === csvStem(name)),
+  );
+  const label = Object.keys(labels).find(
+    (key) => key.startsWith(PACKAGE_LABEL) && key.endsWith(`.${namespaceOf(csv)}`),
+  );
   return claiming?.spec.name ?? label?.slice(PACKAGE_LABEL.length, label.lastIndexOf('.')) ?? csvStem(name);
 }
 
@@ -45,7 +49,9 @@ function packagesIn(namespace: string, subscriptions: Subscription[], csvs: Csv[
   });
   // Two CSVs that name one Deployment are versions of one operator, whatever they are called.
   for (const [index, family] of families.entries()) {
-    const twin = families.slice(0, index).find((other) => other.workloads.some((workload) => family.workloads.includes(workload)));
+    const twin = families
+      .slice(0, index)
+      .find((other) => other.workloads.some((workload) => family.workloads.includes(workload)));
     if (!twin) continue;
     twin.subscription ??= family.subscription;
     twin.csvs = [...(twin.csvs ?? []), ...(family.csvs ?? [])];
@@ -69,7 +75,9 @@ export function olmFamilies(view: View, workloads: Workloads): Family[] {
       return {
         fallback: { namespace: spec.namespace || 'cluster', name: spec.source.catalog.packageName ?? metadata.name },
         extension,
-        workloads: workloads.in(spec.namespace).filter((workload) => workload.metadata.labels['olm.operatorframework.io/owner-name'] === metadata.name),
+        workloads: workloads
+          .in(spec.namespace)
+          .filter((workload) => workload.metadata.labels['olm.operatorframework.io/owner-name'] === metadata.name),
       };
     }),
   ];
@@ -77,8 +85,10 @@ export function olmFamilies(view: View, workloads: Workloads): Family[] {
 
 /** A CSV with no Subscription and no rights of its own, on another operator's account, is a part of that operator. */
 export function borrowsAccountOf(family: Family, workload: Workload): boolean {
-  if (family.subscription || family.clusterOperator || family.fallback?.namespace !== namespaceOf(workload)) return false;
+  if (family.subscription || family.clusterOperator || family.fallback?.namespace !== namespaceOf(workload))
+    return false;
   const account = accountOf(workload.spec.template);
-  const usesAccount = ({ spec }: Csv) => spec.install.spec.deployments.some((deployment) => accountOf(deployment.spec.template) === account);
+  const usesAccount = ({ spec }: Csv) =>
+    spec.install.spec.deployments.some((deployment) => accountOf(deployment.spec.template) === account);
   return account !== 'default' && (family.csvs ?? []).some(usesAccount);
 }

@@ -22,7 +22,8 @@ type Right = 'status' | 'object';
 /** Judges only rules that name the group: a wildcard proves no ownership. */
 function rightOver(crd: Crd, rules: PolicyRule[]): Right | undefined {
   const { group, names } = crd.spec;
-  const may = (resource: string, ...verbs: string[]) => rules.some((rule) => verbs.some((verb) => ruleAllows(rule, { verb, group, resource })));
+  const may = (resource: string, ...verbs: string[]) =>
+    rules.some((rule) => verbs.some((verb) => ruleAllows(rule, { verb, group, resource })));
   const manages = may(names.plural, 'update', 'patch') && may(names.plural, 'watch');
   const namesStatus = rules.some(({ resources }) => resources.includes(`${names.plural}/status`));
   if (may(`${names.plural}/status`, 'update', 'patch') && (namesStatus || may(names.plural, 'watch'))) return 'status';
@@ -59,25 +60,46 @@ export function findOwnership(crds: Crd[], workloads: Workloads, rbac: Rbac, kno
     .flatMap((workload) => {
       const named = rbac.ownGrants(workload).flatMap(({ rule }) => rule.apiGroups.map((group) => ({ group, rule })));
       return [...groupBy(named, ({ group }) => group)].flatMap(([group, entries]) =>
-        (crdsByGroup.get(group) ?? []).map((crd) => ({ workload, crd, right: rightOver(crd, entries.map(({ rule }) => rule)) })),
+        (crdsByGroup.get(group) ?? []).map((crd) => ({
+          workload,
+          crd,
+          right: rightOver(
+            crd,
+            entries.map(({ rule }) => rule),
+          ),
+        })),
       );
     });
   const rightsByCrd = groupBy(rights, ({ crd }) => crd);
   const statusRights = new Map(
-    [...groupBy(rights, ({ workload }) => workload)].map(([workload, own]) => [workload, sum(own.map(({ right }) => Number(right === 'status')))]),
+    [...groupBy(rights, ({ workload }) => workload)].map(([workload, own]) => [
+      workload,
+      sum(own.map(({ right }) => Number(right === 'status'))),
+    ]),
   );
 
-  const plausible = (workload: Workload) => known.has(workload) || Boolean(statusRights.get(workload)) || soundsLikeController(workload);
+  const plausible = (workload: Workload) =>
+    known.has(workload) || Boolean(statusRights.get(workload)) || soundsLikeController(workload);
   const unconfined = workloads.all.filter(
-    (workload) => plausible(workload) && (!rbac.readable || rbac.ownGrants(workload).some(({ rule }) => rule.apiGroups.includes('*') && rule.verbs.includes('*'))),
+    (workload) =>
+      plausible(workload) &&
+      (!rbac.readable ||
+        rbac.ownGrants(workload).some(({ rule }) => rule.apiGroups.includes('*') && rule.verbs.includes('*'))),
   );
   const ownersOf = (crd: Crd): Workload[] => {
-    const holding = (wanted: Right) => (rightsByCrd.get(crd) ?? []).filter(({ right }) => right === wanted).map(({ workload }) => workload);
+    const holding = (wanted: Right) =>
+      (rightsByCrd.get(crd) ?? []).filter(({ right }) => right === wanted).map(({ workload }) => workload);
     const byStatus = closest(holding('status'), crd, 0);
     if (byStatus.length > 0) return byStatus;
     const byObject = closest(holding('object').filter(plausible), crd, 1);
     return byObject.length > 0 ? byObject : closest(unconfined, crd, 1);
   };
-  const owned = groupBy(crds.flatMap((crd) => ownersOf(crd).map((workload) => ({ workload, crd }))), ({ workload }) => workload);
-  return { crdsOf: new Map([...owned].map(([workload, pairs]) => [workload, pairs.map(({ crd }) => crd)])), statusRights };
+  const owned = groupBy(
+    crds.flatMap((crd) => ownersOf(crd).map((workload) => ({ workload, crd }))),
+    ({ workload }) => workload,
+  );
+  return {
+    crdsOf: new Map([...owned].map(([workload, pairs]) => [workload, pairs.map(({ crd }) => crd)])),
+    statusRights,
+  };
 }

@@ -21,7 +21,8 @@ export function looksLikePodName(name: string): boolean {
 
 /** The host name that a process in this pod sees, which is what lock holders are named after. */
 export function hostnameOf({ spec, metadata }: Pod): string {
-  const name = spec.hostnameOverride ?? (spec.hostNetwork ? spec.nodeName : undefined) ?? spec.hostname ?? metadata.name;
+  const name =
+    spec.hostnameOverride ?? (spec.hostNetwork ? spec.nodeName : undefined) ?? spec.hostname ?? metadata.name;
   return name.slice(0, MAX_HOSTNAME).replace(/[-.]+$/, '');
 }
 
@@ -34,7 +35,10 @@ export class Workloads {
   private readonly byName: Map<string, Workload[]>;
 
   constructor(private readonly view: View) {
-    this.all = sortBy(WORKLOAD_KINDS.flatMap((kind) => view.list(kind).items), keyOf);
+    this.all = sortBy(
+      WORKLOAD_KINDS.flatMap((kind) => view.list(kind).items),
+      keyOf,
+    );
     this.readable = !view.list(Kinds.Deployment).unread;
     this.byNamespace = groupBy(this.all, namespaceOf);
     this.byName = groupBy(this.all, ({ metadata }) => metadata.name);
@@ -48,7 +52,8 @@ export class Workloads {
     const { selector, template } = workload.spec;
     const wanted = isEmptySelector(selector) ? labelSelector(template.metadata.labels) : selector;
     // An empty selector would list every pod in the namespace.
-    if (isEmptySelector(wanted)) return { items: [], unread: { state: 'not-collected', detail: 'the workload has no selector' } };
+    if (isEmptySelector(wanted))
+      return { items: [], unread: { state: 'not-collected', detail: 'the workload has no selector' } };
     const listing = this.view.list(Kinds.Pod, namespaceOf(workload), wanted);
     // Two workloads can have overlapping selectors.
     const own = listing.items.filter((pod) => keyOf(this.ownerOf(pod) ?? workload) === keyOf(workload));
@@ -62,8 +67,13 @@ export class Workloads {
     const kind = owner?.kind === 'ReplicaSet' ? 'Deployment' : owner?.kind;
     const named = neighbours.find((workload) => workload.kind === kind && workload.metadata.name === name);
     if (named || (owner && owner.kind !== 'ReplicaSet')) return named;
-    const selecting = neighbours.filter(({ spec }) => !isEmptySelector(spec.selector) && matches(spec.selector, pod.metadata.labels));
-    return this.namedLike(pod.metadata.name, namespaceOf(pod)).find((workload) => selecting.includes(workload)) ?? selecting[0];
+    const selecting = neighbours.filter(
+      ({ spec }) => !isEmptySelector(spec.selector) && matches(spec.selector, pod.metadata.labels),
+    );
+    return (
+      this.namedLike(pod.metadata.name, namespaceOf(pod)).find((workload) => selecting.includes(workload)) ??
+      selecting[0]
+    );
   }
 
   /** Workloads whose pods are named like this, best first. It works for a pod that is gone, or was never read. */
@@ -78,7 +88,11 @@ export class Workloads {
     }
     if (podName.length >= MAX_HOSTNAME) {
       const prefix = podName.slice(0, MAX_GENERATED_PREFIX);
-      found.push(...this.in(nearNamespace).filter(({ metadata }) => metadata.name.startsWith(prefix) || `${metadata.name}-` === prefix));
+      found.push(
+        ...this.in(nearNamespace).filter(
+          ({ metadata }) => metadata.name.startsWith(prefix) || `${metadata.name}-` === prefix,
+        ),
+      );
     }
     return sortBy(found, (workload) => namespaceOf(workload) !== nearNamespace);
   }

@@ -69,36 +69,55 @@ export class Rbac {
 
   /** Whether a missing grant in this namespace is really missing. */
   isComplete(namespace?: string): boolean {
-    return this.readable && (!namespace || [Kinds.Role, Kinds.RoleBinding].every((kind) => !this.view.list<Role | RoleBinding>(kind, namespace).unread));
+    return (
+      this.readable &&
+      (!namespace ||
+        [Kinds.Role, Kinds.RoleBinding].every((kind) => !this.view.list<Role | RoleBinding>(kind, namespace).unread))
+    );
   }
 
   /** Rules given to this account by name, through a role that is not one of those made for people. */
   ownGrants(workload: Workload): Grant[] {
     const { namespace, name } = accountOfWorkload(workload);
     const all = this.grantsTo(`system:serviceaccount:${namespace}:${name}`);
-    return all.filter(({ binding: { roleRef }, rule }) => roleRef.kind === 'Role' || !USER_ROLES.includes(roleRef.name) || rule.apiGroups.includes('*'));
+    return all.filter(
+      ({ binding: { roleRef }, rule }) =>
+        roleRef.kind === 'Role' || !USER_ROLES.includes(roleRef.name) || rule.apiGroups.includes('*'),
+    );
   }
 
   allGrants({ namespace, name }: Account): Grant[] {
-    const subjects = [`system:serviceaccount:${namespace}:${name}`, `system:serviceaccounts:${namespace}`, 'system:serviceaccounts', 'system:authenticated'];
+    const subjects = [
+      `system:serviceaccount:${namespace}:${name}`,
+      `system:serviceaccounts:${namespace}`,
+      'system:serviceaccounts',
+      'system:authenticated',
+    ];
     return subjects.flatMap((subject) => this.grantsTo(subject));
   }
 
   allows(account: Account, action: Action): boolean {
     return this.allGrants(account).some(
-      ({ rule, binding }) => (binding.metadata.namespace ?? action.namespace) === action.namespace && ruleAllows(rule, action),
+      ({ rule, binding }) =>
+        (binding.metadata.namespace ?? action.namespace) === action.namespace && ruleAllows(rule, action),
     );
   }
 
   rulesOf({ roleRef, metadata }: RoleBinding): PolicyRule[] {
-    const role = this.view.find(roleRef.kind === 'Role' ? Kinds.Role : Kinds.ClusterRole, metadata.namespace, roleRef.name);
+    const role = this.view.find(
+      roleRef.kind === 'Role' ? Kinds.Role : Kinds.ClusterRole,
+      metadata.namespace,
+      roleRef.name,
+    );
     return role ? this.withAggregated(role, new Set()) : [];
   }
 
   private grantsTo(subject: string): Grant[] {
     let grants = this.grants.get(subject);
     if (!grants) {
-      grants = (this.bySubject.get(subject) ?? []).flatMap(({ binding }) => this.rulesOf(binding).map((rule) => ({ rule, binding })));
+      grants = (this.bySubject.get(subject) ?? []).flatMap(({ binding }) =>
+        this.rulesOf(binding).map((rule) => ({ rule, binding })),
+      );
       this.grants.set(subject, grants);
     }
     return grants;
@@ -109,7 +128,9 @@ export class Rbac {
     if (role.rules.length > 0 || !role.aggregationRule || seen.has(role)) return role.rules;
     seen.add(role);
     const selectors = role.aggregationRule.clusterRoleSelectors;
-    const parts = this.view.list(Kinds.ClusterRole).items.filter(({ metadata }) => selectors.some((selector) => matches(selector, metadata.labels)));
+    const parts = this.view
+      .list(Kinds.ClusterRole)
+      .items.filter(({ metadata }) => selectors.some((selector) => matches(selector, metadata.labels)));
     return parts.flatMap((part) => this.withAggregated(part, seen));
   }
 }

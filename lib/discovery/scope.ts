@@ -49,16 +49,24 @@ function parseNamespaces(value: string | undefined, own: string): Reach['namespa
   return sortBy(unique(names.map((name) => (name === 'JOSDK_WATCH_CURRENT' ? own : name))), String);
 }
 
-function fromConfigMaps(view: View, workload: Workload, keys: string[]): { value?: string; source: string } | undefined {
+function fromConfigMaps(
+  view: View,
+  workload: Workload,
+  keys: string[],
+): { value?: string; source: string } | undefined {
   if (keys.length === 0) return undefined;
   const mounted = workload.spec.template.spec.volumes.map(({ configMap }) => configMap?.name);
-  const named = settingsOf(workload).filter(({ name }) => /config.?map/i.test(name)).map(({ value }) => value);
+  const named = settingsOf(workload)
+    .filter(({ name }) => /config.?map/i.test(name))
+    .map(({ value }) => value);
   for (const name of [...mounted, ...named].filter(present)) {
     const read = view.get(Kinds.ConfigMap, namespaceOf(workload), name);
     if (read.state === 'absent') continue;
     if (read.state !== 'found') return { source: `ConfigMap ${name}` };
     for (const key of keys) {
-      const line = new RegExp(`^ *${key.replace(/\W/g, '\\$&')}:(.*(?:\\n *- .*)*)`, 'm').exec(Object.values(read.value.data).join('\n'));
+      const line = new RegExp(`^ *${key.replace(/\W/g, '\\$&')}:(.*(?:\\n *- .*)*)`, 'm').exec(
+        Object.values(read.value.data).join('\n'),
+      );
       const value = read.value.data[key] ?? line?.[1];
       if (value !== undefined) return { value, source: `${key} in ConfigMap ${name}` };
     }
@@ -72,11 +80,13 @@ function configuredReach(view: View, workload: Workload, rules: Rules): Reach {
   const targets = workload.spec.template.metadata.annotations['olm.targetNamespaces'];
   const toggle = rules.toggle && readSetting(view, workload, rules.toggle.setting);
   if (rules.toggle && toggle) {
-    const position = toggle.value === undefined ? 'unknown' : toggle.value === 'false' ? rules.toggle.off : rules.toggle.on;
+    const position =
+      toggle.value === undefined ? 'unknown' : toggle.value === 'false' ? rules.toggle.off : rules.toggle.on;
     return { namespaces: named(position), source: toggle.name };
   }
   const setting = rules.settings.map((name) => readSetting(view, workload, name)).find(present);
-  if (targets !== undefined && (setting?.value ?? targets) === targets) return { namespaces: parseNamespaces(targets, own), source: OLM_SCOPE };
+  if (targets !== undefined && (setting?.value ?? targets) === targets)
+    return { namespaces: parseNamespaces(targets, own), source: OLM_SCOPE };
   if (setting && (setting.value !== '' || rules.whenUnset === 'all')) {
     const value = rules.plusOwn && setting.value ? `${setting.value},${own}` : setting.value;
     return { namespaces: parseNamespaces(value, own), source: setting.name, setting };
@@ -89,13 +99,25 @@ function configuredReach(view: View, workload: Workload, rules: Rules): Reach {
 
 /** Where RBAC lets it watch its own kinds. Undefined where that is everywhere, nowhere, or not known. */
 function grantedNamespaces(rbac: Rbac, workload: Workload, crds: Crd[]): string[] | undefined {
-  const watches = crds.filter(({ spec }) => spec.scope !== 'Cluster').map(({ spec }) => ({ verb: 'watch', group: spec.group, resource: spec.names.plural }));
-  const grants = rbac.allGrants(accountOfWorkload(workload)).filter(({ rule }) => watches.some((action) => ruleAllows(rule, action)));
+  const watches = crds
+    .filter(({ spec }) => spec.scope !== 'Cluster')
+    .map(({ spec }) => ({ verb: 'watch', group: spec.group, resource: spec.names.plural }));
+  const grants = rbac
+    .allGrants(accountOfWorkload(workload))
+    .filter(({ rule }) => watches.some((action) => ruleAllows(rule, action)));
   const namespaces = grants.map(({ binding }) => binding.metadata.namespace);
-  return rbac.readable && namespaces.length > 0 && namespaces.every(present) ? sortBy(unique(namespaces), String) : undefined;
+  return rbac.readable && namespaces.length > 0 && namespaces.every(present)
+    ? sortBy(unique(namespaces), String)
+    : undefined;
 }
 
-export function scopeOf(view: View, rbac: Rbac, workload: Workload | undefined, crds: Crd[], products: Product[]): Scope {
+export function scopeOf(
+  view: View,
+  rbac: Rbac,
+  workload: Workload | undefined,
+  crds: Crd[],
+  products: Product[],
+): Scope {
   if (!workload) return { namespaces: 'unknown', source: 'no workload' };
   const known = products.find(({ scope }) => scope)?.scope;
   const rules = known ?? CONVENTION;
@@ -123,7 +145,12 @@ export function scopeOf(view: View, rbac: Rbac, workload: Workload | undefined, 
       annotation: claim.annotation,
       setting: claim.setting,
       isSwitch: claim.valueWhenOn !== undefined,
-      value: claim.valueWhenOn === undefined ? claim.claimed : ['', 'false'].includes(claim.claimed) ? '' : claim.valueWhenOn,
+      value:
+        claim.valueWhenOn === undefined
+          ? claim.claimed
+          : ['', 'false'].includes(claim.claimed)
+            ? ''
+            : claim.valueWhenOn,
     },
     hint: rules.hint,
   };

@@ -28,7 +28,13 @@ const SECRET_NAME = /^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/;
 
 function mentionsBy(workload: Workload, rbac: Rbac): Mention[] {
   const mention = (name: string | undefined, context = '') =>
-    name && SECRET_NAME.test(name) && { namespace: namespaceOf(workload), name, workload, looksLikeTls: TLS_WORD.test(`${context}-${name}`) };
+    name &&
+    SECRET_NAME.test(name) && {
+      namespace: namespaceOf(workload),
+      name,
+      workload,
+      looksLikeTls: TLS_WORD.test(`${context}-${name}`),
+    };
   const mounted = workload.spec.template.spec.volumes.flatMap(({ name, secret, projected }) => [
     mention(secret?.secretName, name),
     ...(projected?.sources.map((source) => mention(source.secret?.name, name)) ?? []),
@@ -38,10 +44,17 @@ function mentionsBy(workload: Workload, rbac: Rbac): Mention[] {
     .map(({ name, value }) => mention(value, name));
   const granted = rbac
     .ownGrants(workload)
-    .flatMap(({ rule, binding }) => (rule.resources.includes('secrets') && binding.metadata.namespace === namespaceOf(workload) ? rule.resourceNames : []))
+    .flatMap(({ rule, binding }) =>
+      rule.resources.includes('secrets') && binding.metadata.namespace === namespaceOf(workload)
+        ? rule.resourceNames
+        : [],
+    )
     .map((name) => mention(name));
   // What is not mounted is fetched only if it sounds like a certificate.
-  return [...mounted.filter(present), ...[...named, ...granted].filter(present).filter(({ looksLikeTls }) => looksLikeTls)];
+  return [
+    ...mounted.filter(present),
+    ...[...named, ...granted].filter(present).filter(({ looksLikeTls }) => looksLikeTls),
+  ];
 }
 
 export function splitReference(reference: string | undefined): { namespace: string; name: string } | undefined {
@@ -54,7 +67,10 @@ function mentionsOf(view: View, backend: Backend): Mention[] {
   const injected = annotations.flatMap((all) => {
     const source = splitReference(all['cert-manager.io/inject-ca-from']);
     const certificate = source && view.find(Kinds.Certificate, source.namespace, source.name);
-    return [source && certificate && { ...source, name: certificate.spec.secretName }, splitReference(all['cert-manager.io/inject-ca-from-secret'])];
+    return [
+      source && certificate && { ...source, name: certificate.spec.secretName },
+      splitReference(all['cert-manager.io/inject-ca-from-secret']),
+    ];
   });
   const { service } = backend;
   const onService = service && view.find(Kinds.Service, service.namespace, service.name)?.metadata.annotations;
@@ -68,11 +84,25 @@ export function holdsCertificates(secret: Secret): boolean {
 }
 
 /** Fetches, by name, each Secret that an operator or a backend points at, and keeps those that are about certificates. */
-export function findCertSecrets(view: View, rbac: Rbac, workloads: Workload[], backends: Backend[], products: Product[]): CertSecret[] {
+export function findCertSecrets(
+  view: View,
+  rbac: Rbac,
+  workloads: Workload[],
+  backends: Backend[],
+  products: Product[],
+): CertSecret[] {
   const [controller] = workloads;
-  const fromTable = products.flatMap(({ certSecrets = [] }) => certSecrets).map((name) => controller && { namespace: namespaceOf(controller), name, looksLikeTls: true });
-  const mentions: Mention[] = [...backends.flatMap((backend) => mentionsOf(view, backend)), ...workloads.flatMap((workload) => mentionsBy(workload, rbac)), ...fromTable.filter(present)];
-  const distinct = uniqueBy(mentions, ({ namespace, name, workload, backend }) => [namespace, name, workload?.metadata.name, backend?.key].join(' '));
+  const fromTable = products
+    .flatMap(({ certSecrets = [] }) => certSecrets)
+    .map((name) => controller && { namespace: namespaceOf(controller), name, looksLikeTls: true });
+  const mentions: Mention[] = [
+    ...backends.flatMap((backend) => mentionsOf(view, backend)),
+    ...workloads.flatMap((workload) => mentionsBy(workload, rbac)),
+    ...fromTable.filter(present),
+  ];
+  const distinct = uniqueBy(mentions, ({ namespace, name, workload, backend }) =>
+    [namespace, name, workload?.metadata.name, backend?.key].join(' '),
+  );
   return sortBy(distinct, ({ name }) => name).flatMap(({ looksLikeTls, ...mention }) => {
     const read = view.get(Kinds.Secret, mention.namespace, mention.name);
     const secret = valueOf(read);

@@ -19,19 +19,31 @@ function variablesOf(container: Container, workload: Workload): Setting[] {
     const path = valueFrom?.fieldRef?.fieldPath;
     const [, map, key = ''] = /^metadata\.(annotations|labels)\['(.+)'\]$/.exec(path ?? '') ?? [];
     if (map) return { name, container, value: (map === 'labels' ? labels : annotations)[key] ?? '' };
-    return { name, container, value: path === 'metadata.namespace' ? namespaceOf(workload) : valueFrom ? undefined : (value ?? '') };
+    return {
+      name,
+      container,
+      value: path === 'metadata.namespace' ? namespaceOf(workload) : valueFrom ? undefined : (value ?? ''),
+    };
   });
 }
 
 function flagsOf(container: Container, variables: Setting[]): Setting[] {
   const expand = (word: string) =>
-    word.replace(/\$[({]?(\w+)[)}]?/g, (whole, name) => variables.find((variable) => variable.name === name)?.value ?? whole);
+    word.replace(
+      /\$[({]?(\w+)[)}]?/g,
+      (whole, name) => variables.find((variable) => variable.name === name)?.value ?? whole,
+    );
   // A shell script in one argument holds flags too.
-  const words = [...container.command, ...container.args].flatMap((word) => (word.startsWith('-') ? [word] : word.split(/\s+/)));
+  const words = [...container.command, ...container.args].flatMap((word) =>
+    word.startsWith('-') ? [word] : word.split(/\s+/),
+  );
   return words.flatMap((word, index) => {
     const [, name, inline] = /^--?([a-z][\w.-]*)(?:[= ](.*))?$/is.exec(word) ?? [];
     const next = words[index + 1];
-    const value = expand(inline ?? (next === undefined || next.startsWith('-') ? 'true' : next)).replace(/^["']|["']$/g, '');
+    const value = expand(inline ?? (next === undefined || next.startsWith('-') ? 'true' : next)).replace(
+      /^["']|["']$/g,
+      '',
+    );
     return name ? [{ name: `--${name}`, container, value: value.includes('$') ? undefined : value }] : [];
   });
 }
@@ -48,7 +60,12 @@ export function readSetting(view: View, workload: Workload, name: string): Setti
   const configMap = (mapName: string) => view.get(Kinds.ConfigMap, namespaceOf(workload), mapName);
   const [first, ...more] = settingsOf(workload).filter((setting) => setting.name === name);
   if (first?.value !== undefined) {
-    return { ...first, value: [first, ...more.filter(({ container }) => container === first.container)].map(({ value }) => value).join(',') };
+    return {
+      ...first,
+      value: [first, ...more.filter(({ container }) => container === first.container)]
+        .map(({ value }) => value)
+        .join(','),
+    };
   }
   if (first) {
     const source = first.container.env.find((variable) => variable.name === name)?.valueFrom?.configMapKeyRef;
@@ -63,7 +80,8 @@ export function readSetting(view: View, workload: Workload, name: string): Setti
     for (const { configMapRef } of container.envFrom) {
       const read = configMapRef && configMap(configMapRef.name);
       if (!read || read.state === 'absent') continue;
-      if (read.state !== 'found' || name in read.value.data) return { name, container, value: valueOf(read)?.data[name] };
+      if (read.state !== 'found' || name in read.value.data)
+        return { name, container, value: valueOf(read)?.data[name] };
     }
   }
   return undefined;
@@ -71,7 +89,9 @@ export function readSetting(view: View, workload: Workload, name: string): Setti
 
 /** Whether flags or variables turn leader election on or off. Undefined where they do not say. */
 export function electsByFlag(workload: Workload): boolean | undefined {
-  const flag = settingsOf(workload).find(({ name }) => /^(--)?(\w+_)?(enable.)?leader.?elect(ion)?(.enabled?)?$/i.test(name));
+  const flag = settingsOf(workload).find(({ name }) =>
+    /^(--)?(\w+_)?(enable.)?leader.?elect(ion)?(.enabled?)?$/i.test(name),
+  );
   return flag?.value === undefined ? undefined : !/^(false|0|)$/i.test(flag.value);
 }
 

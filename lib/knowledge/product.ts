@@ -25,12 +25,16 @@ export const productSchema = z.strictObject({
       /** The listed namespaces come on top of the operator's own. */
       plusOwn: z.boolean().optional(),
       /** A boolean setting, and the scope that each value gives. */
-      toggle: z.strictObject({ setting: z.string(), on: z.enum(['all', 'own']), off: z.enum(['all', 'own']) }).optional(),
+      toggle: z
+        .strictObject({ setting: z.string(), on: z.enum(['all', 'own']), off: z.enum(['all', 'own']) })
+        .optional(),
       denied: z.string().optional(),
       namespaceSelector: z.string().optional(),
       labelSelector: z.string().optional(),
       /** An annotation that must agree with a setting, or the resource is left to another instance. */
-      claim: z.strictObject({ annotation: z.string(), setting: z.string(), valueWhenOn: z.string().optional() }).optional(),
+      claim: z
+        .strictObject({ annotation: z.string(), setting: z.string(), valueWhenOn: z.string().optional() })
+        .optional(),
       /** What to tell the user where the scope cannot be read. */
       hint: z.string().optional(),
     })
@@ -47,7 +51,14 @@ export const productSchema = z.strictObject({
   injectsCa: z.strictObject({ annotations: z.array(z.string()), workload: pattern }).optional(),
   /** Log lines with a known reading. `versions` matches the image tag. */
   logSignatures: z
-    .array(z.strictObject({ match: pattern, versions: pattern.optional(), routine: z.boolean().optional(), advice: z.string().optional() }))
+    .array(
+      z.strictObject({
+        match: pattern,
+        versions: pattern.optional(),
+        routine: z.boolean().optional(),
+        advice: z.string().optional(),
+      }),
+    )
     .optional(),
 });
 

@@ -11,7 +11,10 @@ const TABLE: z.input<typeof productSchema>[] = [
       claim: { annotation: 'etcd.database.coreos.com/scope', setting: '--cluster-wide', valueWhenOn: 'clusterwide' },
     },
     logSignatures: [
-      { match: 'ignore failed cluster', advice: 'This operator abandons a failed cluster: restore it from a backup under a new resource.' },
+      {
+        match: 'ignore failed cluster',
+        advice: 'This operator abandons a failed cluster: restore it from a backup under a new resource.',
+      },
     ],
   },
   {
@@ -61,7 +64,11 @@ const TABLE: z.input<typeof productSchema>[] = [
     name: 'ECK',
     group: 'k8s.elastic.co',
     scope: { settings: ['--namespaces', 'NAMESPACES'], configKeys: ['namespaces'] },
-    pausedBy: ['eck.k8s.elastic.co/managed=false', 'eck.k8s.elastic.co/pause-orchestration=true', 'common.k8s.elastic.co/pause=true'],
+    pausedBy: [
+      'eck.k8s.elastic.co/managed=false',
+      'eck.k8s.elastic.co/pause-orchestration=true',
+      'common.k8s.elastic.co/pause=true',
+    ],
   },
   {
     name: 'Prometheus',
@@ -80,7 +87,11 @@ const TABLE: z.input<typeof productSchema>[] = [
     image: 'cert-manager-(controller|cainjector|webhook)',
     scope: { settings: ['--namespace'] },
     injectsCa: {
-      annotations: ['cert-manager.io/inject-ca-from', 'cert-manager.io/inject-ca-from-secret', 'cert-manager.io/inject-apiserver-ca'],
+      annotations: [
+        'cert-manager.io/inject-ca-from',
+        'cert-manager.io/inject-ca-from-secret',
+        'cert-manager.io/inject-apiserver-ca',
+      ],
       workload: 'cainjector',
     },
   },
@@ -101,7 +112,10 @@ const TABLE: z.input<typeof productSchema>[] = [
   {
     name: 'Flux',
     group: 'toolkit.fluxcd.io',
-    scope: { toggle: { setting: '--watch-all-namespaces', on: 'all', off: 'own' }, labelSelector: '--watch-label-selector' },
+    scope: {
+      toggle: { setting: '--watch-all-namespaces', on: 'all', off: 'own' },
+      labelSelector: '--watch-label-selector',
+    },
   },
   {
     name: 'KEDA',
@@ -113,7 +127,11 @@ const TABLE: z.input<typeof productSchema>[] = [
   {
     name: 'Grafana',
     group: 'grafana.integreatly.org',
-    scope: { settings: ['WATCH_NAMESPACE'], namespaceSelector: 'WATCH_NAMESPACE_SELECTOR', labelSelector: 'WATCH_LABEL_SELECTORS' },
+    scope: {
+      settings: ['WATCH_NAMESPACE'],
+      namespaceSelector: 'WATCH_NAMESPACE_SELECTOR',
+      labelSelector: 'WATCH_LABEL_SELECTORS',
+    },
   },
   { name: 'OpenTelemetry', group: 'opentelemetry.io', scope: { settings: ['--watch-namespace', 'WATCH_NAMESPACE'] } },
   {
@@ -131,7 +149,8 @@ const TABLE: z.input<typeof productSchema>[] = [
       {
         match: 'no such host|unexpected cluster phase',
         versions: '^2\\.0\\.[0-2]\\b',
-        advice: 'This is a bug in operator 2.0.0 to 2.0.2, which cannot recover a TLS cluster that lost all its pods: upgrade to 2.0.3.',
+        advice:
+          'This is a bug in operator 2.0.0 to 2.0.2, which cannot recover a TLS cluster that lost all its pods: upgrade to 2.0.3.',
       },
     ],
   },

@@ -44,7 +44,9 @@ function subjectOf(meaning: Meaning | undefined): string {
 }
 
 function resourceInText(message: string): string | undefined {
-  return /(?:sync(?:ing)?|reconcil\w*|key|for|cluster)\b[\w ]{0,40}?[ ('"=]([a-z\d][a-z\d-]{0,62}\/(?!v\d)[a-z\d][a-z\d.-]{0,100})[)'":]/i.exec(message)?.[1];
+  return /(?:sync(?:ing)?|reconcil\w*|key|for|cluster)\b[\w ]{0,40}?[ ('"=]([a-z\d][a-z\d-]{0,62}\/(?!v\d)[a-z\d][a-z\d.-]{0,100})[)'":]/i.exec(
+    message,
+  )?.[1];
 }
 
 function keyOf(message: string, resource: string | undefined): string {
@@ -55,8 +57,14 @@ function keyOf(message: string, resource: string | undefined): string {
 }
 
 function electionStep({ message, time }: Entry, before: LogDigest['election']): LogDigest['election'] {
-  const waiting = /attempting to acquire leader lease|Trying to become the leader|Not the leader\. Waiting|Waiting to become a leader/i.test(message);
-  const leading = /successfully acquired lease|Became the leader|became leader|Started being a leader|Continuing as the leader/i.test(message);
+  const waiting =
+    /attempting to acquire leader lease|Trying to become the leader|Not the leader\. Waiting|Waiting to become a leader/i.test(
+      message,
+    );
+  const leading =
+    /successfully acquired lease|Became the leader|became leader|Started being a leader|Continuing as the leader/i.test(
+      message,
+    );
   if (!waiting && !leading) return before;
   const lock = /lease(?:\.\.\.)? ([a-z\d-]+\/[\w.-]*\w)/i.exec(message)?.[1] ?? before?.lock;
   return { state: leading ? 'leading' : 'waiting', lock, at: time ? toIso(time) : undefined };
@@ -68,7 +76,9 @@ function fold(signatures: Map<string, Signature>, entry: Entry, position: number
   const key = keyOf(message, resource);
   const before = signatures.get(key);
   const at = entry.time ? toIso(entry.time) : undefined;
-  const resources = (before?.resources ?? []).map((seen) => (seen.name === resource ? { ...seen, count: seen.count + 1 } : seen));
+  const resources = (before?.resources ?? []).map((seen) =>
+    seen.name === resource ? { ...seen, count: seen.count + 1 } : seen,
+  );
   if (resource && resources.length < MAX_RESOURCES && !resources.some(({ name }) => name === resource)) {
     resources.push({ name: resource, count: 1 });
   }
@@ -117,13 +127,19 @@ export function digestLog(log: string, readAt: string, before?: LogDigest): LogD
     }
   }
   // One-off lines go first, so that a flood of them cannot push out an error that persists.
-  const kept = sortBy(signatures.values(), (s) => s.count < 3 && entries - s.position > 10, (s) => -s.position);
+  const kept = sortBy(
+    signatures.values(),
+    (s) => s.count < 3 && entries - s.position > 10,
+    (s) => -s.position,
+  );
   return {
     readAt,
     entries,
     cursor: splitStamp(lines.at(-1) ?? '').stamp ?? before?.cursor,
     signatures: kept.slice(0, MAX_SIGNATURES),
     election,
-    tail: [...(before?.tail ?? []), ...lines.slice(-TAIL_LINES).map((line) => maskAndClip(line, 600))].slice(-TAIL_LINES),
+    tail: [...(before?.tail ?? []), ...lines.slice(-TAIL_LINES).map((line) => maskAndClip(line, 600))].slice(
+      -TAIL_LINES,
+    ),
   };
 }

@@ -14,7 +14,8 @@ const MAX_TRACE_LINES = 60;
 const KUBELET_STAMP = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d))(?: |$)/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
 const COLOUR = /\u001b\[[\d;]{0,20}m/g;
-const FRAME = /^(\s|goroutine \d+ |created by |\[signal |exit status |[\w./-]{1,300}\.[\w(*][^\s]{0,300}(\(.*\))?$|panic\()/;
+const FRAME =
+  /^(\s|goroutine \d+ |created by |\[signal |exit status |[\w./-]{1,300}\.[\w(*][^\s]{0,300}(\(.*\))?$|panic\()/;
 const EXCEPTION = /^(?:Caused by: )?((?:[\w$]{1,100}\.){0,20}[\w$]{0,100}(?:Exception|Error)(?::.*)?)$/s;
 
 export function splitStamp(raw: string): { stamp?: string; text: string } {
@@ -63,7 +64,12 @@ export function* parseEntries(lines: string[], reference: number): Generator<Ent
     }
     if (open) yield withRootException(open, exception);
     const line = structured ?? parsePlain(text.slice(0, MAX_LINE));
-    open = { ...line, message: line.message.slice(0, MAX_LINE), time: (stamp && Date.parse(stamp)) || line.time, trace: [] };
+    open = {
+      ...line,
+      message: line.message.slice(0, MAX_LINE),
+      time: (stamp && Date.parse(stamp)) || line.time,
+      trace: [],
+    };
     exception = undefined;
   }
   if (open) yield withRootException(open, exception);

@@ -45,8 +45,10 @@ function resourceOf(fields: Fields): string | undefined {
   const direct = qualified(fields);
   if (direct?.includes('/')) return direct;
   for (const [name, value] of Object.entries(fields)) {
-    if (/^(logger|caller|controller|source|file|path|lock|gv|groupVersion|apiVersion|reflector|type)$/i.test(name)) continue;
-    if (typeof value === 'string' && /^[a-z\d][a-z\d-]*\/(?!v\d+((alpha|beta)\d+)?$)[a-z\d][a-z\d.-]*$/.test(value)) return value;
+    if (/^(logger|caller|controller|source|file|path|lock|gv|groupVersion|apiVersion|reflector|type)$/i.test(name))
+      continue;
+    if (typeof value === 'string' && /^[a-z\d][a-z\d-]*\/(?!v\d+((alpha|beta)\d+)?$)[a-z\d][a-z\d.-]*$/.test(value))
+      return value;
     const nested = isRecord(value) ? qualified(isRecord(value.metadata) ? value.metadata : value) : undefined;
     if (nested) return nested;
   }
@@ -72,7 +74,9 @@ function jsonFields(text: string): Fields | undefined {
 }
 
 function unquote(text: string): string {
-  return text.startsWith('"') ? text.replace(/^"|"$/g, '').replace(/\\(.)/g, (_, c) => ('nt'.includes(c) ? ' ' : c)) : text;
+  return text.startsWith('"')
+    ? text.replace(/^"|"$/g, '').replace(/\\(.)/g, (_, c) => ('nt'.includes(c) ? ' ' : c))
+    : text;
 }
 
 function keyValueFields(text: string): Fields {
@@ -89,12 +93,16 @@ const json: Format = (text) => {
 };
 
 const klog: Format = (text, reference) => {
-  const [, letter, month, day, clock, body = ''] = /^([IWEF])(\d\d)(\d\d) ([\d:.]{8,18}) +\d+ [^\]]{1,200}\] ?(.*)$/s.exec(text) ?? [];
+  const [, letter, month, day, clock, body = ''] =
+    /^([IWEF])(\d\d)(\d\d) ([\d:.]{8,18}) +\d+ [^\]]{1,200}\] ?(.*)$/s.exec(text) ?? [];
   if (!letter) return undefined;
   // klog writes no year: take the latest that does not put the line in the future.
   const year = new Date(reference).getUTCFullYear();
-  const time = [year, year - 1].map((y) => timeOf(`${y}-${month}-${day} ${clock}`)).find((ms) => ms && ms < reference + DAY);
-  const [, quoted, rest = ''] = /^(?:[\w/.-]{1,100}:? (?:"msg"=)?|"msg"=)?("(?:[^"\\]|\\.)*")($| "?[\w.-]+"?=.*)/s.exec(body) ?? [];
+  const time = [year, year - 1]
+    .map((y) => timeOf(`${y}-${month}-${day} ${clock}`))
+    .find((ms) => ms && ms < reference + DAY);
+  const [, quoted, rest = ''] =
+    /^(?:[\w/.-]{1,100}:? (?:"msg"=)?|"msg"=)?("(?:[^"\\]|\\.)*")($| "?[\w.-]+"?=.*)/s.exec(body) ?? [];
   return quoted
     ? fromFields(levelOf(letter), unquote(quoted), keyValueFields(rest), time)
     : { level: levelOf(letter), message: body, time };
@@ -140,7 +148,8 @@ export function parsePlain(text: string): Line {
   const [, stamp, rest] = /^(\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d)(?:\.\d+)? (.*)$/s.exec(text) ?? [];
   const message = rest ?? text;
   const time = timeOf(stamp);
-  if (/^(panic: |fatal\b|Exception in thread |Traceback \(most recent)/i.test(message)) return { level: 'fatal', message, time };
+  if (/^(panic: |fatal\b|Exception in thread |Traceback \(most recent)/i.test(message))
+    return { level: 'fatal', message, time };
   if (/^\W?(info|debug|trace)\b/i.test(message)) return { level: 'info', message, time };
   const isError = /\b(error|failed|forbidden|unable to|cannot|could not|denied)\b|Exception\b/i.test(message);
   return { level: isError ? 'error' : 'info', message, time };

@@ -16,7 +16,8 @@ export function isOngoing(signature: Signature, digest: LogDigest): boolean {
 
 const SHUTDOWN_NOISE = /error received after stop sequence|context canceled|shutting down|stopping|exit status \d+$/i;
 /** Last words that only report the effect of an earlier error. */
-const CONSEQUENCE = /caches? to (?:be )?sync|cache sync|leader ?election lost|failed to renew lease|Stopped leading|lost (the )?leader/i;
+const CONSEQUENCE =
+  /caches? to (?:be )?sync|cache sync|leader ?election lost|failed to renew lease|Stopped leading|lost (the )?leader/i;
 
 /** The error that ended a run, which is often not its last line. */
 export function killerOf(digest: LogDigest): { line: Signature; lastWords: Signature } | undefined {

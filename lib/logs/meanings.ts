@@ -57,7 +57,8 @@ export function isLockError(text: string): boolean {
 }
 
 function webhook(text: string): Meaning | undefined {
-  const call = /failed calling (?:admission )?webhook "([^"]+)": (.*)|conversion webhook for .{1,300}? failed: (.*)/is.exec(text);
+  const call =
+    /failed calling (?:admission )?webhook "([^"]+)": (.*)|conversion webhook for .{1,300}? failed: (.*)/is.exec(text);
   if (!call) return undefined;
   const rest = call[2] ?? call[3] ?? '';
   const [, name, namespace] = /https:\/\/([a-z\d-]+)\.([a-z\d-]+)\.svc\b/.exec(rest) ?? [];
@@ -69,9 +70,9 @@ function api(text: string): Meaning | undefined {
   const failing =
     /complete list of server APIs|stale GroupVersion discovery|couldn't get resource list for|failed to (?:get supported resources|discover some groups)|currently unable to handle the request/i;
   if (!failing.test(text)) return undefined;
-  const groupVersions = [...text.matchAll(/(?<![\w./-])([a-z\d-]+(?:\.[a-z\d-]+)+)[/ ](v\d+(?:(?:alpha|beta)\d+)?)\b/g)].map(
-    ([, group, version]) => `${group}/${version}`,
-  );
+  const groupVersions = [
+    ...text.matchAll(/(?<![\w./-])([a-z\d-]+(?:\.[a-z\d-]+)+)[/ ](v\d+(?:(?:alpha|beta)\d+)?)\b/g),
+  ].map(([, group, version]) => `${group}/${version}`);
   const groupOnly = /\((?:get|list|post|put|patch|delete) [a-z]+\.([a-z\d.-]+)/.exec(text)?.[1];
   const named = groupVersions.length > 0 ? [...new Set(groupVersions)] : groupOnly && [`${groupOnly}/`];
   return named ? { type: 'api', groupVersions: named } : undefined;
@@ -85,21 +86,35 @@ function forbidden(text: string): Meaning | undefined {
   if (!match) return undefined;
   const [, name, accountNamespace = '', account = '', verb = '', resource = '', group = '', namespace, tail] = match;
   const reason = tail && /authz|denied|managed|policy/i.test(tail) && !tail.startsWith('RBAC') ? tail : undefined;
-  return { type: 'forbidden', account: { namespace: accountNamespace, name: account }, verb, resource, group, namespace, name, reason };
+  return {
+    type: 'forbidden',
+    account: { namespace: accountNamespace, name: account },
+    verb,
+    resource,
+    group,
+    namespace,
+    name,
+    reason,
+  };
 }
 
 function missingKind(text: string): Meaning | undefined {
-  const [, kind, group, version] = /no matches for kind "(\w+)" in (?:version|group) "([^"/]+)(?:\/([^"]+))?"/.exec(text) ?? [];
+  const [, kind, group, version] =
+    /no matches for kind "(\w+)" in (?:version|group) "([^"/]+)(?:\/([^"]+))?"/.exec(text) ?? [];
   if (kind && group) return { type: 'missing-kind', kind, group, version };
-  const [, plural, ofGroup] = /could not find the requested resource \((?:get|list|post) ([a-z\d]+)\.([a-z\d.-]+)\)/.exec(text) ?? [];
+  const [, plural, ofGroup] =
+    /could not find the requested resource \((?:get|list|post) ([a-z\d]+)\.([a-z\d.-]+)\)/.exec(text) ?? [];
   if (plural && ofGroup) return { type: 'missing-kind', plural, group: ofGroup };
   const [, wholeGroup, itsVersion] =
-    /(?:server APIs|API group resources): ([a-z\d.-]+)\/(v\w+): (?:no matches for|the server could not find the requested resource)/.exec(text) ?? [];
+    /(?:server APIs|API group resources): ([a-z\d.-]+)\/(v\w+): (?:no matches for|the server could not find the requested resource)/.exec(
+      text,
+    ) ?? [];
   return wholeGroup ? { type: 'missing-kind', group: wholeGroup, version: itsVersion } : undefined;
 }
 
 function unresolved(text: string): Meaning | undefined {
-  const match = /lookup ([\w.-]+?)\.?(?: on \S+)?: no such host|UnknownHostException: (?:Failed to resolve ')?([\w.-]+)/.exec(text);
+  const match =
+    /lookup ([\w.-]+?)\.?(?: on \S+)?: no such host|UnknownHostException: (?:Failed to resolve ')?([\w.-]+)/.exec(text);
   const host = match?.[1] ?? match?.[2];
   return host ? { type: 'unresolved', host } : undefined;
 }
@@ -114,6 +129,7 @@ export const meaningOf = memoizeText(2000, (raw): Meaning | undefined => {
   const known = webhook(text) ?? forbidden(text) ?? missingKind(text) ?? api(text) ?? unresolved(text);
   if (known) return known;
   if (isLockError(text)) return { type: 'lock-error' };
-  if (/leader ?election lost|failed to renew lease|Stopped leading|lost (the )?leader/i.test(text)) return { type: 'election-lost' };
+  if (/leader ?election lost|failed to renew lease|Stopped leading|lost (the )?leader/i.test(text))
+    return { type: 'election-lost' };
   return undefined;
 });

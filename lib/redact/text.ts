@@ -1,6 +1,7 @@
 export const MASK = '[redacted]';
 
-const CREDENTIAL_WORD = 'passw(?:or)?d|passphrase|pwd|token|secret|credentials?|(?:api|access|private|account|license)[_-]?key';
+const CREDENTIAL_WORD =
+  'passw(?:or)?d|passphrase|pwd|token|secret|credentials?|(?:api|access|private|account|license)[_-]?key';
 const CREDENTIAL_NAME = new RegExp(`${CREDENTIAL_WORD}|(?:^|[_.-])(?:key|pass|auth|dsn|pat)$`, 'i');
 /** A name such as `TLS_SECRET_NAME` points at a credential without being one. */
 const POINTER_NAME = /(?:name|namespace|ref|file|path|dir|ttl|enabled|expiry|duration|selector)s?$|from-secret$/i;
@@ -35,7 +36,10 @@ function maskAssignment(whole: string, name: string, separator: string, value: s
 
 /** Masks tokens, passwords and keys in free text. */
 export function maskText(text: string): string {
-  return SHAPES.reduce((masked, [shape, mask]) => masked.replace(shape, mask), text).replace(ASSIGNMENT, maskAssignment);
+  return SHAPES.reduce((masked, [shape, mask]) => masked.replace(shape, mask), text).replace(
+    ASSIGNMENT,
+    maskAssignment,
+  );
 }
 
 /** Masks the value of a named setting, such as an environment variable. */

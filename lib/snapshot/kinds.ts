@@ -29,7 +29,12 @@ export interface Kind<T extends KubeObject = KubeObject> {
 
 type Options = Partial<Omit<Kind, 'schema'>>;
 
-function define<T extends KubeObject>(kind: string, path: string, schema: Kind<T>['schema'], options: Options = {}): Kind<T> {
+function define<T extends KubeObject>(
+  kind: string,
+  path: string,
+  schema: Kind<T>['schema'],
+  options: Options = {},
+): Kind<T> {
   const [plural = '', version = '', group = ''] = path.split('/').reverse();
   return { id: kind, kind, group, version, plural, namespaced: true, schema, ...options };
 }
@@ -43,7 +48,11 @@ const OLM = 'operators.coreos.com/v1alpha1';
 function isCopiedCsv(object: KubeObject): boolean {
   const { labels, annotations, namespace } = object.metadata;
   const home = annotations['olm.operatorNamespace'];
-  return 'olm.copiedFrom' in labels || (object as olm.Csv).status.reason === 'Copied' || (home !== undefined && home !== namespace);
+  return (
+    'olm.copiedFrom' in labels ||
+    (object as olm.Csv).status.reason === 'Copied' ||
+    (home !== undefined && home !== namespace)
+  );
 }
 
 export const Kinds = {
@@ -75,10 +84,25 @@ export const Kinds = {
   RoleBinding: define('RoleBinding', `${RBAC}/rolebindings`, extensions.roleBinding),
   ClusterRole: define('ClusterRole', `${RBAC}/clusterroles`, extensions.role, CLUSTER),
   ClusterRoleBinding: define('ClusterRoleBinding', `${RBAC}/clusterrolebindings`, extensions.roleBinding, CLUSTER),
-  Crd: define('CustomResourceDefinition', 'apiextensions.k8s.io/v1/customresourcedefinitions', extensions.customResourceDefinition, CLUSTER),
+  Crd: define(
+    'CustomResourceDefinition',
+    'apiextensions.k8s.io/v1/customresourcedefinitions',
+    extensions.customResourceDefinition,
+    CLUSTER,
+  ),
   ApiService: define('APIService', 'apiregistration.k8s.io/v1/apiservices', extensions.apiService, CLUSTER),
-  ValidatingWebhooks: define('ValidatingWebhookConfiguration', `${ADMISSION}/validatingwebhookconfigurations`, extensions.webhookConfiguration, CLUSTER),
-  MutatingWebhooks: define('MutatingWebhookConfiguration', `${ADMISSION}/mutatingwebhookconfigurations`, extensions.webhookConfiguration, CLUSTER),
+  ValidatingWebhooks: define(
+    'ValidatingWebhookConfiguration',
+    `${ADMISSION}/validatingwebhookconfigurations`,
+    extensions.webhookConfiguration,
+    CLUSTER,
+  ),
+  MutatingWebhooks: define(
+    'MutatingWebhookConfiguration',
+    `${ADMISSION}/mutatingwebhookconfigurations`,
+    extensions.webhookConfiguration,
+    CLUSTER,
+  ),
 
   Subscription: define('Subscription', `${OLM}/subscriptions`, olm.subscription, CRD),
   InstallPlan: define('InstallPlan', `${OLM}/installplans`, olm.installPlan, CRD),
@@ -89,15 +113,34 @@ export const Kinds = {
     skip: isCopiedCsv,
   }),
   OperatorGroup: define('OperatorGroup', 'operators.coreos.com/v1/operatorgroups', olm.operatorGroup, CRD),
-  ClusterExtension: define('ClusterExtension', 'olm.operatorframework.io/v1/clusterextensions', olm.clusterExtension, { ...CRD, ...CLUSTER }),
-  ClusterCatalog: define('ClusterCatalog', 'olm.operatorframework.io/v1/clustercatalogs', olm.clusterCatalog, { ...CRD, ...CLUSTER }),
-  ClusterOperator: define('ClusterOperator', 'config.openshift.io/v1/clusteroperators', olm.clusterOperator, { ...CRD, ...CLUSTER }),
+  ClusterExtension: define('ClusterExtension', 'olm.operatorframework.io/v1/clusterextensions', olm.clusterExtension, {
+    ...CRD,
+    ...CLUSTER,
+  }),
+  ClusterCatalog: define('ClusterCatalog', 'olm.operatorframework.io/v1/clustercatalogs', olm.clusterCatalog, {
+    ...CRD,
+    ...CLUSTER,
+  }),
+  ClusterOperator: define('ClusterOperator', 'config.openshift.io/v1/clusteroperators', olm.clusterOperator, {
+    ...CRD,
+    ...CLUSTER,
+  }),
 
   Certificate: define('Certificate', 'cert-manager.io/v1/certificates', secrets.certificate, CRD),
-  CertificateRequest: define('CertificateRequest', 'cert-manager.io/v1/certificaterequests', secrets.certificateRequest, CRD),
+  CertificateRequest: define(
+    'CertificateRequest',
+    'cert-manager.io/v1/certificaterequests',
+    secrets.certificateRequest,
+    CRD,
+  ),
   Issuer: define('Issuer', 'cert-manager.io/v1/issuers', secrets.issuer, CRD),
   ClusterIssuer: define('ClusterIssuer', 'cert-manager.io/v1/clusterissuers', secrets.issuer, { ...CRD, ...CLUSTER }),
-  PeerAuthentication: define('PeerAuthentication', 'security.istio.io/v1beta1/peerauthentications', network.peerAuthentication, CRD),
+  PeerAuthentication: define(
+    'PeerAuthentication',
+    'security.istio.io/v1beta1/peerauthentications',
+    network.peerAuthentication,
+    CRD,
+  ),
 };
 
 export const KNOWN_KINDS: Kind[] = Object.values(Kinds);
@@ -105,14 +148,23 @@ export const WORKLOAD_KINDS = [Kinds.Deployment, Kinds.StatefulSet, Kinds.Daemon
 export const CUSTOM_RESOURCE_CAP = 25_000;
 
 export function customKind(group: string, kind: string, options: Options = {}): Kind<CustomResource> {
-  return define(kind, `${group}//`, customResource, { id: `${kind}.${group}`, fromCrd: true, cap: CUSTOM_RESOURCE_CAP, ...options });
+  return define(kind, `${group}//`, customResource, {
+    id: `${kind}.${group}`,
+    fromCrd: true,
+    cap: CUSTOM_RESOURCE_CAP,
+    ...options,
+  });
 }
 
 /** Read in the stored version, which needs no conversion webhook. */
 export function kindOfCrd({ spec }: extensions.Crd): Kind<CustomResource> {
   const served = spec.versions.filter((version) => version.served !== false);
   const version = (served.find(({ storage }) => storage) ?? served[0])?.name ?? spec.version ?? 'v1';
-  return customKind(spec.group, spec.names.kind, { version, plural: spec.names.plural, namespaced: spec.scope !== 'Cluster' });
+  return customKind(spec.group, spec.names.kind, {
+    version,
+    plural: spec.names.plural,
+    namespaced: spec.scope !== 'Cluster',
+  });
 }
 
 /** Undefined for an object that has no name, or that this kind leaves out. */

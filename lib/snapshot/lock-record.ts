@@ -13,7 +13,9 @@ export function lockRecordOf(object: KubeObject): LockRecord | undefined {
   if (!annotation) return undefined;
   try {
     const record: unknown = JSON.parse(annotation);
-    return isRecord(record) ? lease.shape.spec.parse({ ...record, leaseTransitions: record.leaderTransitions }) : undefined;
+    return isRecord(record)
+      ? lease.shape.spec.parse({ ...record, leaseTransitions: record.leaderTransitions })
+      : undefined;
   } catch {
     return undefined;
   }

@@ -73,7 +73,9 @@ export function replicasOf({ kind, spec, status }: Workload): { wanted: number; 
 }
 
 export function eventTime(event: KubeEvent): string | undefined {
-  return latest([event.series?.lastObservedTime, event.lastTimestamp, event.eventTime]) ?? event.metadata.creationTimestamp;
+  return (
+    latest([event.series?.lastObservedTime, event.lastTimestamp, event.eventTime]) ?? event.metadata.creationTimestamp
+  );
 }
 
 export function eventCount(event: KubeEvent): number {

@@ -24,8 +24,7 @@ export interface Collection {
 }
 
 export type Handshake =
-  | { outcome: 'tls'; chain: string }
-  | { outcome: 'refused' | 'not-tls' | 'no-answer' | 'inconclusive'; detail: string };
+  { outcome: 'tls'; chain: string } | { outcome: 'refused' | 'not-tls' | 'no-answer' | 'inconclusive'; detail: string };
 
 /** What came back from a GET that the API server passed on to a backend. */
 export interface Reply {

@@ -23,7 +23,8 @@ const byName = memoizeWeakly((items: KubeObject[]) => groupBy(items, (item) => i
 const bySubject = memoizeWeakly((events: KubeEvent[]) =>
   groupBy(
     sortBy(events, (event) => -toMs(eventTime(event))),
-    ({ involvedObject: subject }) => keyOf(subject.kind === 'Namespace' ? { ...subject, namespace: undefined } : subject),
+    ({ involvedObject: subject }) =>
+      keyOf(subject.kind === 'Namespace' ? { ...subject, namespace: undefined } : subject),
   ),
 );
 
@@ -54,12 +55,20 @@ export class View {
   }
 
   list<T extends KubeObject>(kind: Kind<T>, namespace?: string, selector?: Selector): Listing<T> {
-    return this.query({ type: 'objects', kind, namespace, selector: selector && formatSelector(selector) }, selector) as Listing<T>;
+    return this.query(
+      { type: 'objects', kind, namespace, selector: selector && formatSelector(selector) },
+      selector,
+    ) as Listing<T>;
   }
 
   get<T extends KubeObject>(kind: Kind<T>, namespace: string | undefined, name: string): Read<T> {
     if (!name) return { state: 'absent' };
-    const { items, unread } = this.query({ type: 'objects', kind, namespace: kind.namespaced ? namespace : undefined, name });
+    const { items, unread } = this.query({
+      type: 'objects',
+      kind,
+      namespace: kind.namespaced ? namespace : undefined,
+      name,
+    });
     return items[0] ? { state: 'found', value: items[0] as T } : (unread ?? { state: 'absent' });
   }
 
@@ -71,7 +80,10 @@ export class View {
 
   /** Every object of a kind that is at hand, without asking for more. */
   known<T extends KubeObject>(kind: Kind<T>): T[] {
-    return uniqueBy((this.collections.get(kind.id) ?? []).flatMap(({ items }) => items), keyOf) as T[];
+    return uniqueBy(
+      (this.collections.get(kind.id) ?? []).flatMap(({ items }) => items),
+      keyOf,
+    ) as T[];
   }
 
   probe<P extends Probe>(probe: P): Read<ProbeResults[P['type']]> & { at?: string } {
@@ -122,7 +134,10 @@ export class View {
     const narrow = ({ items }: Collection) => {
       const near = (name ? byName(items).get(name) : namespace ? byNamespace(items).get(namespace) : items) ?? [];
       if (!name && !selector) return near;
-      return near.filter(({ metadata }) => (!namespace || metadata.namespace === namespace) && (!selector || matches(selector, metadata.labels)));
+      return near.filter(
+        ({ metadata }) =>
+          (!namespace || metadata.namespace === namespace) && (!selector || matches(selector, metadata.labels)),
+      );
     };
 
     const whole = covering.find(isComplete);
@@ -132,9 +147,12 @@ export class View {
 
     const items = uniqueBy(ofKind.flatMap(narrow), keyOf);
     const scope = !namespace && kind.namespaced ? this.snapshot.namespaces : undefined;
-    const parts = scope?.map((inScope) => ofKind.find((part) => part.namespace === inScope && !part.name && !part.selector));
+    const parts = scope?.map((inScope) =>
+      ofKind.find((part) => part.namespace === inScope && !part.name && !part.selector),
+    );
     const failure = parts ? parts.find((part) => !part || !isComplete(part)) : covering.at(-1);
-    if (parts?.every((part) => part && isComplete(part))) return { items: items.filter(({ metadata }) => this.inScope(metadata.namespace)) };
+    if (parts?.every((part) => part && isComplete(part)))
+      return { items: items.filter(({ metadata }) => this.inScope(metadata.namespace)) };
     if (name && items.length > 0) return { items };
     const unread = failure ? ({ state: failure.state, detail: failure.detail } as Unread) : NOT_COLLECTED;
     this.gaps.set(keyOfWant(query), { want: query, unread });

@@ -42,12 +42,20 @@ export function describeWant(want: Want): { what: string; where?: string; permis
   switch (want.type) {
     case 'objects': {
       const verbs = want.kind.id === 'Secret' ? 'get' : 'list, watch';
-      return { what: resourceName(want.kind), where: want.namespace, permission: `${verbs} ${resourceName(want.kind)}` };
+      return {
+        what: resourceName(want.kind),
+        where: want.namespace,
+        permission: `${verbs} ${resourceName(want.kind)}`,
+      };
     }
     case 'log':
       return { what: 'container logs', where: want.namespace, permission: 'get pods/log' };
     case 'handshake':
-      return { what: 'the certificates that pods serve', where: want.namespace, permission: 'get, create pods/portforward' };
+      return {
+        what: 'the certificates that pods serve',
+        where: want.namespace,
+        permission: 'get, create pods/portforward',
+      };
     case 'path':
       return { what: "the API server's path to webhooks", where: want.namespace, permission: 'get services/proxy' };
     case 'api':

@@ -5,13 +5,19 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
 /** "a, b and c", or "a, b, c and 4 more" past the limit. */
 export function listOf(items: readonly (string | number)[], limit = 3): string {
   const distinct = [...new Set(items)].map(String);
-  const shown = distinct.length > limit + 1 ? [...distinct.slice(0, limit), `${distinct.length - limit} more`] : distinct;
+  const shown =
+    distinct.length > limit + 1 ? [...distinct.slice(0, limit), `${distinct.length - limit} more`] : distinct;
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
 }
 
 export function clip(text: string, length: number): string {
   // The round trip makes a copy: a slice would keep the whole of a large text alive.
-  return text.length <= length ? text : `${text.slice(0, length - 1).split('').join('')}…`;
+  return text.length <= length
+    ? text
+    : `${text
+        .slice(0, length - 1)
+        .split('')
+        .join('')}…`;
 }
 
 /** Text from a cluster, fit to stand inside one of our sentences. */

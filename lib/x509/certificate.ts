@@ -64,13 +64,17 @@ function describe(native: X509Certificate): Certificate {
     ipAddresses: names.map((name) => name.iPAddress).filter(present),
     uris: names.map((name) => name.uniformResourceIdentifier).filter(present),
     isCa: basic?.cA ?? false,
-    maySign: (basic?.cA ?? body.version !== asn1.Version.v3) && (usage === 0 || (usage & asn1.KeyUsageFlags.keyCertSign) !== 0),
+    maySign:
+      (basic?.cA ?? body.version !== asn1.Version.v3) &&
+      (usage === 0 || (usage & asn1.KeyUsageFlags.keyCertSign) !== 0),
     maxPathLength: basic?.pathLenConstraint,
     extendedUsages: Array.from(extension(asn1.id_ce_extKeyUsage, asn1.ExtendedKeyUsage) ?? []),
     permittedDomains: domains(constraints?.permittedSubtrees),
     excludedDomains: domains(constraints?.excludedSubtrees),
     weakSignature: WEAK_SIGNATURES.includes(signatureAlgorithm.algorithm),
-    unknownCriticalExtension: Array.from(body.extensions ?? []).some(({ critical, extnID }) => critical && !UNDERSTOOD.test(extnID)),
+    unknownCriticalExtension: Array.from(body.extensions ?? []).some(
+      ({ critical, extnID }) => critical && !UNDERSTOOD.test(extnID),
+    ),
     isSignedBy(issuer) {
       if (!signers.has(issuer.fingerprint)) signers.set(issuer.fingerprint, native.verify(issuer.native.publicKey));
       return signers.get(issuer.fingerprint) === true;

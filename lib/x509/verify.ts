@@ -20,7 +20,9 @@ const MAX_CHAIN = 10;
 
 function nameMatches(pattern: string, host: string): boolean {
   const [wanted, offered] = [host.toLowerCase().replace(/\.$/, '').split('.'), pattern.toLowerCase().split('.')];
-  return wanted.length === offered.length && offered.every((label, i) => label === wanted[i] || (i === 0 && label === '*'));
+  return (
+    wanted.length === offered.length && offered.every((label, i) => label === wanted[i] || (i === 0 && label === '*'))
+  );
 }
 
 export function coversHost(certificate: Certificate, host: string): boolean {
@@ -34,7 +36,8 @@ function unusable(certificate: Certificate, reason: string): Refusal {
 }
 
 function checkAlone(certificate: Certificate, now: number): Refusal | undefined {
-  if (certificate.unknownCriticalExtension) return unusable(certificate, 'has a critical extension that Go does not know');
+  if (certificate.unknownCriticalExtension)
+    return unusable(certificate, 'has a critical extension that Go does not know');
   if (now < certificate.notBefore) return { type: 'not-yet-valid', certificate };
   return now > certificate.notAfter ? { type: 'expired', certificate } : undefined;
 }
@@ -100,7 +103,9 @@ export function verifyChain([leaf, ...intermediates]: Certificate[], { host, roo
     return refuse({ type: 'wrong-name', onlyInCommonName: !leaf.hasAltNames && nameMatches(leaf.commonName, host) });
   }
   const isAnchor = !roots || roots.some(({ fingerprint }) => fingerprint === leaf.fingerprint);
-  const search: Search = isAnchor ? { chains: [[leaf]] } : buildChains([leaf], intermediates.slice(0, MAX_CHAIN), roots, now);
+  const search: Search = isAnchor
+    ? { chains: [[leaf]] }
+    : buildChains([leaf], intermediates.slice(0, MAX_CHAIN), roots, now);
   if (search.refusal) return search;
   const chains = search.chains.filter((chain) => chain.every(servesTls));
   if (chains.length > 0) return { chains };

@@ -18,7 +18,11 @@ export const staleClientCa: Check = function* (scene) {
     const available = api.caller.apiService && conditionOf(api.caller.apiService, 'Available');
     const isRefusedByCheck = available?.status === 'False' && /bad status from \S+ 401\b/.test(available.message ?? '');
     if (!isRefusedByCheck && reply?.status !== 401) continue;
-    const complaint = operator && scene.shared(complaintsOf, operator).find((each) => each.workload === workload && each.meaning?.type === 'client-rejected');
+    const complaint =
+      operator &&
+      scene
+        .shared(complaintsOf, operator)
+        .find((each) => each.workload === workload && each.meaning?.type === 'client-rejected');
     const [pod] = pods;
     yield asOutage(scene, inspection, {
       code: 'certificate/stale-client-ca',
@@ -28,11 +32,20 @@ export const staleClientCa: Check = function* (scene) {
       since: isRefusedByCheck ? available.lastTransitionTime : complaint?.signature.first,
       transient: true,
       evidence: [
-        isRefusedByCheck ? scene.condition(api.caller.object, available) : { source: `GET /apis/${api.caller.name}`, text: `401: ${reply?.detail}` },
+        isRefusedByCheck
+          ? scene.condition(api.caller.object, available)
+          : { source: `GET /apis/${api.caller.name}`, text: `401: ${reply?.detail}` },
         complaint && logEvidence(scene, complaint),
-        pod && scene.fact(pod, `Running since ${formatTime(podStart(pod))}. It reads that CA from ConfigMap kube-system/extension-apiserver-authentication.`),
+        pod &&
+          scene.fact(
+            pod,
+            `Running since ${formatTime(podStart(pod))}. It reads that CA from ConfigMap kube-system/extension-apiserver-authentication.`,
+          ),
       ].filter(present),
-      fix: { summary: `Restart ${titleOf(workload)} so that it loads the current CA.`, commands: [scene.kubectl.restart(workload)] },
+      fix: {
+        summary: `Restart ${titleOf(workload)} so that it loads the current CA.`,
+        commands: [scene.kubectl.restart(workload)],
+      },
     });
   }
 };

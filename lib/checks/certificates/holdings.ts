@@ -32,32 +32,72 @@ function mostDurable(certificates: Certificate[]): Certificate | undefined {
 }
 
 export function storedForResource(scene: Scene, { metadata, tlsSecrets }: CustomResource): Stored[] {
-  return tlsSecrets.map((name) => metadata.namespace && scene.view.find(Kinds.Secret, metadata.namespace, name)).filter(present).flatMap(storedIn);
+  return tlsSecrets
+    .map((name) => metadata.namespace && scene.view.find(Kinds.Secret, metadata.namespace, name))
+    .filter(present)
+    .flatMap(storedIn);
 }
 
 export function holdingsOf(scene: Scene, operator: Operator): Holding[] {
   const fromSecret = (stored: Stored, role: Holding['role'], users: Workload[], suffix = ''): Holding => {
     const certificate = (stored.leaf.isCa && mostDurable(stored.chain)) || stored.leaf;
     const renewal = renewalOf(scene, certificate, stored.secret);
-    return { certificate, role, where: `${titleOf(stored.secret)}, ${stored.key}${suffix}`, holder: stored.secret, stored, users, renewal };
+    return {
+      certificate,
+      role,
+      where: `${titleOf(stored.secret)}, ${stored.key}${suffix}`,
+      holder: stored.secret,
+      stored,
+      users,
+      renewal,
+    };
   };
   const stored = secretsIn(operator.secrets).flatMap((secret) => {
-    const users = operator.secrets.filter(({ name }) => name === secret.metadata.name).map(({ workload }) => workload).filter(present);
+    const users = operator.secrets
+      .filter(({ name }) => name === secret.metadata.name)
+      .map(({ workload }) => workload)
+      .filter(present);
     return storedIn(secret).map((each) => fromSecret(each, 'stored', users));
   });
-  const named = scene.shared(resourcesOf, operator).flatMap(({ items }) => items).filter(({ tlsSecrets }) => tlsSecrets.length > 0);
-  const ofResources = sortBy(named, keyOf).slice(0, MAX_RESOURCE_SECRETS).flatMap((resource) =>
-    storedForResource(scene, resource).map((each) => fromSecret(each, 'resource', [], ` (named by ${titleOf(resource)})`)),
-  );
+  const named = scene
+    .shared(resourcesOf, operator)
+    .flatMap(({ items }) => items)
+    .filter(({ tlsSecrets }) => tlsSecrets.length > 0);
+  const ofResources = sortBy(named, keyOf)
+    .slice(0, MAX_RESOURCE_SECRETS)
+    .flatMap((resource) =>
+      storedForResource(scene, resource).map((each) =>
+        fromSecret(each, 'resource', [], ` (named by ${titleOf(resource)})`),
+      ),
+    );
   const inUse = inspections(scene, operator).flatMap(({ backend, servers }) => {
     const verifying = backend.callers.filter(({ skipsVerification }) => !skipsVerification);
     const sibling = stored.find(({ users }) => users.some((user) => backend.workloads.includes(user)))?.stored?.secret;
     const holding = (certificate: Certificate | undefined, role: Holding['role'], where: string, holder: KubeObject) =>
-      certificate && { certificate, role, where, holder, users: backend.workloads, renewal: renewalOf(scene, certificate, sibling) };
+      certificate && {
+        certificate,
+        role,
+        where,
+        holder,
+        users: backend.workloads,
+        renewal: renewalOf(scene, certificate, sibling),
+      };
     return [
-      ...(verifying.length > 0 ? servers : []).map((server) => holding(servedBy(server)[0], 'served', `Served by ${server.pod.metadata.name}:${server.port}`, scene.inventory.workloads.ownerOf(server.pod) ?? server.pod)),
-      ...verifying.map(({ caBundle = '', object }) => holding(mostDurable(parseBase64Certificates(caBundle)), 'caBundle', `caBundle of ${titleOf(object)}`, object)),
+      ...(verifying.length > 0 ? servers : []).map((server) =>
+        holding(
+          servedBy(server)[0],
+          'served',
+          `Served by ${server.pod.metadata.name}:${server.port}`,
+          scene.inventory.workloads.ownerOf(server.pod) ?? server.pod,
+        ),
+      ),
+      ...verifying.map(({ caBundle = '', object }) =>
+        holding(mostDurable(parseBase64Certificates(caBundle)), 'caBundle', `caBundle of ${titleOf(object)}`, object),
+      ),
     ];
   });
-  return uniqueBy([...stored, ...ofResources, ...inUse.filter(present)], ({ certificate, role }) => `${certificate.fingerprint} ${role}`);
+  return uniqueBy(
+    [...stored, ...ofResources, ...inUse.filter(present)],
+    ({ certificate, role }) => `${certificate.fingerprint} ${role}`,
+  );
 }

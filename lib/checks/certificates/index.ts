@@ -16,25 +16,41 @@ import { trust } from './trust';
 export const certificates: SignalChecks = {
   checks: [issuance, trust, staleClientCa, lifetimes],
   baseline(scene, operator) {
-    const verified = inspections(scene, operator).filter(({ backend }) => backend.service && backend.callers.some((caller) => !caller.skipsVerification));
-    const isServed = (inspection: (typeof verified)[number]) => inspection.servers.some((server) => servedBy(server).length > 0);
+    const verified = inspections(scene, operator).filter(
+      ({ backend }) => backend.service && backend.callers.some((caller) => !caller.skipsVerification),
+    );
+    const isServed = (inspection: (typeof verified)[number]) =>
+      inspection.servers.some((server) => servedBy(server).length > 0);
     const unreadSecret = operator.secrets.map(({ read }) => read).find(isUnread);
     const unseen = verified.find((inspection) => !isServed(inspection) && !storedFor(inspection)?.isSure);
     if (unseen) {
       const unprobed = unseen.servers.map(({ handshake }) => handshake).find(isUnread);
-      const reasons = [`Secrets: ${unreadSecret ? whyUnread(unreadSecret, 'get secrets') : 'none holds it'}`, `pods: ${unprobed ? whyUnread(unprobed, 'pods/portforward') : 'none served it'}`];
+      const reasons = [
+        `Secrets: ${unreadSecret ? whyUnread(unreadSecret, 'get secrets') : 'none holds it'}`,
+        `pods: ${unprobed ? whyUnread(unprobed, 'pods/portforward') : 'none served it'}`,
+      ];
       return { status: 'unknown', summary: `The serving certificate was not seen. ${reasons.join('; ')}` };
     }
     const holdings = scene.shared(holdingsOf, operator);
-    const [soonest] = sortBy(holdings.filter(({ certificate }) => certificate.notAfter > scene.now), ({ certificate }) => certificate.notAfter);
+    const [soonest] = sortBy(
+      holdings.filter(({ certificate }) => certificate.notAfter > scene.now),
+      ({ certificate }) => certificate.notAfter,
+    );
     if (!soonest) {
       const unlisted = scene.view.list(Kinds.ValidatingWebhooks).unread;
       if (unreadSecret) return { status: 'unknown', summary: `Secrets: ${whyUnread(unreadSecret, 'get secrets')}` };
-      if (unlisted && unlisted.state !== 'not-collected') return { status: 'unknown', summary: `Webhook configurations: ${whyUnread(unlisted, 'list validatingwebhookconfigurations')}` };
+      if (unlisted && unlisted.state !== 'not-collected')
+        return {
+          status: 'unknown',
+          summary: `Webhook configurations: ${whyUnread(unlisted, 'list validatingwebhookconfigurations')}`,
+        };
       return { status: 'none', summary: 'No certificate to verify' };
     }
     const total = unique(holdings.map(({ certificate }) => certificate.fingerprint)).length;
     const caveat = !verified.every(isServed) ? '; served one not probed' : unreadSecret ? '; Secrets not read' : '';
-    return { status: 'healthy', summary: `${count(total, 'certificate')} valid, next expiry ${formatTime(soonest.certificate.notAfter).slice(0, 10)}${caveat}` };
+    return {
+      status: 'healthy',
+      summary: `${count(total, 'certificate')} valid, next expiry ${formatTime(soonest.certificate.notAfter).slice(0, 10)}${caveat}`,
+    };
   },
 };

@@ -26,8 +26,12 @@ function obstacleIn(scene: Scene, annotation: string, value: string): { text?: s
   const needs = name ? [Link.object({ kind: 'Secret', namespace: source.namespace, name })] : [];
   const secret = name ? scene.view.find(Kinds.Secret, source.namespace, name) : undefined;
   if (secret && !secret.data['ca.crt']) return { text: `${titleOf(secret)} has no ca.crt`, needs };
-  const isBarred = fromSecret && secret && secret.metadata.annotations['cert-manager.io/allow-direct-injection'] !== 'true';
-  return { text: isBarred ? `${titleOf(secret)} lacks the annotation cert-manager.io/allow-direct-injection` : undefined, needs };
+  const isBarred =
+    fromSecret && secret && secret.metadata.annotations['cert-manager.io/allow-direct-injection'] !== 'true';
+  return {
+    text: isBarred ? `${titleOf(secret)} lacks the annotation cert-manager.io/allow-direct-injection` : undefined,
+    needs,
+  };
 }
 
 /** Follows a caBundle to the controller that is asked to fill it. */

@@ -12,7 +12,9 @@ import { managerOf } from './stored';
 
 /** The controllers that reconcile Certificates, whatever they are called here. */
 export function issuingControllers(scene: Scene): Link[] {
-  const issuers = scene.inventory.operators.filter(({ crds }) => crds.some(({ metadata }) => metadata.name === 'certificates.cert-manager.io'));
+  const issuers = scene.inventory.operators.filter(({ crds }) =>
+    crds.some(({ metadata }) => metadata.name === 'certificates.cert-manager.io'),
+  );
   return issuers.flatMap(({ workloads }) => workloads.slice(0, 1).map(Link.working));
 }
 
@@ -31,12 +33,23 @@ function failingIssuer(scene: Scene, certificate: ManagedCertificate): Draft | u
     summary: `${titleOf(object)} ${ready ? `is not ready: ${excerpt(ready.message ?? ready.reason)}` : 'does not exist'}.`,
     since: ready?.lastTransitionTime ?? certificate.metadata.creationTimestamp,
     transient: true,
-    evidence: [read.state === 'found' && ready ? scene.condition(read.value, ready) : scene.fact(certificate, `issuerRef names ${kind} ${name}, which was not found.`)],
+    evidence: [
+      read.state === 'found' && ready
+        ? scene.condition(read.value, ready)
+        : scene.fact(certificate, `issuerRef names ${kind} ${name}, which was not found.`),
+    ],
     breaks: [Link.object(object)],
     needs: caSecret ? [Link.object({ kind: 'Secret', namespace: object.namespace, name: caSecret })] : [],
     fix: {
-      summary: ready ? 'Remove what the issuer reports. cert-manager then issues the certificate by itself.' : 'Create the issuer, or correct issuerRef.',
-      commands: ready ? [scene.kubectl.on(object, 'describe')] : [scene.kubectl.run(namespaceOf(certificate), 'get', 'issuers,clusterissuers'), scene.kubectl.on(certificate, 'edit')],
+      summary: ready
+        ? 'Remove what the issuer reports. cert-manager then issues the certificate by itself.'
+        : 'Create the issuer, or correct issuerRef.',
+      commands: ready
+        ? [scene.kubectl.on(object, 'describe')]
+        : [
+            scene.kubectl.run(namespaceOf(certificate), 'get', 'issuers,clusterissuers'),
+            scene.kubectl.on(certificate, 'edit'),
+          ],
     },
   };
 }
@@ -46,13 +59,25 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
   const { status, metadata, spec } = certificate;
   const [ready, issuing] = [conditionOf(certificate, 'Ready'), conditionOf(certificate, 'Issuing')];
   const isOverdue = toMs(status.renewalTime) < scene.now;
-  const isUnissued = ready ? ready.status !== 'True' : scene.view.get(Kinds.Secret, metadata.namespace, spec.secretName).state === 'absent';
+  const isUnissued = ready
+    ? ready.status !== 'True'
+    : scene.view.get(Kinds.Secret, metadata.namespace, spec.secretName).state === 'absent';
   if (!isUnissued && !isOverdue) return undefined;
-  const requests = scene.view.list(Kinds.CertificateRequest, metadata.namespace).items.filter(
-    (request) => request.metadata.annotations['cert-manager.io/certificate-name'] === metadata.name || request.metadata.ownerReferences.some(({ name }) => name === metadata.name),
+  const requests = scene.view
+    .list(Kinds.CertificateRequest, metadata.namespace)
+    .items.filter(
+      (request) =>
+        request.metadata.annotations['cert-manager.io/certificate-name'] === metadata.name ||
+        request.metadata.ownerReferences.some(({ name }) => name === metadata.name),
+    );
+  const [request] = sortBy(
+    requests,
+    (each) => -Number(each.metadata.annotations['cert-manager.io/certificate-revision'] ?? 0),
+    (each) => -toMs(each.metadata.creationTimestamp),
   );
-  const [request] = sortBy(requests, (each) => -Number(each.metadata.annotations['cert-manager.io/certificate-revision'] ?? 0), (each) => -toMs(each.metadata.creationTimestamp));
-  const refusal = request?.status.conditions.find(({ type, status: value }) => (type === 'Ready' ? value === 'False' : /Denied|Invalid/.test(type) && value === 'True'));
+  const refusal = request?.status.conditions.find(({ type, status: value }) =>
+    type === 'Ready' ? value === 'False' : /Denied|Invalid/.test(type) && value === 'True',
+  );
   const reason = refusal?.message ?? issuing?.message ?? (isUnissued ? ready?.message : undefined);
   const { kind = 'Issuer', name } = spec.issuerRef;
   return {
@@ -63,14 +88,23 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
     since: isOverdue ? status.renewalTime : (ready?.lastTransitionTime ?? metadata.creationTimestamp),
     transient: true,
     evidence: [
-      scene.fact(certificate, `renewalTime: ${status.renewalTime ?? 'unset'}; failed attempts: ${status.failedIssuanceAttempts ?? 0}`),
+      scene.fact(
+        certificate,
+        `renewalTime: ${status.renewalTime ?? 'unset'}; failed attempts: ${status.failedIssuanceAttempts ?? 0}`,
+      ),
       ...[ready, issuing].filter(present).map((condition) => scene.condition(certificate, condition)),
       ...(request && refusal ? [scene.condition(request, refusal)] : []),
     ],
     breaks: [Link.object({ kind: 'Secret', namespace: metadata.namespace, name: spec.secretName })],
-    needs: [Link.object({ kind, name, namespace: kind === 'Issuer' ? metadata.namespace : undefined }), ...(refusal ? [] : issuingControllers(scene)), ...needsOf(scene, reason)],
+    needs: [
+      Link.object({ kind, name, namespace: kind === 'Issuer' ? metadata.namespace : undefined }),
+      ...(refusal ? [] : issuingControllers(scene)),
+      ...needsOf(scene, reason),
+    ],
     fix: {
-      summary: refusal ? 'Remove what the request reports. cert-manager tries again by itself, within an hour at first.' : "Find in its events, and in cert-manager's log, why no request succeeds.",
+      summary: refusal
+        ? 'Remove what the request reports. cert-manager tries again by itself, within an hour at first.'
+        : "Find in its events, and in cert-manager's log, why no request succeeds.",
       commands: [scene.kubectl.on(request && refusal ? request : certificate, 'describe')],
     },
   };
@@ -79,7 +113,9 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
 /** Follows each operator's cert-manager Certificates to the link that fails. */
 export const issuance: Check = function* (scene) {
   for (const operator of scene.inventory.operators) {
-    const pending = unique(operator.secrets.map(({ namespace, name }) => managerOf(scene, namespace, name)).filter(present));
+    const pending = unique(
+      operator.secrets.map(({ namespace, name }) => managerOf(scene, namespace, name)).filter(present),
+    );
     // The loop also visits what it adds: a CA issuer's own Secret can come from another Certificate.
     for (const certificate of pending) {
       const fault = certificate.metadata.uid ? notIssued(scene, certificate) : undefined;
@@ -87,7 +123,8 @@ export const issuance: Check = function* (scene) {
       const issuer = failingIssuer(scene, certificate);
       yield { ...fault, operator };
       if (issuer) yield { ...issuer, operator: issuer.object.namespace ? operator : undefined };
-      const caSecret = scene.view.find(Kinds.Issuer, namespaceOf(certificate), certificate.spec.issuerRef.name)?.spec.ca?.secretName;
+      const caSecret = scene.view.find(Kinds.Issuer, namespaceOf(certificate), certificate.spec.issuerRef.name)?.spec.ca
+        ?.secretName;
       const parent = issuer && caSecret ? managerOf(scene, namespaceOf(certificate), caSecret) : undefined;
       if (parent && !pending.includes(parent)) pending.push(parent);
     }

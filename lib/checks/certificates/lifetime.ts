@@ -12,33 +12,81 @@ import { describeCertificate, storedEvidence } from './stored';
 export const lifetimes: Check = function* (scene) {
   for (const operator of scene.inventory.operators) {
     const holdings = scene.shared(holdingsOf, operator);
-    const earlier = scene.drafts.filter((draft) => draft.operator === operator && draft.code.startsWith('certificate/'));
-    const isReported = (fingerprint: string) => earlier.some(({ evidence }) => evidence.some(({ text }) => text.includes(fingerprint.slice(0, 23))));
-    for (const { certificate, role, where, holder, stored, users, renewal } of uniqueBy(holdings, (holding) => holding.certificate.fingerprint)) {
+    const earlier = scene.drafts.filter(
+      (draft) => draft.operator === operator && draft.code.startsWith('certificate/'),
+    );
+    const isReported = (fingerprint: string) =>
+      earlier.some(({ evidence }) => evidence.some(({ text }) => text.includes(fingerprint.slice(0, 23))));
+    for (const { certificate, role, where, holder, stored, users, renewal } of uniqueBy(
+      holdings,
+      (holding) => holding.certificate.fingerprint,
+    )) {
       const isExpired = certificate.notAfter < scene.now;
-      const isBlamed = earlier.some(({ object }) => keyOf(object) === keyOf(holder)) || (!isExpired && scene.isBroken(Link.object(holder)));
+      const isBlamed =
+        earlier.some(({ object }) => keyOf(object) === keyOf(holder)) ||
+        (!isExpired && scene.isBroken(Link.object(holder)));
       // The copy of an old CA beside a leaf is not what anybody verifies against.
-      const isSpareCa = certificate.isCa && role === 'stored' && holdings.some((other) => other.role === 'caBundle') && !holdings.some((other) => other.role === 'caBundle' && other.certificate.fingerprint === certificate.fingerprint);
+      const isSpareCa =
+        certificate.isCa &&
+        role === 'stored' &&
+        holdings.some((other) => other.role === 'caBundle') &&
+        !holdings.some(
+          (other) => other.role === 'caBundle' && other.certificate.fingerprint === certificate.fingerprint,
+        );
       if (renewal.at > scene.now || isBlamed || isSpareCa || isReported(certificate.fingerprint)) continue;
-      const successor = role === 'served' && holdings.find((other) => other.role === 'stored' && other.certificate.notAfter > certificate.notAfter && other.certificate.dnsNames.join() === certificate.dnsNames.join());
-      const what = stored ? `The certificate under ${stored.key} in ${titleOf(holder)}` : role === 'served' ? `The certificate that ${titleOf(holder)} serves` : `The CA in the caBundle of ${titleOf(holder)}`;
-      const overdue = successor ? 'its renewal is stored, but the process has not loaded it' : renewal.by ? `${renewal.by} should have renewed it at ${formatTime(renewal.at)}` : 'nothing is known to renew it';
-      const renewers = renewal.by === 'cert-manager' ? issuingControllers(scene) : renewal.by ? operator.workloads.map(Link.working) : [];
+      const successor =
+        role === 'served' &&
+        holdings.find(
+          (other) =>
+            other.role === 'stored' &&
+            other.certificate.notAfter > certificate.notAfter &&
+            other.certificate.dnsNames.join() === certificate.dnsNames.join(),
+        );
+      const what = stored
+        ? `The certificate under ${stored.key} in ${titleOf(holder)}`
+        : role === 'served'
+          ? `The certificate that ${titleOf(holder)} serves`
+          : `The CA in the caBundle of ${titleOf(holder)}`;
+      const overdue = successor
+        ? 'its renewal is stored, but the process has not loaded it'
+        : renewal.by
+          ? `${renewal.by} should have renewed it at ${formatTime(renewal.at)}`
+          : 'nothing is known to renew it';
+      const renewers =
+        renewal.by === 'cert-manager'
+          ? issuingControllers(scene)
+          : renewal.by
+            ? operator.workloads.map(Link.working)
+            : [];
       yield {
         code: isExpired ? 'certificate/expired' : 'certificate/renewal-overdue',
         object: refOf(holder),
         operator,
         severity: 'warning',
         summary: `${what} ${isExpired ? `expired at ${formatTime(certificate.notAfter)}` : `expires at ${formatTime(certificate.notAfter)}, and ${overdue}`}.`,
-        impact: isExpired ? 'Any client that verifies it fails.' : `Nothing fails yet. It was issued for ${formatDuration(certificate.notAfter - certificate.notBefore)}.`,
+        impact: isExpired
+          ? 'Any client that verifies it fails.'
+          : `Nothing fails yet. It was issued for ${formatDuration(certificate.notAfter - certificate.notBefore)}.`,
         since: toIso(isExpired ? certificate.notAfter : renewal.at),
         transient: !isExpired,
-        evidence: [stored ? storedEvidence(scene, { ...stored, leaf: certificate }) : { source: where, text: describeCertificate(certificate) }],
+        evidence: [
+          stored
+            ? storedEvidence(scene, { ...stored, leaf: certificate })
+            : { source: where, text: describeCertificate(certificate) },
+        ],
         needs: [Link.object(holder), ...renewers],
         fix: successor
-          ? { summary: 'Restart it so that it loads the renewed certificate.', commands: [scene.kubectl.restart(holder)] }
+          ? {
+              summary: 'Restart it so that it loads the renewed certificate.',
+              commands: [scene.kubectl.restart(holder)],
+            }
           : role === 'caBundle'
-            ? { summary: 'Rotate the CA: issue a new serving certificate from a new one, and put both CAs in the caBundle meanwhile.', commands: [scene.kubectl.on(holder, 'edit')], edits: holder }
+            ? {
+                summary:
+                  'Rotate the CA: issue a new serving certificate from a new one, and put both CAs in the caBundle meanwhile.',
+                commands: [scene.kubectl.on(holder, 'edit')],
+                edits: holder,
+              }
             : reissue(scene, certificate, stored?.secret, users),
       };
     }

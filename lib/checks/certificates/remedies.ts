@@ -10,7 +10,13 @@ import { patchHooks } from '../webhooks/registration';
 import { managerOf, renewalOf } from './stored';
 
 /** Gets a new certificate into a Secret. A restart alone cannot help here: it would load the same one. */
-export function reissue(scene: Scene, certificate: Certificate, secret: Secret | undefined, users: Workload[], need = 'a new certificate'): Fix {
+export function reissue(
+  scene: Scene,
+  certificate: Certificate,
+  secret: Secret | undefined,
+  users: Workload[],
+  need = 'a new certificate',
+): Fix {
   const { kubectl } = scene;
   const restarts = users.map((workload) => kubectl.restart(workload));
   if (!secret) {
@@ -19,7 +25,9 @@ export function reissue(scene: Scene, certificate: Certificate, secret: Secret |
       commands: [...users.map((workload) => kubectl.on(workload, 'describe')), ...restarts],
     };
   }
-  const renewer = managerOf(scene, namespaceOf(secret), secret.metadata.name) ? 'cert-manager' : renewalOf(scene, certificate, secret).by;
+  const renewer = managerOf(scene, namespaceOf(secret), secret.metadata.name)
+    ? 'cert-manager'
+    : renewalOf(scene, certificate, secret).by;
   if (renewer && !certificate.isCa) {
     return {
       summary: `Delete ${titleOf(secret)} so that ${renewer} issues ${need}, then restart what serves it. The old private key is lost.`,
@@ -36,7 +44,10 @@ export function reissue(scene: Scene, certificate: Certificate, secret: Secret |
 export function setCaBundle(scene: Scene, callers: Caller[], caBundle: string): string[] {
   const others = callers.map(({ type, object }) => {
     if (type === 'api') return scene.kubectl.merge(object, { spec: { caBundle } });
-    return type === 'conversion' && scene.kubectl.merge(object, { spec: { conversion: { webhook: { clientConfig: { caBundle } } } } });
+    return (
+      type === 'conversion' &&
+      scene.kubectl.merge(object, { spec: { conversion: { webhook: { clientConfig: { caBundle } } } } })
+    );
   });
   return [...patchHooks(scene, callers, { clientConfig: { caBundle } }), ...others.filter(present)];
 }

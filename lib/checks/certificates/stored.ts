@@ -30,7 +30,10 @@ export function storedIn(secret: Secret): Stored[] {
 }
 
 export function secretsIn(mentions: CertSecret[]): Secret[] {
-  return uniqueBy(mentions.flatMap(({ read }) => valueOf(read) ?? []), ({ metadata }) => `${metadata.namespace}/${metadata.name}`);
+  return uniqueBy(
+    mentions.flatMap(({ read }) => valueOf(read) ?? []),
+    ({ metadata }) => `${metadata.namespace}/${metadata.name}`,
+  );
 }
 
 export function servedBy({ handshake }: Server): Certificate[] {
@@ -40,19 +43,38 @@ export function servedBy({ handshake }: Server): Certificate[] {
 
 /** The stored certificate that a backend is meant to serve. `isSure` when more than its being the only one says so. */
 export function storedFor({ backend, secrets, servers }: Inspection): (Stored & { isSure: boolean }) | undefined {
-  const served = servers.flatMap((server) => servedBy(server).slice(0, 1).map(({ fingerprint }) => fingerprint));
-  const isOwn = (mention: CertSecret) => (mention.backend ? mention.backend === backend : !mention.workload || backend.workloads.includes(mention.workload));
-  const candidates = secrets.filter(isOwn).flatMap((mention) =>
-    secretsIn([mention]).flatMap(storedIn).flatMap((stored) => {
-      const isAuthority = /^(ca|root|olmCAKey)|[-_.]ca\b/i.test(stored.key) || (stored.leaf.isCa && stored.leaf.dnsNames.length === 0);
-      const isNamed = mention.backend === backend;
-      const signs = [served.includes(stored.leaf.fingerprint), coversHost(stored.leaf, backend.host) || stored.leaf.commonName === backend.host, isNamed];
-      const isForOtherUse = /metrics|client|etcd|proxy/.test(stored.secret.metadata.name) && !/webhook|serving/.test(stored.secret.metadata.name);
-      const score = signs.reduce((total, sign) => total * 2 + Number(sign), 0);
-      return (isAuthority && !signs[0]) || (isForOtherUse && score === 0) ? [] : [{ ...stored, score, isSure: score > 0 }];
-    }),
+  const served = servers.flatMap((server) =>
+    servedBy(server)
+      .slice(0, 1)
+      .map(({ fingerprint }) => fingerprint),
   );
-  const [best, ...rest] = uniqueBy(sortBy(candidates, ({ score }) => -score), ({ leaf }) => leaf.fingerprint);
+  const isOwn = (mention: CertSecret) =>
+    mention.backend ? mention.backend === backend : !mention.workload || backend.workloads.includes(mention.workload);
+  const candidates = secrets.filter(isOwn).flatMap((mention) =>
+    secretsIn([mention])
+      .flatMap(storedIn)
+      .flatMap((stored) => {
+        const isAuthority =
+          /^(ca|root|olmCAKey)|[-_.]ca\b/i.test(stored.key) || (stored.leaf.isCa && stored.leaf.dnsNames.length === 0);
+        const isNamed = mention.backend === backend;
+        const signs = [
+          served.includes(stored.leaf.fingerprint),
+          coversHost(stored.leaf, backend.host) || stored.leaf.commonName === backend.host,
+          isNamed,
+        ];
+        const isForOtherUse =
+          /metrics|client|etcd|proxy/.test(stored.secret.metadata.name) &&
+          !/webhook|serving/.test(stored.secret.metadata.name);
+        const score = signs.reduce((total, sign) => total * 2 + Number(sign), 0);
+        return (isAuthority && !signs[0]) || (isForOtherUse && score === 0)
+          ? []
+          : [{ ...stored, score, isSure: score > 0 }];
+      }),
+  );
+  const [best, ...rest] = uniqueBy(
+    sortBy(candidates, ({ score }) => -score),
+    ({ leaf }) => leaf.fingerprint,
+  );
   return best && (best.isSure || rest.length === 0) ? best : undefined;
 }
 
@@ -65,15 +87,32 @@ export function renewalOf(scene: Scene, certificate: Certificate, secret?: Secre
   const status = secret && managerOf(scene, namespaceOf(secret), secret.metadata.name)?.status;
   const isDescribed = status?.renewalTime && Math.abs(toMs(status.notAfter) - certificate.notAfter) < 2000;
   if (isDescribed) return { at: toMs(status.renewalTime), by: 'cert-manager' };
-  const markers = secret ? [secret.metadata.name, ...Object.keys({ ...secret.data, ...secret.metadata.labels, ...secret.metadata.annotations })] : [];
+  const markers = secret
+    ? [
+        secret.metadata.name,
+        ...Object.keys({ ...secret.data, ...secret.metadata.labels, ...secret.metadata.annotations }),
+      ]
+    : [];
   return renewalPoint(markers, certificate.notBefore, certificate.notAfter);
 }
 
-export function describeCertificate({ dnsNames, uris, subject, issuer, notBefore, notAfter, fingerprint }: Certificate): string {
+export function describeCertificate({
+  dnsNames,
+  uris,
+  subject,
+  issuer,
+  notBefore,
+  notAfter,
+  fingerprint,
+}: Certificate): string {
   const names = listOf([...dnsNames, ...uris], 6) || `no SAN (subject ${subject || 'empty'})`;
   return `For ${names}; issued by ${issuer || 'an unnamed issuer'}; valid from ${formatTime(notBefore)} to ${formatTime(notAfter)}; SHA-256 ${fingerprint.slice(0, 23)}…`;
 }
 
 export function storedEvidence(scene: Scene, { secret, key, leaf }: Stored): Evidence {
-  return { source: `${titleOf(secret)}, key ${key}`, text: describeCertificate(leaf), command: scene.kubectl.certificate(secret, key) };
+  return {
+    source: `${titleOf(secret)}, key ${key}`,
+    text: describeCertificate(leaf),
+    command: scene.kubectl.certificate(secret, key),
+  };
 }

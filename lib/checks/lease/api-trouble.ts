@@ -12,11 +12,17 @@ import { livenessOf } from './liveness';
 const FRESH_LOSS_MS = 15 * MINUTE;
 
 const READINGS: [RegExp, string][] = [
-  [/etcdserver|etcd /i, 'etcd could not store its renewal in time, which is a fault of the control plane and not of the operator'],
+  [
+    /etcdserver|etcd /i,
+    'etcd could not store its renewal in time, which is a fault of the control plane and not of the operator',
+  ],
   [/failed calling/i, 'a webhook failed the write'],
   [/is forbidden|Unauthorized/, 'the API server refused it'],
   [/rate limiter|throttl|too many requests/i, 'its requests were throttled'],
-  [/connection refused|no route to host|connection reset|no such host|connection lost|network is unreachable/i, 'it could not reach the API server'],
+  [
+    /connection refused|no route to host|connection reset|no such host|connection lost|network is unreachable/i,
+    'it could not reach the API server',
+  ],
   [/deadline exceeded|timed out|timeout/i, 'the API server did not answer in time'],
 ];
 
@@ -43,11 +49,14 @@ export const lostElection: Check = function* (scene) {
         severity: crash.isLooping || scene.age(finishedAt) < FRESH_LOSS_MS ? 'warning' : 'info',
         summary: `${titleOf(workload)} lost its leader lease and exited at ${formatTime(finishedAt)}: ${readingOf(death.line.message)}.`,
         since: finishedAt,
-        evidence: [...new Set([death.line, death.lastWords])].map((signature) => logEvidence(scene, { pod, container: status.name, signature, killed: true })),
+        evidence: [...new Set([death.line, death.lastWords])].map((signature) =>
+          logEvidence(scene, { pod, container: status.name, signature, killed: true }),
+        ),
         needs: needsOf(scene, death.line.message),
         breaks: [Link.leading(workload)],
         fix: {
-          summary: 'Exiting is the right thing for it to do, and it recovers by itself. Check the health of the API server and etcd at that time; a longer lease duration rides out short outages.',
+          summary:
+            'Exiting is the right thing for it to do, and it recovers by itself. Check the health of the API server and etcd at that time; a longer lease duration rides out short outages.',
           commands: controlPlaneCommands(scene),
         },
       };
@@ -59,7 +68,8 @@ export const lostElection: Check = function* (scene) {
 export const cannotAcquire: Check = function* (scene) {
   for (const complaint of allComplaints(scene)) {
     const { operator, workload, signature, meaning } = complaint;
-    if (complaint.killed || !persists(complaint) || !isLockError(signature.message) || meaning?.type === 'forbidden') continue;
+    if (complaint.killed || !persists(complaint) || !isLockError(signature.message) || meaning?.type === 'forbidden')
+      continue;
     const locks = operator.locks.filter((lock) => lock.workload === workload);
     if (locks.some((lock) => scene.shared(livenessOf, lock).state === 'live')) continue;
     yield {
@@ -74,8 +84,12 @@ export const cannotAcquire: Check = function* (scene) {
       needs: needsOf(scene, signature.message),
       breaks: [Link.leading(workload), Link.working(workload)],
       fix: {
-        summary: "Check the pod's way to the API server (egress policies, a proxy, a mesh) and the health of the control plane.",
-        commands: [scene.kubectl.run(workload.metadata.namespace, 'get', 'networkpolicies'), ...controlPlaneCommands(scene)],
+        summary:
+          "Check the pod's way to the API server (egress policies, a proxy, a mesh) and the health of the control plane.",
+        commands: [
+          scene.kubectl.run(workload.metadata.namespace, 'get', 'networkpolicies'),
+          ...controlPlaneCommands(scene),
+        ],
       },
     };
   }

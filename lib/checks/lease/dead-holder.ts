@@ -9,11 +9,20 @@ export const deadHolder: Check = function* (scene) {
   for (const operator of scene.inventory.operators) {
     for (const { object, record, holder = '', workload, pod: known } of operator.locks) {
       if (record || !workload || (known && isActive(known))) continue;
-      const read = known ? { state: 'found' as const, value: known } : scene.view.get(Kinds.Pod, namespaceOf(object), holder);
+      const read = known
+        ? { state: 'found' as const, value: known }
+        : scene.view.get(Kinds.Pod, namespaceOf(object), holder);
       const pod = read.state === 'found' ? read.value : undefined;
       if (pod ? isActive(pod) : read.state !== 'absent') continue;
-      const fate = pod ? (pod.status.reason ?? (pod.metadata.deletionTimestamp ? 'stuck terminating' : pod.status.phase)) : 'gone';
-      const ended = pod && latest([conditionOf(pod, 'Ready')?.lastTransitionTime, ...statusesOf(pod).map(({ state }) => state.terminated?.finishedAt)]);
+      const fate = pod
+        ? (pod.status.reason ?? (pod.metadata.deletionTimestamp ? 'stuck terminating' : pod.status.phase))
+        : 'gone';
+      const ended =
+        pod &&
+        latest([
+          conditionOf(pod, 'Ready')?.lastTransitionTime,
+          ...statusesOf(pod).map(({ state }) => state.terminated?.finishedAt),
+        ]);
       yield {
         code: 'lease/held-by-dead-pod',
         object: refOf(object),
@@ -22,7 +31,10 @@ export const deadHolder: Check = function* (scene) {
         summary: `${titleOf(object)} is a leader-for-life lock held by pod ${holder}, which is ${fate}, so no new pod of ${titleOf(workload)} can lead.`,
         since: pod?.metadata.deletionTimestamp ?? ended,
         transient: true,
-        evidence: [scene.fact(object, `Its only owner is Pod ${holder}. It is freed when that object is deleted.`), ...(pod ? [scene.fact(pod, `phase: ${pod.status.phase}; ${pod.status.message ?? fate}`)] : [])],
+        evidence: [
+          scene.fact(object, `Its only owner is Pod ${holder}. It is freed when that object is deleted.`),
+          ...(pod ? [scene.fact(pod, `phase: ${pod.status.phase}; ${pod.status.message ?? fate}`)] : []),
+        ],
         breaks: [Link.leading(workload), Link.working(workload)],
         needs: pod?.spec.nodeName ? [Link.object({ kind: 'Node', name: pod.spec.nodeName })] : [],
         fix: {

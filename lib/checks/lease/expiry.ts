@@ -25,16 +25,27 @@ export function deadLocks(scene: Scene, locks: Lock[]): Lock[] {
   const alive = locks.filter((lock) => ['live', 'for-life'].includes(scene.shared(livenessOf, lock).state));
   const dead = locks.filter((lock) => !alive.includes(lock) && (alive.length === 0 || isStillInUse(lock, alive)));
   const freshest = Math.max(...dead.map(({ record }) => toMs(record?.renewTime) || 0));
-  return sortBy(dead, ({ record }) => !(freshest - toMs(record?.renewTime) < MINUTE), ({ holder }) => !holder, ({ object }) => object.metadata.name);
+  return sortBy(
+    dead,
+    ({ record }) => !(freshest - toMs(record?.renewTime) < MINUTE),
+    ({ holder }) => !holder,
+    ({ object }) => object.metadata.name,
+  );
 }
 
 export function electingWorkloads({ locks }: Operator): [Workload, Lock[]][] {
   return [...groupBy(locks, ({ workload }) => workload)].flatMap(([workload, own]) =>
-    workload && electsByFlag(workload) !== false && replicasOf(workload).wanted > 0 ? [[workload, own] as [Workload, Lock[]]] : [],
+    workload && electsByFlag(workload) !== false && replicasOf(workload).wanted > 0
+      ? [[workload, own] as [Workload, Lock[]]]
+      : [],
   );
 }
 
-function describe(scene: Scene, workload: Workload, lock: Lock): Pick<Draft, 'code' | 'summary' | 'evidence' | 'since' | 'likely' | 'transient'> | undefined {
+function describe(
+  scene: Scene,
+  workload: Workload,
+  lock: Lock,
+): Pick<Draft, 'code' | 'summary' | 'evidence' | 'since' | 'likely' | 'transient'> | undefined {
   const liveness = scene.shared(livenessOf, lock);
   const { object, record, holder, pod } = lock;
   const renewed = formatTime(record?.renewTime);
@@ -48,7 +59,9 @@ function describe(scene: Scene, workload: Workload, lock: Lock): Pick<Draft, 'co
     };
   }
   if (liveness.state !== 'expired') return undefined;
-  const who = pod ? `its holder, pod ${pod.metadata.name}, has stopped renewing it` : 'its holder is gone and no replica has taken over';
+  const who = pod
+    ? `its holder, pod ${pod.metadata.name}, has stopped renewing it`
+    : 'its holder is gone and no replica has taken over';
   return {
     code: 'lease/expired',
     likely: liveness.likely,
@@ -77,8 +90,12 @@ export const expiry: Check = function* (scene) {
         needs: [Link.running(workload), Link.leading(workload)],
         breaks: [Link.working(workload)],
         fix: {
-          summary: 'Read the log for why it does not campaign, then restart it. The lock itself needs no change: a new process takes it over.',
-          commands: [...(pod ? [scene.kubectl.on(pod, 'logs', '--all-containers', '--tail=200')] : []), scene.kubectl.restart(workload)],
+          summary:
+            'Read the log for why it does not campaign, then restart it. The lock itself needs no change: a new process takes it over.',
+          commands: [
+            ...(pod ? [scene.kubectl.on(pod, 'logs', '--all-containers', '--tail=200')] : []),
+            scene.kubectl.restart(workload),
+          ],
         },
       };
     }

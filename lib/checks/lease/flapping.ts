@@ -20,9 +20,12 @@ export const flapping: Check = function* (scene) {
       const age = scene.age(object.metadata.creationTimestamp);
       const wasSeen = seen.length >= HANDOVERS_IN_WINDOW;
       // The count alone means nothing: only its rate does, and only if the last handover is recent.
-      const isImplied = total >= LIFETIME_HANDOVERS && age / total < WINDOW_MS && scene.age(record.acquireTime) < WINDOW_MS / 2;
+      const isImplied =
+        total >= LIFETIME_HANDOVERS && age / total < WINDOW_MS && scene.age(record.acquireTime) < WINDOW_MS / 2;
       if (!wasSeen && !isImplied) continue;
-      const pace = wasSeen ? `${seen.length} times in ${formatDuration(WINDOW_MS)}` : `${total} times since it was created`;
+      const pace = wasSeen
+        ? `${seen.length} times in ${formatDuration(WINDOW_MS)}`
+        : `${total} times since it was created`;
       yield {
         code: 'lease/flapping',
         object: refOf(object),
@@ -34,8 +37,12 @@ export const flapping: Check = function* (scene) {
         evidence: [scene.fact(object, `leaseTransitions: ${total}; now held by ${lock.holder ?? 'nobody'}.`)],
         needs: [Link.stable(workload), Link.leading(workload)],
         fix: {
-          summary: 'Find out why renewals miss their deadline: a slow API server or etcd, or a throttled CPU. A longer lease duration rides that out.',
-          commands: [scene.kubectl.on(workload, 'logs', '--previous', '--tail=100'), scene.kubectl.run(undefined, 'get', '--raw', '/readyz?verbose')],
+          summary:
+            'Find out why renewals miss their deadline: a slow API server or etcd, or a throttled CPU. A longer lease duration rides that out.',
+          commands: [
+            scene.kubectl.on(workload, 'logs', '--previous', '--tail=100'),
+            scene.kubectl.run(undefined, 'get', '--raw', '/readyz?verbose'),
+          ],
         },
       };
     }

@@ -16,19 +16,31 @@ export const lease: SignalChecks = {
   baseline(scene, operator) {
     const stateOf = (lock: (typeof operator.locks)[number]) => scene.shared(livenessOf, lock).state;
     const doubtful = electingWorkloads(operator).flatMap(([, locks]) => deadLocks(scene, locks).map(stateOf));
-    if (doubtful.includes('unwatched')) return { status: 'unknown', summary: 'Its lock cannot be watched, and looks old' };
-    if (doubtful.length > 0) return { status: 'unknown', summary: 'Its lock looks old; watching whether it is renewed' };
+    if (doubtful.includes('unwatched'))
+      return { status: 'unknown', summary: 'Its lock cannot be watched, and looks old' };
+    if (doubtful.length > 0)
+      return { status: 'unknown', summary: 'Its lock looks old; watching whether it is renewed' };
 
     const held = operator.locks.filter((lock) => ['live', 'for-life'].includes(stateOf(lock)));
     if (held.length > 0) {
-      const holders = unique(held.map(({ pod, holder }) => pod?.metadata.name ?? holder?.replace(/_.*/, '')).filter(present));
-      return { status: 'healthy', summary: `${held.length > 1 ? `${count(held.length, 'lock')} held` : 'Held'} by ${listOf(holders, 1)}` };
+      const holders = unique(
+        held.map(({ pod, holder }) => pod?.metadata.name ?? holder?.replace(/_.*/, '')).filter(present),
+      );
+      return {
+        status: 'healthy',
+        summary: `${held.length > 1 ? `${count(held.length, 'lock')} held` : 'Held'} by ${listOf(holders, 1)}`,
+      };
     }
     if (operator.workloads.length === 0) return { status: 'none', summary: 'No workload to hold a lock' };
     const { unread } = scene.view.list(Kinds.Lease, operator.namespace);
     const legacyWasRead = !scene.view.list(Kinds.ConfigMapHeader, operator.namespace).unread;
-    if (unread) return { status: 'unknown', summary: `Leases: ${whyUnread(unread, 'list leases.coordination.k8s.io')}` };
-    if (operator.workloads.some((workload) => electsByFlag(workload))) return { status: 'none', summary: 'Leader election is on, but no lock was found' };
-    return { status: 'none', summary: legacyWasRead ? 'No leader election' : 'No Lease; older kinds of lock were not read' };
+    if (unread)
+      return { status: 'unknown', summary: `Leases: ${whyUnread(unread, 'list leases.coordination.k8s.io')}` };
+    if (operator.workloads.some((workload) => electsByFlag(workload)))
+      return { status: 'none', summary: 'Leader election is on, but no lock was found' };
+    return {
+      status: 'none',
+      summary: legacyWasRead ? 'No leader election' : 'No Lease; older kinds of lock were not read',
+    };
   },
 };

@@ -33,17 +33,27 @@ export function livenessOf(scene: Scene, lock: Lock): Liveness {
   const stampAge = scene.age(record.renewTime ?? record.acquireTime);
   const observation = observationOf(scene, lock);
   if (!observation) {
-    return stampAge > limit + SKEW_MS ? { state: 'expired', likely: true, how: "Judged from one reading, so it rests on the holder's clock." } : { state: 'live' };
+    return stampAge > limit + SKEW_MS
+      ? { state: 'expired', likely: true, how: "Judged from one reading, so it rests on the holder's clock." }
+      : { state: 'live' };
   }
 
-  const kind = object.kind === 'Lease' ? Kinds.Lease : object.kind === 'ConfigMap' ? Kinds.ConfigMapHeader : Kinds.EndpointsHeader;
+  const kind =
+    object.kind === 'Lease' ? Kinds.Lease : object.kind === 'ConfigMap' ? Kinds.ConfigMapHeader : Kinds.EndpointsHeader;
   const { watchedSince } = scene.view.list(kind, namespaceOf(object));
-  if (!watchedSince) return { state: stampAge <= limit || scene.age(observation.changedAt) <= limit ? 'live' : 'unwatched' };
+  if (!watchedSince)
+    return { state: stampAge <= limit || scene.age(observation.changedAt) <= limit ? 'live' : 'unwatched' };
   const quiet = scene.age(latest([observation.changedAt, observation.firstSeen, watchedSince]));
   const looksOld = !observation.changedAt && !(stampAge <= limit);
   if (quiet > limit || (looksOld && quiet >= duration)) {
     return { state: 'expired', likely: false, how: 'It was watched for longer than its duration, and did not change.' };
   }
   if (!looksOld) return { state: 'live' };
-  return quiet < LOOK_AGAIN_MS ? { state: 'in-doubt' } : { state: 'expired', likely: true, how: 'It did not change while watched, though that was for less than its duration.' };
+  return quiet < LOOK_AGAIN_MS
+    ? { state: 'in-doubt' }
+    : {
+        state: 'expired',
+        likely: true,
+        how: 'It did not change while watched, though that was for less than its duration.',
+      };
 }

@@ -9,12 +9,19 @@ import { livenessOf } from './liveness';
 
 export const rolloutDeadlock: Check = function* (scene) {
   for (const { operator, workload, pods } of scene.workloads()) {
-    const lock = operator.locks.find((own) => own.workload === workload && own.pod && ['live', 'for-life'].includes(scene.shared(livenessOf, own).state));
+    const lock = operator.locks.find(
+      (own) =>
+        own.workload === workload && own.pod && ['live', 'for-life'].includes(scene.shared(livenessOf, own).state),
+    );
     const leader = lock?.pod;
     if (!lock || !leader || !isReady(leader) || workload.kind !== 'Deployment') continue;
     const runsUnready = (pod: Pod) =>
-      isActive(pod) && !isReady(pod) && pod.status.containerStatuses.length > 0 && pod.status.containerStatuses.every((status) => status.state.running && !crashOf(scene, status));
-    const isNewer = (pod: Pod) => revisionOf(pod) !== revisionOf(leader) && !(toMs(podStart(pod)) < toMs(podStart(leader)));
+      isActive(pod) &&
+      !isReady(pod) &&
+      pod.status.containerStatuses.length > 0 &&
+      pod.status.containerStatuses.every((status) => status.state.running && !crashOf(scene, status));
+    const isNewer = (pod: Pod) =>
+      revisionOf(pod) !== revisionOf(leader) && !(toMs(podStart(pod)) < toMs(podStart(leader)));
     const successor = pods.find((pod) => runsUnready(pod) && isNewer(pod));
     const waits = successor && waitsForLock(scene, operator, successor);
     if (!successor || waits === false) continue;
@@ -29,11 +36,15 @@ export const rolloutDeadlock: Check = function* (scene) {
       transient: true,
       evidence: [
         scene.fact(lock.object, `Held by ${leader.metadata.name}, of the old revision.`),
-        scene.fact(successor, `Runs and is not ready${waits ? '; its log ends waiting for the lock' : '; its log was not read'}.`),
+        scene.fact(
+          successor,
+          `Runs and is not ready${waits ? '; its log ends waiting for the lock' : '; its log was not read'}.`,
+        ),
       ],
       breaks: [Link.leading(workload)],
       fix: {
-        summary: 'Use the Recreate strategy, so that the old leader stops first. The operator is down for the length of one start.',
+        summary:
+          'Use the Recreate strategy, so that the old leader stops first. The operator is down for the length of one start.',
         commands: [scene.kubectl.merge(workload, { spec: { strategy: { type: 'Recreate', rollingUpdate: null } } })],
         edits: workload,
       },

@@ -1,5 +1,5 @@
 import { type Account, ruleAllows } from '@/lib/discovery/rbac';
-import { isLockError, type Forbidden } from '@/lib/logs/meanings';
+import { type Forbidden, isLockError } from '@/lib/logs/meanings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import { groupBy, type Some, sortBy, unique, uniqueBy } from '@/lib/text/collections';
@@ -17,7 +17,8 @@ type Diagnosis = Pick<Draft, 'object' | 'fix' | 'evidence'> & { because: string 
 const READ_VERBS = ['get', 'list', 'watch'];
 
 const qualified = ({ resource, group }: Forbidden) => (group ? resource.replace(/(\/|$)/, `.${group}$1`) : resource);
-const isAboutLock = ({ signature, meaning }: Refused) => isLockError(signature.message) || meaning.resource === 'leases';
+const isAboutLock = ({ signature, meaning }: Refused) =>
+  isLockError(signature.message) || meaning.resource === 'leases';
 
 /** A refusal names one verb, and the next would be refused a moment later. */
 function verbsFor(refused: Refused): string[] {
@@ -29,8 +30,16 @@ function verbsFor(refused: Refused): string[] {
 function misaddressed(scene: Scene, account: Account, refusal: Forbidden): Diagnosis | undefined {
   const { rbac } = scene.inventory;
   for (const binding of rbac.bindings) {
-    const namesake = binding.subjects.find(({ kind, name, namespace }) => kind === 'ServiceAccount' && name === account.name && namespace !== account.namespace);
-    if (!namesake || account.name === 'default' || (binding.metadata.namespace ?? refusal.namespace) !== refusal.namespace) continue;
+    const namesake = binding.subjects.find(
+      ({ kind, name, namespace }) =>
+        kind === 'ServiceAccount' && name === account.name && namespace !== account.namespace,
+    );
+    if (
+      !namesake ||
+      account.name === 'default' ||
+      (binding.metadata.namespace ?? refusal.namespace) !== refusal.namespace
+    )
+      continue;
     if (!rbac.rulesOf(binding).some((rule) => ruleAllows(rule, refusal))) continue;
     // It is another installation's own binding if that account exists.
     if (scene.view.get(Kinds.ServiceAccount, namesake.namespace, namesake.name).state === 'found') continue;
@@ -40,7 +49,15 @@ function misaddressed(scene: Scene, account: Account, refusal: Forbidden): Diagn
       evidence: [scene.fact(binding, `It grants this to ${namesake.namespace}/${namesake.name}.`)],
       fix: {
         summary: 'Make the binding name the account in the namespace where it runs.',
-        commands: [scene.kubectl.jsonPatch(binding, [{ op: 'replace', path: `/subjects/${binding.subjects.indexOf(namesake)}/namespace`, value: account.namespace }])],
+        commands: [
+          scene.kubectl.jsonPatch(binding, [
+            {
+              op: 'replace',
+              path: `/subjects/${binding.subjects.indexOf(namesake)}/namespace`,
+              value: account.namespace,
+            },
+          ]),
+        ],
         edits: binding,
       },
     };
@@ -52,10 +69,30 @@ function missingRule(scene: Scene, refusals: Some<Refused>): Diagnosis {
   const { kubectl, inventory, view } = scene;
   const [{ meaning: first, workload }] = refusals;
   const { account, namespace } = first;
-  const rules = refusals.filter(({ meaning }) => meaning.namespace === namespace).map((refused) => ({ apiGroups: [refused.meaning.group], resources: [refused.meaning.resource], verbs: verbsFor(refused) }));
-  const check = kubectl.run(namespace, 'auth', 'can-i', first.verb, qualified(first), ...(namespace ? [] : ['-A']), `--as=system:serviceaccount:${account.namespace}:${account.name}`);
+  const rules = refusals
+    .filter(({ meaning }) => meaning.namespace === namespace)
+    .map((refused) => ({
+      apiGroups: [refused.meaning.group],
+      resources: [refused.meaning.resource],
+      verbs: verbsFor(refused),
+    }));
+  const check = kubectl.run(
+    namespace,
+    'auth',
+    'can-i',
+    first.verb,
+    qualified(first),
+    ...(namespace ? [] : ['-A']),
+    `--as=system:serviceaccount:${account.namespace}:${account.name}`,
+  );
   const isKnown = inventory.rbac.isComplete(namespace);
-  const evidence = [{ source: 'RBAC', text: isKnown ? 'No rule that is bound to the account allows it.' : 'RBAC could not be read to confirm this.', command: check }];
+  const evidence = [
+    {
+      source: 'RBAC',
+      text: isKnown ? 'No rule that is bound to the account allows it.' : 'RBAC could not be read to confirm this.',
+      command: check,
+    },
+  ];
 
   // Only a role that serves this account alone is widened: any other would give the right to strangers too.
   const bindings = unique(inventory.rbac.ownGrants(workload).map(({ binding }) => binding)).filter(
@@ -63,33 +100,80 @@ function missingRule(scene: Scene, refusals: Some<Refused>): Diagnosis {
       metadata.namespace === namespace &&
       roleRef.kind === (namespace ? 'Role' : 'ClusterRole') &&
       subjects.length === 1 &&
-      inventory.rbac.bindings.filter((other) => other.roleRef.name === roleRef.name && other.roleRef.kind === roleRef.kind && (!namespace || other.metadata.namespace === namespace)).length === 1,
+      inventory.rbac.bindings.filter(
+        (other) =>
+          other.roleRef.name === roleRef.name &&
+          other.roleRef.kind === roleRef.kind &&
+          (!namespace || other.metadata.namespace === namespace),
+      ).length === 1,
   );
-  const roles = bindings.flatMap(({ roleRef }) => view.find(namespace ? Kinds.Role : Kinds.ClusterRole, namespace, roleRef.name) ?? []);
-  const [role] = sortBy(roles.filter(({ aggregationRule }) => !aggregationRule), ({ metadata }) => /leader|election/.test(metadata.name) !== isAboutLock(refusals[0]));
+  const roles = bindings.flatMap(
+    ({ roleRef }) => view.find(namespace ? Kinds.Role : Kinds.ClusterRole, namespace, roleRef.name) ?? [],
+  );
+  const [role] = sortBy(
+    roles.filter(({ aggregationRule }) => !aggregationRule),
+    ({ metadata }) => /leader|election/.test(metadata.name) !== isAboutLock(refusals[0]),
+  );
   if (role) {
-    const commands = [kubectl.jsonPatch(role, rules.map((value) => ({ op: 'add', path: '/rules/-', value })))];
-    return { object: refOf(role), because: `${titleOf(role)} has no rule for it`, evidence, fix: { summary: `Add the rule to ${titleOf(role)}.`, commands, edits: role } };
+    const commands = [
+      kubectl.jsonPatch(
+        role,
+        rules.map((value) => ({ op: 'add', path: '/rules/-', value })),
+      ),
+    ];
+    return {
+      object: refOf(role),
+      because: `${titleOf(role)} has no rule for it`,
+      evidence,
+      fix: { summary: `Add the rule to ${titleOf(role)}.`, commands, edits: role },
+    };
   }
   const [roleKind, roleFlag] = namespace ? ['role', '--role'] : ['clusterrole', '--clusterrole'];
   const commands = refusals.flatMap((refused) => {
     const name = `${account.name}-${refused.meaning.resource.replace('/', '-')}`;
-    return refused.meaning.namespace !== namespace ? [] : [
-      kubectl.run(namespace, 'create', roleKind, name, `--verb=${verbsFor(refused).join(',')}`, `--resource=${qualified(refused.meaning)}`),
-      kubectl.run(namespace, 'create', `${roleKind}binding`, name, `${roleFlag}=${name}`, `--serviceaccount=${account.namespace}:${account.name}`),
-    ];
+    return refused.meaning.namespace !== namespace
+      ? []
+      : [
+          kubectl.run(
+            namespace,
+            'create',
+            roleKind,
+            name,
+            `--verb=${verbsFor(refused).join(',')}`,
+            `--resource=${qualified(refused.meaning)}`,
+          ),
+          kubectl.run(
+            namespace,
+            'create',
+            `${roleKind}binding`,
+            name,
+            `${roleFlag}=${name}`,
+            `--serviceaccount=${account.namespace}:${account.name}`,
+          ),
+        ];
   });
-  return { object: { kind: 'ServiceAccount', ...account }, because: isKnown ? 'no role grants that' : 'the API server refuses it', evidence, fix: { summary: 'Grant it.', commands, edits: workload } };
+  return {
+    object: { kind: 'ServiceAccount', ...account },
+    because: isKnown ? 'no role grants that' : 'the API server refuses it',
+    evidence,
+    fix: { summary: 'Grant it.', commands, edits: workload },
+  };
 }
 
 function refusedByPlatform(scene: Scene, refused: Refused): Diagnosis {
   const { workload, meaning } = refused;
-  const advice = isAboutLock(refused) ? `Move its lock to ${workload.metadata.namespace}, with its leader-election namespace setting.` : 'Configure it to do without this, or ask whoever runs the platform.';
+  const advice = isAboutLock(refused)
+    ? `Move its lock to ${workload.metadata.namespace}, with its leader-election namespace setting.`
+    : 'Configure it to do without this, or ask whoever runs the platform.';
   return {
     object: refOf(workload),
     because: `the platform denies it (${excerpt(meaning.reason, 160)})`,
     evidence: [],
-    fix: { summary: `No RBAC rule can allow this. ${advice}`, commands: [scene.kubectl.on(workload, 'edit')], edits: workload },
+    fix: {
+      summary: `No RBAC rule can allow this. ${advice}`,
+      commands: [scene.kubectl.on(workload, 'edit')],
+      edits: workload,
+    },
   };
 }
 
@@ -102,12 +186,27 @@ export const forbidden: Check = function* (scene) {
     return persists(complaint) || isAboutLock(complaint as Refused);
   });
   for (const [, all] of groupBy(refused, ({ meaning: { account } }) => Link.permissions(account))) {
-    const refusals = uniqueBy(sortBy(all, (each) => !isAboutLock(each), ({ meaning }) => qualified(meaning)), ({ meaning }) => `${qualified(meaning)} ${meaning.namespace}`) as Some<Refused>;
+    const refusals = uniqueBy(
+      sortBy(
+        all,
+        (each) => !isAboutLock(each),
+        ({ meaning }) => qualified(meaning),
+      ),
+      ({ meaning }) => `${qualified(meaning)} ${meaning.namespace}`,
+    ) as Some<Refused>;
     const [first] = refusals;
     const { meaning, operator, workload } = first;
-    const { because, ...diagnosis } = meaning.reason ? refusedByPlatform(scene, first) : (misaddressed(scene, meaning.account, meaning) ?? missingRule(scene, refusals));
+    const { because, ...diagnosis } = meaning.reason
+      ? refusedByPlatform(scene, first)
+      : (misaddressed(scene, meaning.account, meaning) ?? missingRule(scene, refusals));
     // Without its lock, or a watch on its own kinds, a controller does nothing at all.
-    const stopsIt = isAboutLock(first) || all.some((each) => each.killed || (['list', 'watch'].includes(each.meaning.verb) && operator.crdGroups.includes(each.meaning.group)));
+    const stopsIt =
+      isAboutLock(first) ||
+      all.some(
+        (each) =>
+          each.killed ||
+          (['list', 'watch'].includes(each.meaning.verb) && operator.crdGroups.includes(each.meaning.group)),
+      );
     const deeds = listOf(refusals.map((each) => `${each.meaning.verb} ${qualified(each.meaning)}`));
     yield {
       ...diagnosis,

@@ -14,7 +14,16 @@ import { resourceStates } from './states';
 import { unresolvedNames } from './unresolved';
 
 export const reconcile: SignalChecks = {
-  checks: [forbidden, missingCrd, unresolvedNames, blockedByBackends, persistentErrors, resourceStates, stuckNamespaces, rewriteLoops],
+  checks: [
+    forbidden,
+    missingCrd,
+    unresolvedNames,
+    blockedByBackends,
+    persistentErrors,
+    resourceStates,
+    stuckNamespaces,
+    rewriteLoops,
+  ],
   baseline(scene, operator) {
     if (operator.workloads.length === 0) return { status: 'none', summary: 'No workload that reconciles' };
     const logs = scene.shared(logsOf, operator).map(({ read }) => read);
@@ -24,7 +33,11 @@ export const reconcile: SignalChecks = {
     const total = sum(listings.map(({ items }) => items.length));
     const logsWereRead = logs.length > 0 && !unreadLog;
     // An operator with no resources has shown nothing by having none that fail.
-    if (!logsWereRead && total === 0) return { status: 'unknown', summary: `Logs: ${unreadLog ? whyUnread(unreadLog, 'get pods/log') : 'no running container was seen'}` };
+    if (!logsWereRead && total === 0)
+      return {
+        status: 'unknown',
+        summary: `Logs: ${unreadLog ? whyUnread(unreadLog, 'get pods/log') : 'no running container was seen'}`,
+      };
     const parts = [
       listings.length > unreadKinds && count(total, 'resource'),
       logsWereRead ? 'nothing failing in the log' : 'logs not read',

@@ -5,7 +5,11 @@ import type { Check } from '../finding';
 import { Link } from '../links';
 
 function pluralOf(kind: string): string {
-  return kind.toLowerCase().replace(/([^aeiou])y$/, '$1ie').replace(/(s|x|ch|sh)$/, '$1e').concat('s');
+  return kind
+    .toLowerCase()
+    .replace(/([^aeiou])y$/, '$1ie')
+    .replace(/(s|x|ch|sh)$/, '$1e')
+    .concat('s');
 }
 
 export const missingCrd: Check = function* (scene) {
@@ -14,15 +18,29 @@ export const missingCrd: Check = function* (scene) {
     if (meaning?.type !== 'missing-kind' || !persists(complaint)) continue;
     const { kind, plural, group, version } = meaning;
     const crds = scene.view.list(Kinds.Crd);
-    const crd = crds.items.find(({ spec }) => spec.group === group && (kind ? spec.names.kind === kind : !plural || spec.names.plural === plural));
+    const crd = crds.items.find(
+      ({ spec }) => spec.group === group && (kind ? spec.names.kind === kind : !plural || spec.names.plural === plural),
+    );
     const isServed = crd?.spec.versions.some(({ name, served }) => served !== false && (version ?? name) === name);
-    if (isServed || scene.view.list(Kinds.ApiService).items.some(({ spec }) => spec.service && spec.group === group)) continue;
+    if (isServed || scene.view.list(Kinds.ApiService).items.some(({ spec }) => spec.service && spec.group === group))
+      continue;
     const what = `${kind ?? plural ?? 'the kinds'} in ${[group, version].filter(Boolean).join('/')}`;
-    const isBuiltIn = !group.includes('.') || (/^[a-z.]+\.k8s\.io$/.test(group) && /beta|alpha/.test(version ?? '') && !/gateway|snapshot|autoscaling/.test(group));
-    const object = { kind: Kinds.Crd.kind, name: crd?.metadata.name ?? [plural ?? (kind && pluralOf(kind)), group].filter(Boolean).join('.') };
+    const isBuiltIn =
+      !group.includes('.') ||
+      (/^[a-z.]+\.k8s\.io$/.test(group) &&
+        /beta|alpha/.test(version ?? '') &&
+        !/gateway|snapshot|autoscaling/.test(group));
+    const object = {
+      kind: Kinds.Crd.kind,
+      name: crd?.metadata.name ?? [plural ?? (kind && pluralOf(kind)), group].filter(Boolean).join('.'),
+    };
     // Many operators probe for optional kinds, and carry on without them.
     const isRequired = killed || /should be installed|Reconciler error|failed to (list|watch)/i.test(signature.message);
-    const state = isBuiltIn ? 'this version of Kubernetes no longer serves it' : crd ? 'its CRD does not serve that version' : 'no CRD defines it';
+    const state = isBuiltIn
+      ? 'this version of Kubernetes no longer serves it'
+      : crd
+        ? 'its CRD does not serve that version'
+        : 'no CRD defines it';
     yield {
       code: 'reconcile/crd-missing',
       object,
@@ -32,10 +50,23 @@ export const missingCrd: Check = function* (scene) {
       summary: `${titleOf(workload)} needs ${what}, and ${state}.`,
       since: signature.first,
       transient: !killed,
-      evidence: [logEvidence(scene, complaint), { source: titleOf(object), text: crds.unread ? 'CRDs could not be read.' : crd ? `It has ${crd.spec.versions.map(({ name }) => name).join(', ')}.` : 'Not found.', command: scene.kubectl.run(undefined, 'api-resources', `--api-group=${group}`) }],
+      evidence: [
+        logEvidence(scene, complaint),
+        {
+          source: titleOf(object),
+          text: crds.unread
+            ? 'CRDs could not be read.'
+            : crd
+              ? `It has ${crd.spec.versions.map(({ name }) => name).join(', ')}.`
+              : 'Not found.',
+          command: scene.kubectl.run(undefined, 'api-resources', `--api-group=${group}`),
+        },
+      ],
       breaks: [Link.crdGroup(group), ...(isRequired ? [Link.working(workload)] : [])],
       fix: {
-        summary: isBuiltIn ? 'Upgrade the operator to a version made for this Kubernetes.' : `Apply the CRDs of the version that runs${operator.version ? ` (${operator.version})` : ''}. Helm does not add or update the CRDs in a chart's crds folder on upgrade.`,
+        summary: isBuiltIn
+          ? 'Upgrade the operator to a version made for this Kubernetes.'
+          : `Apply the CRDs of the version that runs${operator.version ? ` (${operator.version})` : ''}. Helm does not add or update the CRDs in a chart's crds folder on upgrade.`,
         commands: [scene.kubectl.run(undefined, 'api-resources', `--api-group=${group}`)],
       },
     };

@@ -12,11 +12,19 @@ export const stuckNamespaces: Check = function* (scene) {
     if ((!deletionTimestamp && namespace.status.phase !== 'Terminating') || !scene.view.inScope(name)) continue;
     const conditions = namespace.status.conditions.filter(({ status }) => status === 'True');
     const needs = conditions.flatMap(({ message }) => needsOf(scene, message));
-    const remaining = [...(conditionOf(namespace, 'NamespaceContentRemaining')?.message ?? '').matchAll(/([a-z\d]+\.[a-z\d-]+\.[a-z\d.-]+) has \d+/g)].map(([, type = '']) => type);
+    const remaining = [
+      ...(conditionOf(namespace, 'NamespaceContentRemaining')?.message ?? '').matchAll(
+        /([a-z\d]+\.[a-z\d-]+\.[a-z\d.-]+) has \d+/g,
+      ),
+    ].map(([, type = '']) => type);
     if (needs.length === 0 && remaining.length === 0) continue;
-    const operator = scene.inventory.operators.find(({ crds }) => crds.some(({ metadata }) => remaining.includes(metadata.name)));
+    const operator = scene.inventory.operators.find(({ crds }) =>
+      crds.some(({ metadata }) => remaining.includes(metadata.name)),
+    );
     const failure = conditions.find(({ message }) => needsOf(scene, message).length > 0);
-    const why = failure ? excerpt(failure.message, 200) : `${listOf(remaining)} still carry finalizers${operator ? '' : ', and no operator is left to clear them'}`;
+    const why = failure
+      ? excerpt(failure.message, 200)
+      : `${listOf(remaining)} still carry finalizers${operator ? '' : ', and no operator is left to clear them'}`;
     const listings = remaining.slice(0, 3).map((type) => scene.kubectl.run(name, 'get', type, '-o', 'name'));
     const strip = scene.kubectl.run(name, 'patch', '--type=merge', '-p', '{"metadata":{"finalizers":null}}');
     yield {
@@ -31,7 +39,10 @@ export const stuckNamespaces: Check = function* (scene) {
       needs: [...needs, Link.deletion(name)],
       fix: {
         summary: `${failure ? 'First restore or remove the backend that fails. ' : ''}${listings.length > 0 ? 'Let the operator run its clean-up, reinstalling it if need be. Failing that, remove the finalizers; whatever they would have cleaned up is left behind.' : 'The deletion then finishes by itself.'}`,
-        commands: listings.length > 0 ? listings.map((listing) => `${listing} | xargs -r -n1 ${strip}`) : [scene.kubectl.show(namespace)],
+        commands:
+          listings.length > 0
+            ? listings.map((listing) => `${listing} | xargs -r -n1 ${strip}`)
+            : [scene.kubectl.show(namespace)],
       },
     };
   }

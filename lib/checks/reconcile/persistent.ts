@@ -18,11 +18,21 @@ export function implicated(scene: Scene, { operator, signature }: Complaint): Cu
 
 /** Work that fails on a webhook or an API. That backend's fault is the cause, so this never stands alone. */
 export const blockedByBackends: Check = function* (scene) {
-  const blocked = allComplaints(scene).filter(({ meaning, killed }) => !killed && (meaning?.type === 'webhook' || meaning?.type === 'api'));
-  for (const [, complaints] of groupBy(blocked, ({ workload, signature }) => `${keyOf(workload)} ${needsOf(scene, signature.message)}`)) {
+  const blocked = allComplaints(scene).filter(
+    ({ meaning, killed }) => !killed && (meaning?.type === 'webhook' || meaning?.type === 'api'),
+  );
+  for (const [, complaints] of groupBy(
+    blocked,
+    ({ workload, signature }) => `${keyOf(workload)} ${needsOf(scene, signature.message)}`,
+  )) {
     const [{ operator, workload, meaning, signature }] = complaints;
     const needs = needsOf(scene, signature.message);
-    const callee = meaning?.type === 'webhook' ? (meaning.name ? `webhook ${meaning.name}` : 'a conversion webhook') : `API ${meaning?.type === 'api' && meaning.groupVersions[0]}`;
+    const callee =
+      meaning?.type === 'webhook'
+        ? meaning.name
+          ? `webhook ${meaning.name}`
+          : 'a conversion webhook'
+        : `API ${meaning?.type === 'api' && meaning.groupVersions[0]}`;
     const since = earliest(complaints.map((complaint) => complaint.signature.first));
     if (!needs.some((link) => scene.isBroken(link))) continue;
     yield {
@@ -36,8 +46,14 @@ export const blockedByBackends: Check = function* (scene) {
       onlyAsSymptom: true,
       evidence: complaints.slice(0, 2).map((complaint) => logEvidence(scene, complaint)),
       needs,
-      breaks: [Link.working(workload), ...complaints.flatMap((complaint) => implicated(scene, complaint).map(Link.object))],
-      fix: { summary: 'Nothing here: it retries, and recovers by itself once those calls pass.', commands: [scene.kubectl.logs(complaints[0].pod, complaints[0].container)] },
+      breaks: [
+        Link.working(workload),
+        ...complaints.flatMap((complaint) => implicated(scene, complaint).map(Link.object)),
+      ],
+      fix: {
+        summary: 'Nothing here: it retries, and recovers by itself once those calls pass.',
+        commands: [scene.kubectl.logs(complaints[0].pod, complaints[0].container)],
+      },
     };
   }
 };
@@ -52,13 +68,23 @@ function isOver(scene: Scene, complaint: Complaint): boolean {
   };
   const hasOwnCheck = meaning !== undefined && meaning.type !== 'unresolved' && meaning.type !== 'certificate-refused';
   const isExplained = needsOf(scene, signature.message).some((link) => scene.isBroken(link));
-  const hasBackendFault = meaning?.type === 'certificate-refused' && operator.backends.some(({ key }) => scene.isBroken(Link.backend(key)));
-  return hasOwnCheck || isExplained || hasBackendFault || isLockError(signature.message) || (resources.length > 0 && resources.every(recovered));
+  const hasBackendFault =
+    meaning?.type === 'certificate-refused' && operator.backends.some(({ key }) => scene.isBroken(Link.backend(key)));
+  return (
+    hasOwnCheck ||
+    isExplained ||
+    hasBackendFault ||
+    isLockError(signature.message) ||
+    (resources.length > 0 && resources.every(recovered))
+  );
 }
 
 /** An error that no other check knows, and that goes on. */
 export const persistentErrors: Check = function* (scene) {
-  const complaints = allComplaints(scene).filter((complaint) => !complaint.killed && complaint.signature.level !== 'warning' && persists(complaint) && !isOver(scene, complaint));
+  const complaints = allComplaints(scene).filter(
+    (complaint) =>
+      !complaint.killed && complaint.signature.level !== 'warning' && persists(complaint) && !isOver(scene, complaint),
+  );
   const subjectOf = (complaint: Complaint) => {
     const [only, other] = implicated(scene, complaint);
     return only && !other ? only : complaint.workload;
@@ -69,15 +95,29 @@ export const persistentErrors: Check = function* (scene) {
       const resources = implicated(scene, complaint);
       const isBorneOut = resources.some((resource) => healthOf(resource, operator.products).state === 'failing');
       // A name that is none of its resources is a deleted one, or not a resource at all, unless they could not be read.
-      const couldBeOwn = scene.shared(resourcesOf, operator).some(({ unread }) => unread) && /reconcil|sync/i.test(signature.message);
-      const repeats = signature.resources.some(({ name, count: times }) => times >= 3 && (resourceNamed(scene, operator, name) || (couldBeOwn && name.includes('/'))));
+      const couldBeOwn =
+        scene.shared(resourcesOf, operator).some(({ unread }) => unread) && /reconcil|sync/i.test(signature.message);
+      const repeats = signature.resources.some(
+        ({ name, count: times }) =>
+          times >= 3 && (resourceNamed(scene, operator, name) || (couldBeOwn && name.includes('/'))),
+      );
       return isBorneOut || repeats;
     };
-    const ranked = sortBy(all, (complaint) => !weight(complaint), ({ signature }) => -signature.count, ({ signature }) => signature.key);
+    const ranked = sortBy(
+      all,
+      (complaint) => !weight(complaint),
+      ({ signature }) => -signature.count,
+      ({ signature }) => signature.key,
+    );
     const [top] = ranked as [Complaint];
     const { operator, workload, signature } = top;
     const resources = implicated(scene, top);
-    const target = subject !== workload ? ` on ${titleOf(subject)}` : resources.length > 1 ? ` on ${resources.length} or more resources` : '';
+    const target =
+      subject !== workload
+        ? ` on ${titleOf(subject)}`
+        : resources.length > 1
+          ? ` on ${resources.length} or more resources`
+          : '';
     // It has to have lasted, and not merely to have begun long ago.
     if (toMs(signature.last) - toMs(signature.first) < scene.settings.graceMs) continue;
     yield {
@@ -91,8 +131,13 @@ export const persistentErrors: Check = function* (scene) {
       needs: subject === workload ? [] : [Link.object(subject)],
       breaks: weight(top) && !scene.isBroken(Link.object(subject)) ? resources.map(Link.object) : [],
       fix: {
-        summary: knownSignature(operator, signature.message)?.advice ?? "This error is not one that opvitals knows. Read it in full, and look it up in the operator's own issues.",
-        commands: [scene.kubectl.logs(top.pod, top.container), ...(subject === workload ? [] : [scene.kubectl.on(subject, 'describe')])],
+        summary:
+          knownSignature(operator, signature.message)?.advice ??
+          "This error is not one that opvitals knows. Read it in full, and look it up in the operator's own issues.",
+        commands: [
+          scene.kubectl.logs(top.pod, top.container),
+          ...(subject === workload ? [] : [scene.kubectl.on(subject, 'describe')]),
+        ],
       },
     };
   }

@@ -32,15 +32,21 @@ export function exclusionOf(scene: Scene, { scope }: Operator, { metadata }: Cus
   const { claim, namespaces, denied, labelSelector, namespaceSelector } = scope;
   const claimed = claim && (annotations[claim.annotation] ?? '');
   if (claim && claimed !== claim.value) {
-    const asks = claimed ? `it carries ${claim.annotation}: ${claimed}` : `it lacks ${claim.annotation}: ${claim.value}`;
-    const runs = claim.value ? `with ${claim.setting}${claim.isSwitch ? '' : `=${claim.value}`}` : `without ${claim.setting}`;
+    const asks = claimed
+      ? `it carries ${claim.annotation}: ${claimed}`
+      : `it lacks ${claim.annotation}: ${claim.value}`;
+    const runs = claim.value
+      ? `with ${claim.setting}${claim.isSwitch ? '' : `=${claim.value}`}`
+      : `without ${claim.setting}`;
     return { reason: 'claim', text: `${asks}, and this operator runs ${runs}` };
   }
   if (namespace && Array.isArray(namespaces) && !namespaces.includes(namespace)) {
     return { reason: 'namespace', text: `the operator watches only ${listOf(namespaces)}, going by ${scope.source}` };
   }
-  if (namespace && denied?.namespaces.includes(namespace)) return { reason: 'selector', text: `${denied.setting} leaves out its namespace` };
-  if (labelSelector && !matches(labelSelector.selector, labels)) return { reason: 'selector', text: `its labels do not match ${labelSelector.setting}` };
+  if (namespace && denied?.namespaces.includes(namespace))
+    return { reason: 'selector', text: `${denied.setting} leaves out its namespace` };
+  if (labelSelector && !matches(labelSelector.selector, labels))
+    return { reason: 'selector', text: `its labels do not match ${labelSelector.setting}` };
   const home = namespaceSelector && scene.view.find(Kinds.Namespace, undefined, namespace);
   if (home && !matches(namespaceSelector.selector, home.metadata.labels)) {
     return { reason: 'selector', text: `the labels of its namespace do not match ${namespaceSelector.setting}` };
@@ -57,9 +63,19 @@ export function resourcesOfAll(scene: Scene): KindListing[] {
     const listing = scene.view.list(kindOfCrd(crd));
     const items = inOrder(listing.items);
     const ownerOf = (resource: CustomResource) =>
-      sortBy(owners, (owner) => exclusionOf(scene, owner, resource) !== undefined, (owner) => owner.namespace !== resource.metadata.namespace)[0];
+      sortBy(
+        owners,
+        (owner) => exclusionOf(scene, owner, resource) !== undefined,
+        (owner) => owner.namespace !== resource.metadata.namespace,
+      )[0];
     const shares = owners.length > 1 ? groupBy(items, ownerOf) : undefined;
-    return owners.map((operator) => ({ ...listing, crd, operator, owners, items: shares ? (shares.get(operator) ?? []) : items }));
+    return owners.map((operator) => ({
+      ...listing,
+      crd,
+      operator,
+      owners,
+      items: shares ? (shares.get(operator) ?? []) : items,
+    }));
   });
 }
 
@@ -70,6 +86,12 @@ export function resourcesOf(scene: Scene, operator: Operator): KindListing[] {
 /** The custom resource that a log line calls `namespace/name`, or just `name`. */
 export function resourceNamed(scene: Scene, operator: Operator, name: string): CustomResource | undefined {
   const all = scene.shared(resourcesOf, operator).flatMap(({ items }) => items);
-  const found = all.filter(({ metadata }) => `${metadata.namespace}/${metadata.name}` === name || metadata.name === name);
-  return sortBy(found, ({ metadata }) => metadata.ownerReferences.length > 0, ({ metadata }) => metadata.namespace !== operator.namespace)[0];
+  const found = all.filter(
+    ({ metadata }) => `${metadata.namespace}/${metadata.name}` === name || metadata.name === name,
+  );
+  return sortBy(
+    found,
+    ({ metadata }) => metadata.ownerReferences.length > 0,
+    ({ metadata }) => metadata.namespace !== operator.namespace,
+  )[0];
 }

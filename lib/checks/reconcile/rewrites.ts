@@ -16,7 +16,9 @@ const LOOK_AGAIN_MS = 6 * SECOND;
 
 function rewritable(scene: Scene, operator: Operator): KubeObject[] {
   // Without a status subresource, every write of status raises the generation too.
-  const resources = scene.shared(resourcesOf, operator).flatMap(({ crd, items }) => (hasStatusSubresource(crd) ? items : []));
+  const resources = scene
+    .shared(resourcesOf, operator)
+    .flatMap(({ crd, items }) => (hasStatusSubresource(crd) ? items : []));
   return [...unique(operator.backends.flatMap(registrationsOf)), ...operator.workloads, ...resources];
 }
 
@@ -27,13 +29,20 @@ export const rewriteLoops: Check = function* (scene) {
       const { generation = 0, creationTimestamp, managedFields } = object.metadata;
       if (generation < CHANGES_PER_MINUTE) continue;
       const lifetime = scene.age(creationTimestamp);
-      const looksBusy = generation / lifetime > CHANGES_PER_MINUTE / MINUTE && !(managedFields.length > 0 && scene.age(lastEdited(object)) > STILL_GOING_MS);
+      const looksBusy =
+        generation / lifetime > CHANGES_PER_MINUTE / MINUTE &&
+        !(managedFields.length > 0 && scene.age(lastEdited(object)) > STILL_GOING_MS);
       const samples = (observations?.rewrites[keyOf(object)] ?? []).filter(({ at }) => scene.age(at) < MINUTE);
       const growth = generation - (samples[0]?.generation ?? generation);
       const wasSeen = scene.age(samples.at(-1)?.at) < STILL_GOING_MS && growth >= (looksBusy ? 2 : CHANGES_PER_MINUTE);
       if (looksBusy && !wasSeen && scene.age(observations?.since) < LOOK_AGAIN_MS) scene.view.inDoubt = true;
       if (!wasSeen && (observations || !looksBusy || generation < 100)) continue;
-      const writers = unique(sortBy(managedFields.filter(({ subresource }) => !subresource), ({ time = '' }) => time).map(({ manager }) => manager)).slice(-2);
+      const writers = unique(
+        sortBy(
+          managedFields.filter(({ subresource }) => !subresource),
+          ({ time = '' }) => time,
+        ).map(({ manager }) => manager),
+      ).slice(-2);
       yield {
         code: 'reconcile/rewrite-loop',
         object: refOf(object),
@@ -41,9 +50,16 @@ export const rewriteLoops: Check = function* (scene) {
         severity: 'warning',
         likely: !wasSeen,
         summary: `${titleOf(object)} is being rewritten in a loop${writers.length > 0 ? ` by ${listOf(sortBy(writers, String))}` : ''}: it is at generation ${generation} after ${formatDuration(lifetime)}.`,
-        evidence: [{ source: titleOf(object), text: wasSeen ? `Its generation rose by ${growth} while it was watched.` : `Generation ${generation}.`, command: scene.kubectl.on(object, 'get', '-o', 'yaml', '--show-managed-fields', '--watch') }],
+        evidence: [
+          {
+            source: titleOf(object),
+            text: wasSeen ? `Its generation rose by ${growth} while it was watched.` : `Generation ${generation}.`,
+            command: scene.kubectl.on(object, 'get', '-o', 'yaml', '--show-managed-fields', '--watch'),
+          },
+        ],
         fix: {
-          summary: "Two writers want different values. Watch which field flips, then put the other's value into the operator's desired state, or have one of them leave the field alone.",
+          summary:
+            "Two writers want different values. Watch which field flips, then put the other's value into the operator's desired state, or have one of them leave the field alone.",
           commands: [scene.kubectl.on(object, 'get', '-o', 'yaml', '--show-managed-fields', '--watch')],
         },
       };

@@ -13,11 +13,16 @@ import { inspections } from './inspection';
 export const unavailableApis: Check = function* (scene) {
   for (const inspection of inspections(scene)) {
     const { backend, operator, apis } = inspection;
-    const causes = [Link.backend(backend.key), ...(backend.service ? [Link.endpoints(backend.service.namespace, backend.service.name)] : [])];
+    const causes = [
+      Link.backend(backend.key),
+      ...(backend.service ? [Link.endpoints(backend.service.namespace, backend.service.name)] : []),
+    ];
     const isExplained = causes.some((link) => scene.isBroken(link));
     const failing = apis.flatMap(({ caller, reply: read }) => {
       const [reply, available] = [valueOf(read), caller.apiService && conditionOf(caller.apiService, 'Available')];
-      return (reply ? !reply.reached : available?.status === 'False' || isExplained) ? [{ caller, reply, available }] : [];
+      return (reply ? !reply.reached : available?.status === 'False' || isExplained)
+        ? [{ caller, reply, available }]
+        : [];
     });
     const [first] = failing;
     if (!first) continue;
@@ -25,7 +30,11 @@ export const unavailableApis: Check = function* (scene) {
     const isAdmitted = available?.status === 'False';
     const { why, next } = readCallError((isAdmitted && available.message) || reply?.detail || '');
     const get = scene.kubectl.run(undefined, 'get', '--raw', `/apis/${caller.name}`);
-    const state = isAdmitted ? `is unavailable (${available.reason})` : reply ? `fails every request (${reply.status ?? 'no answer'}) although its APIService says Available` : 'cannot be served';
+    const state = isAdmitted
+      ? `is unavailable (${available.reason})`
+      : reply
+        ? `fails every request (${reply.status ?? 'no answer'}) although its APIService says Available`
+        : 'cannot be served';
     yield {
       code: 'apiservice/unavailable',
       object: refOf(caller.object),
@@ -37,7 +46,10 @@ export const unavailableApis: Check = function* (scene) {
       since: isAdmitted ? available.lastTransitionTime : undefined,
       transient: true,
       onlyAsSymptom: isExplained,
-      evidence: [reply && { source: `GET /apis/${caller.name}`, text: reply.detail, command: get }, available && scene.condition(caller.object, available)].filter(present),
+      evidence: [
+        reply && { source: `GET /apis/${caller.name}`, text: reply.detail, command: get },
+        available && scene.condition(caller.object, available),
+      ].filter(present),
       needs: causes,
       breaks: failing.map((each) => Link.api(each.caller.name)),
       fix: { summary: isExplained ? 'It comes back by itself once its backend does.' : next, commands: [get] },
@@ -49,17 +61,34 @@ export const unavailableApis: Check = function* (scene) {
 export const displacedApis: Check = function* (scene) {
   for (const operator of scene.inventory.operators) {
     for (const { apiService: name, image } of operator.products.map(({ servesApi }) => servesApi).filter(present)) {
-      const server = scene.inventory.workloads.in(operator.namespace).find((workload) => new RegExp(image).test(`${mainImageOf(workload)} ${workload.metadata.name}`));
+      const server = scene.inventory.workloads
+        .in(operator.namespace)
+        .find((workload) => new RegExp(image).test(`${mainImageOf(workload)} ${workload.metadata.name}`));
       const apiService = scene.view.find(Kinds.ApiService, undefined, name);
       const target = apiService?.spec.service;
-      if (!server || !apiService || !target || (target.namespace === operator.namespace && !scene.inventory.backends.some(({ backend }) => backend.service?.name === target.name && backend.workloads.length > 0 && !backend.workloads.includes(server)))) continue;
+      if (
+        !server ||
+        !apiService ||
+        !target ||
+        (target.namespace === operator.namespace &&
+          !scene.inventory.backends.some(
+            ({ backend }) =>
+              backend.service?.name === target.name &&
+              backend.workloads.length > 0 &&
+              !backend.workloads.includes(server),
+          ))
+      )
+        continue;
       yield {
         code: 'apiservice/other-provider',
         object: refOf(apiService),
         operator,
         severity: 'warning',
         summary: `APIService ${name} points at Service ${target.namespace}/${target.name}, so requests meant for ${titleOf(server)} are answered by another product.`,
-        evidence: [scene.fact(apiService, `spec.service: ${target.namespace}/${target.name}`), scene.fact(server, 'It is there to serve this API, and nothing sends it requests.')],
+        evidence: [
+          scene.fact(apiService, `spec.service: ${target.namespace}/${target.name}`),
+          scene.fact(server, 'It is there to serve this API, and nothing sends it requests.'),
+        ],
         fix: {
           summary: `A cluster has room for one provider of this API. Choose one and point the APIService at it; whatever relies on the other then stops working.`,
           commands: [scene.kubectl.run(operator.namespace, 'get', 'services'), scene.kubectl.on(apiService, 'edit')],

@@ -15,14 +15,22 @@ import { portMismatch } from './service';
 function emptinessOf(scene: Scene, inspection: Inspection) {
   const { service: read, endpoints, unread, pods, backend, changedAt } = inspection;
   const service = read && valueOf(read);
-  if (!service || service.spec.type === 'ExternalName' || unread || endpoints.some(({ ready }) => ready)) return undefined;
+  if (!service || service.spec.type === 'ExternalName' || unread || endpoints.some(({ ready }) => ready))
+    return undefined;
   if (portMismatch(scene, inspection)) return undefined;
   const sincePods = latest(pods.map((pod) => conditionOf(pod, 'Ready')?.lastTransitionTime ?? podStart(pod)));
-  return { service, since: sincePods ?? latest([changedAt, lastEdited(service), ...backend.workloads.map(lastEdited)]) };
+  return {
+    service,
+    since: sincePods ?? latest([changedAt, lastEdited(service), ...backend.workloads.map(lastEdited)]),
+  };
 }
 
 /** Nothing is meant to serve it: the selector is wrong, or the workload is gone. */
-function selectsNothing(scene: Scene, { backend, operator }: Inspection, service: NonNullable<ReturnType<typeof emptinessOf>>['service']): Pick<Draft, 'code' | 'object' | 'summary' | 'fix'> {
+function selectsNothing(
+  scene: Scene,
+  { backend, operator }: Inspection,
+  service: NonNullable<ReturnType<typeof emptinessOf>>['service'],
+): Pick<Draft, 'code' | 'object' | 'summary' | 'fix'> {
   const selector = formatSelector(labelSelector(service.spec.selector)) || 'none';
   const neighbours = operator?.workloads.filter((workload) => namespaceOf(workload) === namespaceOf(service)) ?? [];
   const meant = neighbours.find(({ metadata }) => /webhook/.test(metadata.name)) ?? neighbours[0];
@@ -34,19 +42,30 @@ function selectsNothing(scene: Scene, { backend, operator }: Inspection, service
     fix: meant
       ? {
           summary: `If ${titleOf(meant)} is what serves it, select its pods. If its server was a workload of its own, restore that.`,
-          commands: [scene.kubectl.jsonPatch(service, [{ op: 'add', path: '/spec/selector', value: meant.spec.selector.matchLabels }])],
+          commands: [
+            scene.kubectl.jsonPatch(service, [
+              { op: 'add', path: '/spec/selector', value: meant.spec.selector.matchLabels },
+            ]),
+          ],
           edits: service,
         }
-      : { ...removal, summary: `Restore the workload behind it or, if that was removed on purpose, ${removal.summary}` },
+      : {
+          ...removal,
+          summary: `Restore the workload behind it or, if that was removed on purpose, ${removal.summary}`,
+        },
   };
 }
 
 /** The link between a workload that is down and each backend on its Service. */
 export const emptyServices: Check = function* (scene) {
-  for (const [, [inspection]] of groupBy(inspections(scene).filter((each) => emptinessOf(scene, each)), ({ backend }) => backend.host)) {
+  for (const [, [inspection]] of groupBy(
+    inspections(scene).filter((each) => emptinessOf(scene, each)),
+    ({ backend }) => backend.host,
+  )) {
     const { service, since } = emptinessOf(scene, inspection) as NonNullable<ReturnType<typeof emptinessOf>>;
     const { backend, operator, pods, podsUnread } = inspection;
-    const isUnserved = backend.workloads.length === 0 && pods.length === 0 && !podsUnread && scene.inventory.workloads.readable;
+    const isUnserved =
+      backend.workloads.length === 0 && pods.length === 0 && !podsUnread && scene.inventory.workloads.readable;
     yield {
       ...(isUnserved
         ? selectsNothing(scene, inspection, service)
@@ -56,7 +75,17 @@ export const emptyServices: Check = function* (scene) {
             summary: `${titleOf(service)} has no ready endpoint: ${pods.length > 0 ? `of the ${count(pods.length, 'pod')} that it selects, none is ready` : 'it has no ready pod'}.`,
             fix: {
               summary: 'Get a pod behind it ready. The Service itself needs no change.',
-              commands: [scene.kubectl.run(namespaceOf(service), 'get', 'pods', '-o', 'wide', '-l', formatSelector(labelSelector(service.spec.selector)))],
+              commands: [
+                scene.kubectl.run(
+                  namespaceOf(service),
+                  'get',
+                  'pods',
+                  '-o',
+                  'wide',
+                  '-l',
+                  formatSelector(labelSelector(service.spec.selector)),
+                ),
+              ],
             },
           }),
       operator,
@@ -67,7 +96,13 @@ export const emptyServices: Check = function* (scene) {
         {
           source: `Endpoints of ${titleOf(service)}`,
           text: `${count(inspection.endpoints.length, 'endpoint')}, none of them ready.`,
-          command: scene.kubectl.run(namespaceOf(service), 'get', 'endpointslices', '-l', `kubernetes.io/service-name=${service.metadata.name}`),
+          command: scene.kubectl.run(
+            namespaceOf(service),
+            'get',
+            'endpointslices',
+            '-l',
+            `kubernetes.io/service-name=${service.metadata.name}`,
+          ),
         },
       ],
       needs: backend.workloads.map(Link.running),
@@ -81,7 +116,11 @@ export const noReadyEndpoint: BackendCheck = (scene, inspection) => {
   if (!empty) return undefined;
   const { backend } = inspection;
   const { service, since } = empty;
-  const failOpen = patchHooks(scene, backend.callers.filter(({ failsClosed }) => failsClosed), { failurePolicy: 'Ignore' });
+  const failOpen = patchHooks(
+    scene,
+    backend.callers.filter(({ failsClosed }) => failsClosed),
+    { failurePolicy: 'Ignore' },
+  );
   const selfBlocking = selfBlockingHooks(scene, backend);
   const [{ object }] = backend.callers;
   return {

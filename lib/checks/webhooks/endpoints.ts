@@ -28,7 +28,9 @@ export interface Endpoints {
 
 export function resolvePort(template: PodTemplate, target: number | string | undefined): number | undefined {
   if (typeof target !== 'string') return target;
-  return containersOf(template).flatMap(({ ports }) => ports).find(({ name }) => name === target)?.containerPort;
+  return containersOf(template)
+    .flatMap(({ ports }) => ports)
+    .find(({ name }) => name === target)?.containerPort;
 }
 
 /** From EndpointSlices, else from Endpoints, else worked out from the pods as the endpoints controller would. */
@@ -38,32 +40,57 @@ export function endpointsOf(scene: Scene, service: Service, { namespace, name, p
   const pods = listing.items.filter(isActive);
   const base = { pods, podsUnread: listing.unread };
   const portName = service.spec.ports.find((entry) => entry.port === port)?.name ?? '';
-  const portIn = (ports: { name?: string; port?: number }[]) => ports.find((entry) => (entry.name ?? '') === portName)?.port;
-  const endpoint = (address: string | undefined, podName: string | undefined, targetPort: number | undefined, ready: boolean): Endpoint => ({
+  const portIn = (ports: { name?: string; port?: number }[]) =>
+    ports.find((entry) => (entry.name ?? '') === portName)?.port;
+  const endpoint = (
+    address: string | undefined,
+    podName: string | undefined,
+    targetPort: number | undefined,
+    ready: boolean,
+  ): Endpoint => ({
     name: podName ?? address ?? '',
     port: targetPort,
     ready: ready && targetPort !== undefined,
     pod: listing.items.find(({ metadata, status }) => (podName ? metadata.name === podName : status.podIP === address)),
   });
   // A dual-stack pod is in two slices.
-  const tidy = (endpoints: Endpoint[]) => uniqueBy(sortBy(endpoints, (e) => e.name, (e) => !e.ready), (e) => e.name);
+  const tidy = (endpoints: Endpoint[]) =>
+    uniqueBy(
+      sortBy(
+        endpoints,
+        (e) => e.name,
+        (e) => !e.ready,
+      ),
+      (e) => e.name,
+    );
 
   const slices = scene.view.list(Kinds.EndpointSlice, namespace, labelSelector({ 'kubernetes.io/service-name': name }));
   if (slices.items.length > 0) {
     const endpoints = slices.items.flatMap((slice) =>
-      slice.endpoints.map(({ addresses, targetRef, conditions }) => endpoint(addresses[0], targetRef?.name, portIn(slice.ports), conditions.ready !== false)),
+      slice.endpoints.map(({ addresses, targetRef, conditions }) =>
+        endpoint(addresses[0], targetRef?.name, portIn(slice.ports), conditions.ready !== false),
+      ),
     );
-    const changedAt = latest(slices.items.map(({ metadata }) => metadata.annotations['endpoints.kubernetes.io/last-change-trigger-time']));
+    const changedAt = latest(
+      slices.items.map(({ metadata }) => metadata.annotations['endpoints.kubernetes.io/last-change-trigger-time']),
+    );
     return { ...base, endpoints: tidy(endpoints), changedAt };
   }
   const legacy = scene.view.find(Kinds.Endpoints, namespace, name);
   if (legacy) {
     const endpoints = legacy.subsets.flatMap(({ addresses, notReadyAddresses, ports }) =>
-      [...addresses, ...notReadyAddresses].map((address) => endpoint(address.ip, address.targetRef?.name, portIn(ports), addresses.includes(address))),
+      [...addresses, ...notReadyAddresses].map((address) =>
+        endpoint(address.ip, address.targetRef?.name, portIn(ports), addresses.includes(address)),
+      ),
     );
     return { ...base, endpoints: tidy(endpoints) };
   }
   if (listing.unread || isEmptySelector(selector)) return { ...base, endpoints: [], unread: slices.unread };
   const target = targetPortOf(service, port);
-  return { ...base, endpoints: tidy(pods.map((pod) => endpoint(pod.status.podIP, pod.metadata.name, resolvePort(pod, target), isReady(pod)))) };
+  return {
+    ...base,
+    endpoints: tidy(
+      pods.map((pod) => endpoint(pod.status.podIP, pod.metadata.name, resolvePort(pod, target), isReady(pod))),
+    ),
+  };
 }

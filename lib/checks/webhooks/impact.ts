@@ -16,17 +16,27 @@ export type BackendCheck = (scene: Scene, inspection: Inspection) => BackendFaul
 export function callersInWords({ callers }: Backend): string {
   const [{ type, name }] = callers;
   const others = new Set(callers.map((caller) => caller.name)).size - 1;
-  const first = { admission: `webhook ${name}`, conversion: `the conversion webhook of ${name}`, api: `API ${name}` }[type];
+  const first = { admission: `webhook ${name}`, conversion: `the conversion webhook of ${name}`, api: `API ${name}` }[
+    type
+  ];
   return others > 0 ? `${first} (and ${count(others, 'other')})` : first;
 }
 
 function requestsOf(callers: Caller[]): string {
   const rules = callers.flatMap(({ hook }) => hook?.rules ?? []);
   const resources = rules.flatMap(({ apiGroups, resources: names }) =>
-    names.map((name) => (name.startsWith('*') ? `everything in ${apiGroups.includes('*') ? 'every API group' : listOf(apiGroups.map((group) => group || 'the core group'))}` : name)),
+    names.map((name) =>
+      name.startsWith('*')
+        ? `everything in ${apiGroups.includes('*') ? 'every API group' : listOf(apiGroups.map((group) => group || 'the core group'))}`
+        : name,
+    ),
   );
-  const operations = rules.flatMap((rule) => rule.operations).map((operation) => (operation === '*' ? 'every write' : operation.toLowerCase()));
-  return rules.length === 0 ? 'matching requests' : `${listOf(operations.includes('every write') ? ['every write'] : operations)} of ${listOf(resources)}`;
+  const operations = rules
+    .flatMap((rule) => rule.operations)
+    .map((operation) => (operation === '*' ? 'every write' : operation.toLowerCase()));
+  return rules.length === 0
+    ? 'matching requests'
+    : `${listOf(operations.includes('every write') ? ['every write'] : operations)} of ${listOf(resources)}`;
 }
 
 /** Hooks that fail closed and match the creation or binding of the very pods that serve them. */
@@ -35,7 +45,10 @@ export function selfBlockingHooks(scene: Scene, { callers, workloads }: Backend)
     workloads.some((workload) => {
       if (!hook || !failsClosed || hook.matchConditions.length > 0) return false;
       const name = namespaceOf(workload);
-      const labels = { ...scene.view.find(Kinds.Namespace, undefined, name)?.metadata.labels, 'kubernetes.io/metadata.name': name };
+      const labels = {
+        ...scene.view.find(Kinds.Namespace, undefined, name)?.metadata.labels,
+        'kubernetes.io/metadata.name': name,
+      };
       const covers = (...resources: string[]) =>
         hook.rules.some(
           (rule) =>
@@ -44,23 +57,32 @@ export function selfBlockingHooks(scene: Scene, { callers, workloads }: Backend)
             rule.operations.some((operation) => operation === 'CREATE' || operation === '*') &&
             rule.resources.some((resource) => resources.includes(resource)),
         );
-      const blocksCreation = covers('pods', '*', '*/*') && matches(hook.objectSelector, workload.spec.template.metadata.labels);
-      const blocksBinding = covers('pods/binding', 'pods/*', '*/*', '*/binding', 'bindings') && matches(hook.objectSelector, {});
+      const blocksCreation =
+        covers('pods', '*', '*/*') && matches(hook.objectSelector, workload.spec.template.metadata.labels);
+      const blocksBinding =
+        covers('pods/binding', 'pods/*', '*/*', '*/binding', 'bindings') && matches(hook.objectSelector, {});
       return matches(hook.namespaceSelector, labels) && (blocksCreation || blocksBinding);
     }),
   );
 }
 
 export function impactOf(scene: Scene, backend: Backend): string {
-  const ofType = (type: Caller['type'], failsClosed = true) => backend.callers.filter((caller) => caller.type === type && caller.failsClosed === failsClosed);
-  const [blocked, skipped, conversions, apis] = [ofType('admission'), ofType('admission', false), ofType('conversion'), ofType('api')];
+  const ofType = (type: Caller['type'], failsClosed = true) =>
+    backend.callers.filter((caller) => caller.type === type && caller.failsClosed === failsClosed);
+  const [blocked, skipped, conversions, apis] = [
+    ofType('admission'),
+    ofType('admission', false),
+    ofType('conversion'),
+    ofType('api'),
+  ];
   const names = (callers: Caller[]) => listOf(callers.map(({ name }) => name));
   return [
     blocked.length > 0 && `Blocked: ${requestsOf(blocked)}.`,
     skipped.length > 0 && `Silently let through unchecked (failurePolicy Ignore): ${requestsOf(skipped)}.`,
     conversions.length > 0 && `Reading or writing ${names(conversions)} in another version fails.`,
     apis.length > 0 && `Requests to ${names(apis)} fail, and so can API discovery and the deletion of namespaces.`,
-    selfBlockingHooks(scene, backend).length > 0 && 'It also matches its own pods, so while it is down no new one can start.',
+    selfBlockingHooks(scene, backend).length > 0 &&
+      'It also matches its own pods, so while it is down no new one can start.',
   ]
     .filter(Boolean)
     .join(' ');

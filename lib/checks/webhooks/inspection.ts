@@ -45,8 +45,14 @@ function inspect(scene: Scene, { backend, operator, secrets }: Inventory['backen
 
   // Each probe runs again when anything that could change its answer does. That includes the others beginning or ceasing
   // to fail, so that a disagreement between them is never just a difference in age.
-  const objects = [found, ...secrets.map(({ read }) => valueOf(read))].map((object) => object?.metadata.resourceVersion);
-  const state = [...objects, ...backend.callers.map(({ object }) => object.metadata.generation ?? object.metadata.resourceVersion), ...ready.map(({ name }) => name)].join();
+  const objects = [found, ...secrets.map(({ read }) => valueOf(read))].map(
+    (object) => object?.metadata.resourceVersion,
+  );
+  const state = [
+    ...objects,
+    ...backend.callers.map(({ object }) => object.metadata.generation ?? object.metadata.resourceVersion),
+    ...ready.map(({ name }) => name),
+  ].join();
   const lookAround = (others: string) => {
     const inputs = `${state} ${others}`;
     const suspect = others.includes('false') || witnesses.length > 0;
@@ -54,13 +60,36 @@ function inspect(scene: Scene, { backend, operator, secrets }: Inventory['backen
       if (!pod || port === undefined) return [];
       const run = `${pod.metadata.uid} ${statusesOf(pod).map(({ restartCount }) => restartCount)}`;
       const target = { namespace: namespaceOf(pod), pod: pod.metadata.name, port, host: backend.host };
-      return [{ pod, port, handshake: scene.view.probe({ type: 'handshake', ...target, inputs: `${inputs} ${run}`, suspect }) }];
+      return [
+        {
+          pod,
+          port,
+          handshake: scene.view.probe({ type: 'handshake', ...target, inputs: `${inputs} ${run}`, suspect }),
+        },
+      ];
     });
-    const path = address && ready.length > 0 ? scene.view.probe({ type: 'path', namespace: address.namespace, service: address.name, port: address.port, inputs, suspect }) : undefined;
-    const apis = backend.callers.filter(({ type }) => type === 'api').map((caller) => ({
-      caller,
-      reply: scene.view.probe({ type: 'api', groupVersion: caller.name, inputs: `${inputs} ${caller.object.metadata.resourceVersion}`, suspect }),
-    }));
+    const path =
+      address && ready.length > 0
+        ? scene.view.probe({
+            type: 'path',
+            namespace: address.namespace,
+            service: address.name,
+            port: address.port,
+            inputs,
+            suspect,
+          })
+        : undefined;
+    const apis = backend.callers
+      .filter(({ type }) => type === 'api')
+      .map((caller) => ({
+        caller,
+        reply: scene.view.probe({
+          type: 'api',
+          groupVersion: caller.name,
+          inputs: `${inputs} ${caller.object.metadata.resourceVersion}`,
+          suspect,
+        }),
+      }));
     return { servers, path, apis };
   };
   const { servers, path, apis } = lookAround('');

@@ -21,20 +21,24 @@ export function handshakeEvidence(scene: Scene, { pod, port, handshake }: Server
 }
 
 const outcomeOf = ({ handshake }: Server) => valueOf(handshake)?.outcome;
-const declaresPort = ({ pod, port }: Server) => containersOf(pod).some(({ ports }) => ports.some(({ containerPort }) => containerPort === port));
+const declaresPort = ({ pod, port }: Server) =>
+  containersOf(pod).some(({ ports }) => ports.some(({ containerPort }) => containerPort === port));
 
 export const foreignPods: BackendCheck = (scene, { backend, service: read, servers }) => {
   const service = read && valueOf(read);
   const ownerOf = ({ pod }: Server) => scene.inventory.workloads.ownerOf(pod);
   const sawHandshake = servers.some((server) => outcomeOf(server) === 'tls');
-  const serves = (server: Server) => (sawHandshake ? outcomeOf(server) !== 'refused' && outcomeOf(server) !== 'not-tls' : declaresPort(server));
+  const serves = (server: Server) =>
+    sawHandshake ? outcomeOf(server) !== 'refused' && outcomeOf(server) !== 'not-tls' : declaresPort(server);
   const rightful = servers.filter(serves).map(ownerOf);
   const strangers = servers.filter((server) => !serves(server) && !rightful.includes(ownerOf(server)));
   const meant = rightful.find((owner): owner is Workload => owner !== undefined);
   if (!service || !meant || !strangers[0]) return undefined;
   const intruders = strangers.map((server) => ownerOf(server) ?? server.pod);
   const tag = { 'app.kubernetes.io/serves': service.metadata.name };
-  const distinctive = Object.entries(meant.spec.template.metadata.labels).find(([key, value]) => strangers.every(({ pod }) => pod.metadata.labels[key] !== value));
+  const distinctive = Object.entries(meant.spec.template.metadata.labels).find(([key, value]) =>
+    strangers.every(({ pod }) => pod.metadata.labels[key] !== value),
+  );
   return {
     code: 'webhook/foreign-pods',
     object: refOf(service),
@@ -42,11 +46,19 @@ export const foreignPods: BackendCheck = (scene, { backend, service: read, serve
     summary: `${titleOf(service)} also selects pods of ${listOf(intruders.map(titleOf))}, which do not serve port ${strangers[0].port}, so ${strangers.length} in ${servers.length} calls to ${callersInWords(backend)} fail.`,
     since: latest([service.metadata.creationTimestamp, earliest(strangers.map(({ pod }) => podStart(pod)))]),
     transient: true,
-    evidence: [scene.fact(service, `Selector: ${formatSelector(labelSelector(service.spec.selector))}`), ...servers.slice(0, 4).map((server) => handshakeEvidence(scene, server))],
+    evidence: [
+      scene.fact(service, `Selector: ${formatSelector(labelSelector(service.spec.selector))}`),
+      ...servers.slice(0, 4).map((server) => handshakeEvidence(scene, server)),
+    ],
     fix: {
       summary: `Narrow the selector to the pods of ${titleOf(meant)}${distinctive ? '' : ', after giving them a label of their own'}.`,
       commands: [
-        ...(distinctive ? [] : [scene.kubectl.merge(meant, { spec: { template: { metadata: { labels: tag } } } }), scene.kubectl.on(meant, 'rollout status')]),
+        ...(distinctive
+          ? []
+          : [
+              scene.kubectl.merge(meant, { spec: { template: { metadata: { labels: tag } } } }),
+              scene.kubectl.on(meant, 'rollout status'),
+            ]),
         scene.kubectl.merge(service, { spec: { selector: distinctive ? Object.fromEntries([distinctive]) : tag } }),
       ],
       edits: service,
@@ -77,23 +89,55 @@ export const notServing: BackendCheck = (scene, inspection) => {
     ],
   };
   const declared = containersOf(first.pod).flatMap(({ ports }) => ports);
-  const better = declared.find(({ name, containerPort }) => containerPort !== first.port && (/webhook|^https$/.test(name ?? '') || containerPort === 9443));
-  const retarget = better && !isPartial && [scene.kubectl.mergeByName(service, { spec: { ports: [{ port: backend.service?.port, targetPort: better.containerPort }] } })];
+  const better = declared.find(
+    ({ name, containerPort }) =>
+      containerPort !== first.port && (/webhook|^https$/.test(name ?? '') || containerPort === 9443),
+  );
+  const retarget = better &&
+    !isPartial && [
+      scene.kubectl.mergeByName(service, {
+        spec: { ports: [{ port: backend.service?.port, targetPort: better.containerPort }] },
+      }),
+    ];
   const isPlain = outcomeOf(first) === 'not-tls' || saysPlainHttp;
-  const trouble = isPlain ? 'speaks plain HTTP and not TLS' : outcomeOf(first) === 'no-answer' ? 'accepts connections and never answers' : 'has nothing listening';
+  const trouble = isPlain
+    ? 'speaks plain HTTP and not TLS'
+    : outcomeOf(first) === 'no-answer'
+      ? 'accepts connections and never answers'
+      : 'has nothing listening';
   const code = isPlain ? 'webhook/not-tls' : 'webhook/not-listening';
   const where = `${isPartial ? `${deaf.length} of the ${servers.length} ready pods of ` : ''}${titleOf(owner)}`;
   const summary = `Port ${first.port} of ${where} ${trouble}, and ${titleOf(service)} sends ${callersInWords(backend)} there.`;
 
   if (retarget) {
-    const fix = { summary: `Point targetPort at ${better.containerPort}, which the pod declares as ${better.name ?? 'its port'}.`, commands: retarget, edits: service };
+    const fix = {
+      summary: `Point targetPort at ${better.containerPort}, which the pod declares as ${better.name ?? 'its port'}.`,
+      commands: retarget,
+      edits: service,
+    };
     return { ...common, code, summary, fix, object: refOf(service), since: lastEdited(service) };
   }
   if (isPlain || isPartial || outcomeOf(first) === 'no-answer' || declaresPort(first)) {
-    const advice = isPlain ? 'Start the server with its certificate and key' : 'Read the log for why its server does not serve, then restart it';
-    const commands = [scene.kubectl.on(first.pod, 'logs', '--all-containers', '--tail=200'), scene.kubectl.on(owner, isPlain ? 'edit' : 'rollout restart')];
-    const removal = isPlain || isPartial ? '' : ` If this version no longer has a webhook server, ${unregister(scene, backend).summary}`;
-    return { ...common, code, summary, object: refOf(owner), variant: String(first.port), needs: [Link.leading(owner), Link.stable(owner)], fix: { summary: `${advice}.${removal}`, commands } };
+    const advice = isPlain
+      ? 'Start the server with its certificate and key'
+      : 'Read the log for why its server does not serve, then restart it';
+    const commands = [
+      scene.kubectl.on(first.pod, 'logs', '--all-containers', '--tail=200'),
+      scene.kubectl.on(owner, isPlain ? 'edit' : 'rollout restart'),
+    ];
+    const removal =
+      isPlain || isPartial
+        ? ''
+        : ` If this version no longer has a webhook server, ${unregister(scene, backend).summary}`;
+    return {
+      ...common,
+      code,
+      summary,
+      object: refOf(owner),
+      variant: String(first.port),
+      needs: [Link.leading(owner), Link.stable(owner)],
+      fix: { summary: `${advice}.${removal}`, commands },
+    };
   }
   const removal = unregister(scene, backend);
   const advice = `The pod does not declare this port either, so this version probably has no such server. Check its release notes, and if so ${removal.summary}`;

@@ -36,36 +36,65 @@ function listsPort(list: string | undefined, port: number): boolean {
 
 /** Port level, then workload, namespace and mesh; the oldest wins within a level, and UNSET inherits. */
 function strictPolicy(scene: Scene, pod: Pod, port: number): Mesh['demand'] {
-  const inNamespace = (namespace: string) => sortBy(scene.view.list(Kinds.PeerAuthentication, namespace).items, ({ metadata }) => toMs(metadata.creationTimestamp) || 0);
+  const inNamespace = (namespace: string) =>
+    sortBy(
+      scene.view.list(Kinds.PeerAuthentication, namespace).items,
+      ({ metadata }) => toMs(metadata.creationTimestamp) || 0,
+    );
   const hasSelector = ({ spec }: PeerAuthentication) => Object.keys(spec.selector?.matchLabels ?? {}).length > 0;
   const local = inNamespace(namespaceOf(pod));
-  const ofWorkload = local.find((policy) => hasSelector(policy) && matches(labelSelector(policy.spec.selector?.matchLabels ?? {}), pod.metadata.labels));
-  const wider = [local, inNamespace(ISTIO_ROOT_NAMESPACE)].map((policies) => policies.find((policy) => !hasSelector(policy)));
+  const ofWorkload = local.find(
+    (policy) =>
+      hasSelector(policy) && matches(labelSelector(policy.spec.selector?.matchLabels ?? {}), pod.metadata.labels),
+  );
+  const wider = [local, inNamespace(ISTIO_ROOT_NAMESPACE)].map((policies) =>
+    policies.find((policy) => !hasSelector(policy)),
+  );
   const levels = [
     { policy: ofWorkload, mode: ofWorkload?.spec.portLevelMtls[port]?.mode },
     ...[ofWorkload, ...wider].map((policy) => ({ policy, mode: policy?.spec.mtls.mode })),
   ];
   const { policy, mode } = levels.find((level) => level.mode && level.mode !== 'UNSET') ?? {};
-  return mode === 'STRICT' ? { policy, text: `mTLS is STRICT for port ${port}, and the API server has no mesh identity.` } : undefined;
+  return mode === 'STRICT'
+    ? { policy, text: `mTLS is STRICT for port ${port}, and the API server has no mesh identity.` }
+    : undefined;
 }
 
 /** The mesh proxy that stands in front of a pod's port, going by the running pod and not by labels of intent. */
 export function meshOn(scene: Scene, { pod, port }: Server): Mesh | undefined {
   const { annotations } = pod.metadata;
   const has = (container: string) => containersOf(pod).some(({ name }) => name === container);
-  const adding = (key: string) => ({ [key]: unique([...(annotations[key] ?? '').split(','), String(port)].filter(present)).join(',') });
+  const adding = (key: string) => ({
+    [key]: unique([...(annotations[key] ?? '').split(','), String(port)].filter(present)).join(','),
+  });
   if (has('istio-proxy')) {
     const isIncluded = listsPort(annotations['traffic.sidecar.istio.io/includeInboundPorts'] ?? '*', port);
-    if (!isIncluded || listsPort(annotations[EXCLUDE_INBOUND], port) || annotations['sidecar.istio.io/interceptionMode'] === 'NONE') return undefined;
+    if (
+      !isIncluded ||
+      listsPort(annotations[EXCLUDE_INBOUND], port) ||
+      annotations['sidecar.istio.io/interceptionMode'] === 'NONE'
+    )
+      return undefined;
     return { name: 'Istio sidecar', demand: strictPolicy(scene, pod, port), exemption: adding(EXCLUDE_INBOUND) };
   }
-  if (annotations['ambient.istio.io/redirection'] === 'enabled' && annotations['ambient.istio.io/bypass-inbound-capture'] !== 'true') {
-    return { name: 'Istio ambient proxy', demand: strictPolicy(scene, pod, port), exemption: { 'ambient.istio.io/bypass-inbound-capture': 'true' } };
+  if (
+    annotations['ambient.istio.io/redirection'] === 'enabled' &&
+    annotations['ambient.istio.io/bypass-inbound-capture'] !== 'true'
+  ) {
+    return {
+      name: 'Istio ambient proxy',
+      demand: strictPolicy(scene, pod, port),
+      exemption: { 'ambient.istio.io/bypass-inbound-capture': 'true' },
+    };
   }
   if (!has('linkerd-proxy') || listsPort(annotations[SKIP_INBOUND], port)) return undefined;
-  const fromProxy = containersOf(pod).flatMap(({ env }) => env).find(({ name }) => name === 'LINKERD2_PROXY_INBOUND_DEFAULT_POLICY');
+  const fromProxy = containersOf(pod)
+    .flatMap(({ env }) => env)
+    .find(({ name }) => name === 'LINKERD2_PROXY_INBOUND_DEFAULT_POLICY');
   const policy = annotations['config.linkerd.io/default-inbound-policy'] ?? fromProxy?.value ?? '';
-  const demand = /^(deny|all-authenticated|cluster-authenticated)$/.test(policy) ? { text: `Its inbound policy is ${policy}, and the API server has no mesh identity.` } : undefined;
+  const demand = /^(deny|all-authenticated|cluster-authenticated)$/.test(policy)
+    ? { text: `Its inbound policy is ${policy}, and the API server has no mesh identity.` }
+    : undefined;
   return { name: 'Linkerd proxy', demand, exemption: adding(SKIP_INBOUND) };
 }
 
@@ -83,13 +112,19 @@ export const meshInTheWay: BackendCheck = (scene, inspection) => {
   const ownIsFine = own !== undefined && coversHost(own, backend.host);
   const reply = path && valueOf(path);
   const errors = [...witnesses.map(({ cause }) => cause), ...apis.map((api) => valueOf(api.reply)?.detail ?? '')];
-  const sawOtherCertificate = (!own || own.dnsNames.length > 0) && errors.some((error) => PROXY_CERTIFICATE.test(error));
-  const wasSeen = sawOtherCertificate || (reply?.reached === false && PROXY_REFUSAL.test(reply.detail) && shaken?.outcome !== 'refused');
+  const sawOtherCertificate =
+    (!own || own.dnsNames.length > 0) && errors.some((error) => PROXY_CERTIFICATE.test(error));
+  const wasSeen =
+    sawOtherCertificate ||
+    (reply?.reached === false && PROXY_REFUSAL.test(reply.detail) && shaken?.outcome !== 'refused');
   // Only an Istio sidecar can answer in the pod's stead; past the other proxies, an answer is the pod's own.
   if (!wasSeen && (!mesh.demand || (reply?.reached && mesh.name !== 'Istio sidecar'))) return undefined;
 
   const owner = scene.inventory.workloads.ownerOf(server.pod) ?? server.pod;
-  const deed = mesh.name === 'Istio sidecar' ? `answers on port ${server.port} with its own certificate` : `shuts the API server out of port ${server.port}`;
+  const deed =
+    mesh.name === 'Istio sidecar'
+      ? `answers on port ${server.port} with its own certificate`
+      : `shuts the API server out of port ${server.port}`;
   const [[annotation, value] = []] = Object.entries(mesh.exemption);
   return {
     code: 'webhook/mesh-intercepts',
@@ -101,7 +136,15 @@ export const meshInTheWay: BackendCheck = (scene, inspection) => {
     evidence: [
       scene.fact(server.pod, `The ${mesh.name} intercepts inbound port ${server.port}.`),
       ...(mesh.demand ? [scene.fact(mesh.demand.policy ?? server.pod, mesh.demand.text)] : []),
-      ...(ownIsFine && shaken ? [handshakeEvidence(scene, server, `The process itself serves a certificate for ${backend.host}. Port-forward goes around the proxy; the API server does not.`)] : []),
+      ...(ownIsFine && shaken
+        ? [
+            handshakeEvidence(
+              scene,
+              server,
+              `The process itself serves a certificate for ${backend.host}. Port-forward goes around the proxy; the API server does not.`,
+            ),
+          ]
+        : []),
       ...(reply?.reached ? [] : pathEvidence(scene, inspection)),
     ],
     fix: {

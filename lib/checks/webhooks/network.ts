@@ -1,9 +1,9 @@
+import { PROBE_PATH } from '@/lib/logs/meanings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { lastEdited, namespaceOf, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { NetworkPolicy } from '@/lib/snapshot/schemas/network';
 import { matches } from '@/lib/snapshot/selectors';
 import { valueOf } from '@/lib/snapshot/snapshot';
-import { PROBE_PATH } from '@/lib/logs/meanings';
 import { sortBy } from '@/lib/text/collections';
 import { latest } from '@/lib/text/time';
 import { excerpt, listOf } from '@/lib/text/words';
@@ -14,33 +14,58 @@ import { type BackendCheck, callersInWords } from './impact';
 import { apiAnswers, type Inspection, type Server } from './inspection';
 import { handshakeEvidence } from './listeners';
 
-const NETWORK_ERROR = /no answer|timeout|timed out|deadline exceeded|no route to host|unreachable|connection refused|connection reset|No agent available|proxy error|\bEOF\b/i;
+const NETWORK_ERROR =
+  /no answer|timeout|timed out|deadline exceeded|no route to host|unreachable|connection refused|connection reset|No agent available|proxy error|\bEOF\b/i;
 
 export function pathEvidence(scene: Scene, { backend: { service }, path }: Inspection): Evidence[] {
   const reply = path && valueOf(path);
   if (!reply || !service) return [];
   const url = `/api/v1/namespaces/${service.namespace}/services/https:${service.name}:${service.port}/proxy${PROBE_PATH}`;
   const text = reply.reached ? `The backend answered (${reply.detail}).` : reply.detail;
-  return [{ source: "The API server's own path", text, command: scene.kubectl.run(undefined, 'get', '--raw', url, '--request-timeout=10s') }];
+  return [
+    {
+      source: "The API server's own path",
+      text,
+      command: scene.kubectl.run(undefined, 'get', '--raw', url, '--request-timeout=10s'),
+    },
+  ];
 }
 
 /** The policies that keep the API server from a pod's port. It is not a pod, so no pod or namespace selector surely admits it. */
-export function blockingPolicies(scene: Scene, { pod, port }: Server): { policies: NetworkPolicy[]; portIsOpenToPods: boolean } | undefined {
+export function blockingPolicies(
+  scene: Scene,
+  { pod, port }: Server,
+): { policies: NetworkPolicy[]; portIsOpenToPods: boolean } | undefined {
   const policies = scene.view
     .list(Kinds.NetworkPolicy, namespaceOf(pod))
-    .items.filter(({ spec }) => (spec.policyTypes.length === 0 || spec.policyTypes.includes('Ingress')) && matches(spec.podSelector, pod.metadata.labels));
+    .items.filter(
+      ({ spec }) =>
+        (spec.policyTypes.length === 0 || spec.policyTypes.includes('Ingress')) &&
+        matches(spec.podSelector, pod.metadata.labels),
+    );
   const forPort = policies
     .flatMap(({ spec }) => spec.ingress)
-    .filter(({ ports }) =>
-      ports.length === 0 ||
-      ports.some((entry) => {
-        const from = resolvePort(pod, entry.port);
-        return (entry.protocol ?? 'TCP') === 'TCP' && (entry.port === undefined || (from !== undefined && from <= port && port <= (entry.endPort ?? from)));
-      }),
+    .filter(
+      ({ ports }) =>
+        ports.length === 0 ||
+        ports.some((entry) => {
+          const from = resolvePort(pod, entry.port);
+          return (
+            (entry.protocol ?? 'TCP') === 'TCP' &&
+            (entry.port === undefined || (from !== undefined && from <= port && port <= (entry.endPort ?? from)))
+          );
+        }),
     );
   const admits = forPort.some(({ from }) => from.length === 0 || from.some(({ ipBlock }) => ipBlock));
   if (pod.spec.hostNetwork || policies.length === 0 || admits) return undefined;
-  return { policies: sortBy(policies, ({ spec }) => spec.ingress.length === 0, ({ metadata }) => metadata.name), portIsOpenToPods: forPort.length > 0 };
+  return {
+    policies: sortBy(
+      policies,
+      ({ spec }) => spec.ingress.length === 0,
+      ({ metadata }) => metadata.name,
+    ),
+    portIsOpenToPods: forPort.length > 0,
+  };
 }
 
 export const networkPolicy: BackendCheck = (scene, inspection) => {
@@ -49,15 +74,21 @@ export const networkPolicy: BackendCheck = (scene, inspection) => {
   const blocking = server && blockingPolicies(scene, server);
   const policy = blocking?.policies[0];
   const reply = path && valueOf(path);
-  const isSeen = reply ? !reply.reached && NETWORK_ERROR.test(reply.detail) : witnesses.some(({ cause }) => !cause || NETWORK_ERROR.test(cause));
+  const isSeen = reply
+    ? !reply.reached && NETWORK_ERROR.test(reply.detail)
+    : witnesses.some(({ cause }) => !cause || NETWORK_ERROR.test(cause));
   // Not every network plugin enforces policies, and some count the control plane as a pod.
-  if (!server || !policy || apiAnswers(inspection) || (!isSeen && (reply || blocking.portIsOpenToPods))) return undefined;
+  if (!server || !policy || apiAnswers(inspection) || (!isSeen && (reply || blocking.portIsOpenToPods)))
+    return undefined;
   const allowed = policy.spec.ingress.flatMap(({ ports }) => ports.map((entry) => entry.port ?? 'any'));
   const why = blocking.portIsOpenToPods
     ? `admits only other pods to port ${server.port}`
     : `does not admit pod port ${server.port}${allowed.length > 0 ? ` (only ${listOf(allowed)})` : ''}`;
   const rule = { ports: [{ protocol: 'TCP', port: server.port }] };
-  const addition = policy.spec.ingress.length > 0 ? { path: '/spec/ingress/-', value: rule } : { path: '/spec/ingress', value: [rule] };
+  const addition =
+    policy.spec.ingress.length > 0
+      ? { path: '/spec/ingress/-', value: rule }
+      : { path: '/spec/ingress', value: [rule] };
   return {
     code: 'webhook/network-policy',
     object: refOf(policy),
@@ -67,7 +98,10 @@ export const networkPolicy: BackendCheck = (scene, inspection) => {
     since: lastEdited(policy),
     transient: true,
     evidence: [
-      scene.fact(policy, `It selects ${server.pod.metadata.name}. Policies are matched against the pod's port ${server.port}, and not the Service's port ${backend.service?.port}.`),
+      scene.fact(
+        policy,
+        `It selects ${server.pod.metadata.name}. Policies are matched against the pod's port ${server.port}, and not the Service's port ${backend.service?.port}.`,
+      ),
       ...pathEvidence(scene, inspection),
     ],
     fix: {
@@ -82,10 +116,13 @@ export const networkPolicy: BackendCheck = (scene, inspection) => {
 export const networkBetween: BackendCheck = (scene, inspection) => {
   const { backend, servers, path, service: read } = inspection;
   const [reply, service, server] = [path && valueOf(path), read && valueOf(read), servers[0]];
-  if (!service || !reply || reply.reached || !NETWORK_ERROR.test(reply.detail) || apiAnswers(inspection)) return undefined;
+  if (!service || !reply || reply.reached || !NETWORK_ERROR.test(reply.detail) || apiAnswers(inspection))
+    return undefined;
   const podAnswers = servers.length > 0 && servers.every(({ handshake }) => valueOf(handshake)?.outcome === 'tls');
   const port = server?.port ?? inspection.endpoints.find(({ ready }) => ready)?.port;
-  const verdict = podAnswers ? 'although the pod answers through port-forward, so the network between the control plane and the pod is at fault' : 'and the pod itself could not be probed';
+  const verdict = podAnswers
+    ? 'although the pod answers through port-forward, so the network between the control plane and the pod is at fault'
+    : 'and the pod itself could not be probed';
   return {
     code: 'webhook/unreachable',
     object: refOf(service),
@@ -95,7 +132,10 @@ export const networkBetween: BackendCheck = (scene, inspection) => {
     summary: `The API server cannot reach ${callersInWords(backend)} on pod port ${port} (${excerpt(reply.detail, 90)}), ${verdict}.`,
     since: latest([service.metadata.creationTimestamp, server && podStart(server.pod)]),
     transient: true,
-    evidence: [...pathEvidence(scene, inspection), ...servers.slice(0, 2).map((each) => handshakeEvidence(scene, each))],
+    evidence: [
+      ...pathEvidence(scene, inspection),
+      ...servers.slice(0, 2).map((each) => handshakeEvidence(scene, each)),
+    ],
     fix: {
       summary: `${podAnswers ? '' : `Check that the pod listens on ${port}. `}Check the firewall or security group from the control plane to the nodes for TCP ${port}; private clusters often allow only 443 and 10250. Then check the network plugin's own policies, and konnectivity if it is used.`,
       commands: pathEvidence(scene, inspection).flatMap(({ command }) => command ?? []),

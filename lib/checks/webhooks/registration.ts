@@ -9,7 +9,10 @@ import { registrationsOf } from './inspection';
 export function registrationEvidence(scene: Scene, { callers, service, host }: Backend): Evidence {
   const [{ object, name, type, failsClosed }] = callers;
   const target = service ? `Service ${service.namespace}/${service.name}, port ${service.port}` : host;
-  return scene.fact(object, `${name} calls ${target}${type === 'admission' ? `, with failurePolicy ${failsClosed ? 'Fail' : 'Ignore'}` : ''}.`);
+  return scene.fact(
+    object,
+    `${name} calls ${target}${type === 'admission' ? `, with failurePolicy ${failsClosed ? 'Fail' : 'Ignore'}` : ''}.`,
+  );
 }
 
 /** One patch for each configuration, setting the same fields on each of these hooks. */
@@ -25,7 +28,8 @@ export function unregister(scene: Scene, backend: Backend): Fix {
   const { kubectl } = scene;
   const commands = registrationsOf(backend).flatMap((object) => {
     const own = backend.callers.filter((caller) => caller.object === object);
-    if (object.kind === 'CustomResourceDefinition') return kubectl.merge(object, { spec: { conversion: { strategy: 'None', webhook: null } } });
+    if (object.kind === 'CustomResourceDefinition')
+      return kubectl.merge(object, { spec: { conversion: { strategy: 'None', webhook: null } } });
     const isShared = 'webhooks' in object && (object.webhooks as unknown[]).length > own.length;
     return isShared ? patchHooks(scene, own, { $patch: 'delete' }) : kubectl.on(object, 'delete');
   });
@@ -35,5 +39,9 @@ export function unregister(scene: Scene, backend: Backend): Fix {
     has('conversion') && 'objects stored in another version are then served unconverted, which can lose fields',
     has('api') && 'its API disappears',
   ].filter(Boolean);
-  return { summary: `remove ${listOf(registrationsOf(backend).map(titleOf))}; ${losses.join(', and ')}.`, commands, edits: backend.callers[0].object };
+  return {
+    summary: `remove ${listOf(registrationsOf(backend).map(titleOf))}; ${losses.join(', and ')}.`,
+    commands,
+    edits: backend.callers[0].object,
+  };
 }

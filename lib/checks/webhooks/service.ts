@@ -11,7 +11,11 @@ import { patchHooks, registrationEvidence, unregister } from './registration';
 export const serviceMissing: BackendCheck = (scene, { backend, operator, service }) => {
   if (!backend.service) return undefined;
   const { namespace, name } = backend.service;
-  const isNamespaceGone = service?.state !== 'found' && service?.state !== 'absent' && scene.view.snapshot.observations && scene.view.get(Kinds.Namespace, undefined, namespace).state === 'absent';
+  const isNamespaceGone =
+    service?.state !== 'found' &&
+    service?.state !== 'absent' &&
+    scene.view.snapshot.observations &&
+    scene.view.get(Kinds.Namespace, undefined, namespace).state === 'absent';
   if (service?.state !== 'absent' && !isNamespaceGone) return undefined;
   const [{ object }] = backend.callers;
   const missing = { kind: 'Service', namespace, name };
@@ -23,10 +27,19 @@ export const serviceMissing: BackendCheck = (scene, { backend, operator, service
     summary: `${capitalise(callersInWords(backend))} calls ${titleOf(missing)}, which does not exist${isOrphan ? ', and no operator is left to serve it' : ''}.`,
     since: object.metadata.creationTimestamp,
     transient: true,
-    evidence: [registrationEvidence(scene, backend), { source: titleOf(missing), text: 'Not found.', command: scene.kubectl.show(missing) }],
+    evidence: [
+      registrationEvidence(scene, backend),
+      { source: titleOf(missing), text: 'Not found.', command: scene.kubectl.show(missing) },
+    ],
     fix: isOrphan
-      ? { ...removal, summary: `Reinstall its operator or, if that was removed on purpose, ${removal.summary} Do this first: until then, leftover finalizers cannot be removed either.` }
-      : { ...removal, summary: `Apply the operator's manifests again to restore the Service. Only if this version no longer serves it, ${removal.summary}` },
+      ? {
+          ...removal,
+          summary: `Reinstall its operator or, if that was removed on purpose, ${removal.summary} Do this first: until then, leftover finalizers cannot be removed either.`,
+        }
+      : {
+          ...removal,
+          summary: `Apply the operator's manifests again to restore the Service. Only if this version no longer serves it, ${removal.summary}`,
+        },
   };
 };
 
@@ -36,10 +49,18 @@ export const portMismatch: BackendCheck = (scene, { backend, service: read, pods
   if (!service || !port || service.spec.type === 'ExternalName') return undefined;
   const [{ object }] = backend.callers;
   const target = targetPortOf(service, port);
-  const common = { code: 'webhook/port-mismatch' as const, object: refOf(service), since: latest([lastEdited(service), object.metadata.creationTimestamp]), transient: true };
+  const common = {
+    code: 'webhook/port-mismatch' as const,
+    object: refOf(service),
+    since: latest([lastEdited(service), object.metadata.creationTimestamp]),
+    transient: true,
+  };
   const evidence = [
     registrationEvidence(scene, backend),
-    scene.fact(service, `Ports: ${service.spec.ports.map((entry) => `${entry.port} → ${entry.targetPort ?? entry.port}`).join(', ') || 'none'}.`),
+    scene.fact(
+      service,
+      `Ports: ${service.spec.ports.map((entry) => `${entry.port} → ${entry.targetPort ?? entry.port}`).join(', ') || 'none'}.`,
+    ),
   ];
 
   if (target === undefined) {
@@ -47,8 +68,16 @@ export const portMismatch: BackendCheck = (scene, { backend, service: read, pods
     const address = { port: offered?.port };
     const commands = [
       ...patchHooks(scene, backend.callers, { clientConfig: { service: address } }),
-      ...backend.callers.filter(({ type }) => type === 'api').map((caller) => scene.kubectl.merge(caller.object, { spec: { service: address } })),
-      ...backend.callers.filter(({ type }) => type === 'conversion').map((caller) => scene.kubectl.merge(caller.object, { spec: { conversion: { webhook: { clientConfig: { service: address } } } } })),
+      ...backend.callers
+        .filter(({ type }) => type === 'api')
+        .map((caller) => scene.kubectl.merge(caller.object, { spec: { service: address } })),
+      ...backend.callers
+        .filter(({ type }) => type === 'conversion')
+        .map((caller) =>
+          scene.kubectl.merge(caller.object, {
+            spec: { conversion: { webhook: { clientConfig: { service: address } } } },
+          }),
+        ),
     ];
     return {
       ...common,
@@ -64,10 +93,20 @@ export const portMismatch: BackendCheck = (scene, { backend, service: read, pods
   return {
     ...common,
     summary: `${titleOf(service)} sends ${callersInWords(backend)} to a port named ${target}, which none of its pods declares.`,
-    evidence: [...evidence, scene.fact(pod, `Declares ${listOf(declared.map((entry) => `${entry.name ?? 'unnamed'}=${entry.containerPort}`)) || 'no port'}.`)],
+    evidence: [
+      ...evidence,
+      scene.fact(
+        pod,
+        `Declares ${listOf(declared.map((entry) => `${entry.name ?? 'unnamed'}=${entry.containerPort}`)) || 'no port'}.`,
+      ),
+    ],
     fix: {
       summary: 'Point targetPort at the port that the webhook server listens on.',
-      commands: [likeliest ? scene.kubectl.mergeByName(service, { spec: { ports: [{ port, targetPort: likeliest.containerPort }] } }) : scene.kubectl.on(service, 'edit')],
+      commands: [
+        likeliest
+          ? scene.kubectl.mergeByName(service, { spec: { ports: [{ port, targetPort: likeliest.containerPort }] } })
+          : scene.kubectl.on(service, 'edit'),
+      ],
       edits: service,
     },
   };

@@ -32,13 +32,25 @@ function* reports(scene: Scene): Generator<Report> {
   }
   for (const event of scene.view.list(Kinds.Event).items) {
     if (!scene.isFresh(event)) continue;
-    yield { text: event.message ?? '', times: eventCount(event), first: event.firstTimestamp, last: eventTime(event), evidence: () => scene.event(event) };
+    yield {
+      text: event.message ?? '',
+      times: eventCount(event),
+      first: event.firstTimestamp,
+      last: eventTime(event),
+      evidence: () => scene.event(event),
+    };
   }
   const resources = scene.shared(resourcesOfAll, undefined).flatMap(({ items }) => items);
   for (const object of [...scene.view.list(Kinds.Namespace).items, ...scene.inventory.workloads.all, ...resources]) {
     for (const condition of object.status?.conditions ?? []) {
       const at = condition.lastTransitionTime;
-      yield { text: condition.message ?? '', times: 1, first: at, last: at, evidence: () => scene.condition(object, condition) };
+      yield {
+        text: condition.message ?? '',
+        times: 1,
+        first: at,
+        last: at,
+        evidence: () => scene.condition(object, condition),
+      };
     }
   }
 }
@@ -47,7 +59,10 @@ function testimony(scene: Scene): Map<Backend, { witness: Witness }[]> {
   const named = [...reports(scene)].flatMap(({ text, evidence, ...when }) => {
     const meaning = /webhook|API|GroupVersion|resource|request/.test(text) ? meaningOf(text) : undefined;
     const cause = meaning?.type === 'webhook' ? meaning.cause : text;
-    return backendsNamedBy(scene, meaning).map((backend) => ({ backend, witness: { ...when, cause, evidence: evidence() } }));
+    return backendsNamedBy(scene, meaning).map((backend) => ({
+      backend,
+      witness: { ...when, cause, evidence: evidence() },
+    }));
   });
   return groupBy(named, ({ backend }) => backend);
 }
@@ -73,5 +88,9 @@ function counted(scene: Scene, backend: Backend): Witness[] {
 /** Latest first. */
 export function witnessesOf(scene: Scene, backend: Backend): Witness[] {
   const spoken = scene.shared(testimony, undefined).get(backend) ?? [];
-  return sortBy([...spoken.map(({ witness }) => witness), ...counted(scene, backend)], ({ cause }) => !cause, ({ last }) => -toMs(last) || 0);
+  return sortBy(
+    [...spoken.map(({ witness }) => witness), ...counted(scene, backend)],
+    ({ cause }) => !cause,
+    ({ last }) => -toMs(last) || 0,
+  );
 }

@@ -13,7 +13,10 @@ const RECENT_MS = HOUR;
 /** After a run this long the kubelet itself forgets its back-off. */
 const SHORT_RUN_MS = 10 * MINUTE;
 
-export function crashOf(scene: Scene, { state, lastState, restartCount: restarts = 0, ready }: ContainerStatus): Crash | undefined {
+export function crashOf(
+  scene: Scene,
+  { state, lastState, restartCount: restarts = 0, ready }: ContainerStatus,
+): Crash | undefined {
   // An init container that has done its job, whatever it took to get there.
   if (state.terminated?.exitCode === 0 && (ready || restarts === 0)) return undefined;
   const isBackingOff = state.waiting?.reason === 'CrashLoopBackOff';
@@ -23,7 +26,8 @@ export function crashOf(scene: Scene, { state, lastState, restartCount: restarts
   const upFor = scene.age(state.running?.startedAt);
   // A crash loop passes through Running and Ready, so a young run is no recovery yet.
   const hasRecovered = state.running && (ready ? scene.hasSettled(state.running.startedAt) : upFor > SHORT_RUN_MS);
-  const isLooping = isBackingOff || (restarts >= 2 && wasShort && !hasRecovered) || (state.terminated !== undefined && restarts > 0);
+  const isLooping =
+    isBackingOff || (restarts >= 2 && wasShort && !hasRecovered) || (state.terminated !== undefined && restarts > 0);
   return isLooping || scene.age(termination.finishedAt) < RECENT_MS ? { termination, restarts, isLooping } : undefined;
 }
 

@@ -12,20 +12,30 @@ export const workload: SignalChecks = {
   baseline(scene, operator) {
     const [controller] = operator.workloads;
     if (!controller) {
-      const isInstalled = operator.clusterOperator || operator.csvs?.length || operator.extension?.status.install.bundle.name;
-      return isInstalled ? { status: 'unknown', summary: 'Its workload was not found among those read' } : { status: 'none', summary: 'Not installed' };
+      const isInstalled =
+        operator.clusterOperator || operator.csvs?.length || operator.extension?.status.install.bundle.name;
+      return isInstalled
+        ? { status: 'unknown', summary: 'Its workload was not found among those read' }
+        : { status: 'none', summary: 'Not installed' };
     }
     const listings = operator.workloads.map((member) => ({ member, ...scene.shared(listPods, member) }));
     const unread = listings.find((listing) => listing.unread)?.unread;
     if (unread) return { status: 'unknown', summary: `Pods: ${whyUnread(unread, 'list pods')}` };
-    if (replicasOf(controller).wanted === 0) return { status: 'unknown', summary: 'Scaled to zero, so there is nothing to check' };
+    if (replicasOf(controller).wanted === 0)
+      return { status: 'unknown', summary: 'Scaled to zero, so there is nothing to check' };
     const idle = listings.find(({ member, items }) => replicasOf(member).wanted > 0 && !items.some(isReady));
     if (idle) return { status: 'unknown', summary: `No ready pod of ${idle.member.metadata.name} was seen` };
 
     const pods = listings.flatMap(({ items }) => items).filter(isActive);
-    const standbys = listings.flatMap(({ items }) => items.filter((pod) => isActive(pod) && !isReady(pod) && isStandby(scene, { operator }, pod, items)));
+    const standbys = listings.flatMap(({ items }) =>
+      items.filter((pod) => isActive(pod) && !isReady(pod) && isStandby(scene, { operator }, pod, items)),
+    );
     const restarts = sum(pods.flatMap(statusesOf).map(({ restartCount = 0 }) => restartCount));
-    const parts = [`${pods.filter(isReady).length} of ${count(pods.length, 'pod')} ready`, standbys.length > 0 && `${standbys.length} on standby`, restarts > 0 && count(restarts, 'restart')];
+    const parts = [
+      `${pods.filter(isReady).length} of ${count(pods.length, 'pod')} ready`,
+      standbys.length > 0 && `${standbys.length} on standby`,
+      restarts > 0 && count(restarts, 'restart'),
+    ];
     return { status: 'healthy', summary: parts.filter(Boolean).join(', ') };
   },
 };

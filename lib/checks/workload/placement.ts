@@ -28,7 +28,8 @@ export const unscheduled: PodCheck = (scene, { owner }, pod) => {
       evidence: [...(condition ? [scene.condition(pod, condition)] : []), ...(event ? [scene.event(event)] : [])],
       needs: [reason, event?.message].flatMap((text) => needsOf(scene, text)),
       fix: {
-        summary: SCHEDULING_ADVICE.find(([pattern]) => pattern.test(reason))?.[1] ?? 'Remove what the scheduler reports.',
+        summary:
+          SCHEDULING_ADVICE.find(([pattern]) => pattern.test(reason))?.[1] ?? 'Remove what the scheduler reports.',
         commands: [scene.kubectl.on(pod, 'describe'), scene.kubectl.run(undefined, 'describe', 'nodes')],
         edits: owner,
       },
@@ -48,7 +49,20 @@ export const onDeadNode: PodCheck = (scene, { owner }, pod) => {
     commands: [scene.kubectl.on(node, 'describe'), scene.kubectl.on(pod, 'delete', '--force', '--grace-period=0')],
   };
   return [
-    { ...shared, fix, code: 'workload/node-not-ready', object: refOf(node), summary: `Node ${name} is not ready: ${excerpt(ready.message ?? ready.reason)}.`, breaks: [Link.object(node)] },
-    { ...shared, fix, code: 'workload/not-ready', summary: `A pod of ${titleOf(owner)} is stranded on node ${name}.`, needs: [Link.object(node)] },
+    {
+      ...shared,
+      fix,
+      code: 'workload/node-not-ready',
+      object: refOf(node),
+      summary: `Node ${name} is not ready: ${excerpt(ready.message ?? ready.reason)}.`,
+      breaks: [Link.object(node)],
+    },
+    {
+      ...shared,
+      fix,
+      code: 'workload/not-ready',
+      summary: `A pod of ${titleOf(owner)} is stranded on node ${name}.`,
+      needs: [Link.object(node)],
+    },
   ];
 };

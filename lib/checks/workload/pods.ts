@@ -32,7 +32,10 @@ export function* diagnose(scene: Scene, site: Site): Generator<Draft> {
   const isDown = !site.pods.some((pod) => isSound(scene, pod));
   const hasLivePod = site.pods.some(isActive);
   // A pod that is stuck terminating matters only while nothing has replaced it.
-  const suspects = site.pods.filter((pod) => (isActive(pod) || !hasLivePod) && (!isReady(pod) || statusesOf(pod).some((status) => crashOf(scene, status))));
+  const suspects = site.pods.filter(
+    (pod) =>
+      (isActive(pod) || !hasLivePod) && (!isReady(pod) || statusesOf(pod).some((status) => crashOf(scene, status))),
+  );
   for (const fault of suspects.slice(0, MAX_PODS_DIAGNOSED).flatMap((pod) => faultsOf(scene, site, pod))) {
     const isNodes = fault.object?.kind === 'Node';
     const stopsIt = isDown && fault.transient && !isNodes;

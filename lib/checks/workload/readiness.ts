@@ -1,3 +1,4 @@
+import type { Operator } from '@/lib/discovery/inventory';
 import { conditionOf, isReady, podStart, titleOf } from '@/lib/snapshot/objects';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { valueOf } from '@/lib/snapshot/snapshot';
@@ -6,23 +7,32 @@ import { complaintsOf, logsOf, needsOf, persists } from '../complaints';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import type { PodCheck, Site } from './site';
-import type { Operator } from '@/lib/discovery/inventory';
 
 export function revisionOf({ metadata }: Pod): string | undefined {
-  return metadata.labels['pod-template-hash'] ?? metadata.labels['controller-revision-hash'] ?? metadata.ownerReferences[0]?.name;
+  return (
+    metadata.labels['pod-template-hash'] ??
+    metadata.labels['controller-revision-hash'] ??
+    metadata.ownerReferences[0]?.name
+  );
 }
 
 /** Whether a pod's log ends with it waiting for a lock. Undefined where no log was read. */
 export function waitsForLock(scene: Scene, operator: Operator, pod: Pod): boolean | undefined {
-  const digests = scene.shared(logsOf, operator).flatMap((log) => (log.pod.metadata.name === pod.metadata.name ? (valueOf(log.read) ?? []) : []));
-  return digests.some(({ entries }) => entries > 0) ? digests.some(({ election }) => election?.state === 'waiting') : undefined;
+  const digests = scene
+    .shared(logsOf, operator)
+    .flatMap((log) => (log.pod.metadata.name === pod.metadata.name ? (valueOf(log.read) ?? []) : []));
+  return digests.some(({ entries }) => entries > 0)
+    ? digests.some(({ election }) => election?.state === 'waiting')
+    : undefined;
 }
 
 /** Some operators keep their standbys out of the Service on purpose. */
 export function isStandby(scene: Scene, { operator }: Pick<Site, 'operator'>, pod: Pod, siblings: Pod[]): boolean {
   if (!operator || pod.status.containerStatuses.some(({ state }) => !state.running)) return false;
   const readyTwins = siblings.filter((other) => isReady(other) && revisionOf(other) === revisionOf(pod));
-  const twinLeads = readyTwins.some((twin) => operator.locks.some((lock) => lock.pod?.metadata.name === twin.metadata.name));
+  const twinLeads = readyTwins.some((twin) =>
+    operator.locks.some((lock) => lock.pod?.metadata.name === twin.metadata.name),
+  );
   return readyTwins.length > 0 && (waitsForLock(scene, operator, pod) ?? twinLeads);
 }
 
@@ -33,19 +43,30 @@ export const notReady: PodCheck = (scene, site, pod) => {
   const ready = conditionOf(pod, 'Ready');
   const [probe] = scene.recentEvents(pod, /Unhealthy/);
   const unready = pod.status.containerStatuses.filter((status) => !status.ready).map(({ name }) => name);
-  const state = pod.status.phase === 'Running' ? `runs but is not ready${unready.length > 0 ? ` (container ${listOf(unready)})` : ''}` : `is still ${pod.status.phase ?? 'Pending'}`;
-  const complaints = (operator ? scene.shared(complaintsOf, operator) : []).filter((c) => c.pod.metadata.name === pod.metadata.name && persists(c));
+  const state =
+    pod.status.phase === 'Running'
+      ? `runs but is not ready${unready.length > 0 ? ` (container ${listOf(unready)})` : ''}`
+      : `is still ${pod.status.phase ?? 'Pending'}`;
+  const complaints = (operator ? scene.shared(complaintsOf, operator) : []).filter(
+    (c) => c.pod.metadata.name === pod.metadata.name && persists(c),
+  );
   return [
     {
       code: 'workload/not-ready',
       summary: `A pod of ${titleOf(owner)} ${state}${probe ? `: ${excerpt(probe.message)}` : ''}.`,
       since: ready?.lastTransitionTime ?? podStart(pod),
       transient: true,
-      evidence: [ready ? scene.condition(pod, ready) : scene.fact(pod, `phase: ${pod.status.phase}`), ...(probe ? [scene.event(probe)] : [])],
+      evidence: [
+        ready ? scene.condition(pod, ready) : scene.fact(pod, `phase: ${pod.status.phase}`),
+        ...(probe ? [scene.event(probe)] : []),
+      ],
       needs: [Link.leading(owner), ...complaints.flatMap(({ signature }) => needsOf(scene, signature.message))],
       fix: {
         summary: 'Read its events and its log for what it is waiting for.',
-        commands: [scene.kubectl.on(pod, 'describe'), ...unready.slice(0, 1).map((name) => scene.kubectl.logs(pod, name))],
+        commands: [
+          scene.kubectl.on(pod, 'describe'),
+          ...unready.slice(0, 1).map((name) => scene.kubectl.logs(pod, name)),
+        ],
       },
     },
   ];

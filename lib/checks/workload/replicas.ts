@@ -1,3 +1,4 @@
+import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, isActive, lastEdited, namespaceOf, refOf, replicasOf, titleOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { excerpt } from '@/lib/text/words';
@@ -5,23 +6,36 @@ import { needsOf } from '../complaints';
 import type { Check, Draft, Evidence } from '../finding';
 import { listPods, type Scene } from '../scene';
 import { providedBy } from './pods';
-import { Kinds } from '@/lib/snapshot/kinds';
 
-function refusalOf(scene: Scene, workload: Workload): { message: string; since?: string; evidence: Evidence } | undefined {
+function refusalOf(
+  scene: Scene,
+  workload: Workload,
+): { message: string; since?: string; evidence: Evidence } | undefined {
   const condition = conditionOf(workload, 'ReplicaFailure');
   if (condition?.status === 'True') {
-    return { message: condition.message ?? '', since: condition.lastTransitionTime, evidence: scene.condition(workload, condition) };
+    return {
+      message: condition.message ?? '',
+      since: condition.lastTransitionTime,
+      evidence: scene.condition(workload, condition),
+    };
   }
   const { name } = workload.metadata;
   const event = scene.view.list(Kinds.Event, namespaceOf(workload)).items.find((candidate) => {
     const subject = candidate.involvedObject;
-    const isOwn = subject.kind === 'ReplicaSet' ? subject.name.replace(/-[^-]+$/, '') === name : subject.kind === workload.kind && subject.name === name;
+    const isOwn =
+      subject.kind === 'ReplicaSet'
+        ? subject.name.replace(/-[^-]+$/, '') === name
+        : subject.kind === workload.kind && subject.name === name;
     return candidate.reason === 'FailedCreate' && isOwn && scene.isFresh(candidate);
   });
   return event && { message: event.message ?? '', since: event.firstTimestamp, evidence: scene.event(event) };
 }
 
-function refusedPods(scene: Scene, workload: Workload, refusal: NonNullable<ReturnType<typeof refusalOf>>): Pick<Draft, 'code' | 'object' | 'summary' | 'fix'> {
+function refusedPods(
+  scene: Scene,
+  workload: Workload,
+  refusal: NonNullable<ReturnType<typeof refusalOf>>,
+): Pick<Draft, 'code' | 'object' | 'summary' | 'fix'> {
   const { kubectl } = scene;
   const namespace = namespaceOf(workload);
   const [, quota, figures] = /(?:exceeded|failed) quota: ([\w.-]+)[,:] (.*)/.exec(refusal.message) ?? [];
@@ -31,7 +45,10 @@ function refusedPods(scene: Scene, workload: Workload, refusal: NonNullable<Retu
       code: 'workload/quota-exceeded',
       object,
       summary: `${titleOf(object)} leaves no room for a pod of ${titleOf(workload)} (${excerpt(figures)}).`,
-      fix: { summary: 'Raise the quota, or make the requests and limits of the pod fit it.', commands: [kubectl.on(object, 'describe'), kubectl.on(object, 'edit')] },
+      fix: {
+        summary: 'Raise the quota, or make the requests and limits of the pod fit it.',
+        commands: [kubectl.on(object, 'describe'), kubectl.on(object, 'edit')],
+      },
     };
   }
   const account = /serviceaccount "([^"]+)" not found/.exec(refusal.message)?.[1];
@@ -41,8 +58,16 @@ function refusedPods(scene: Scene, workload: Workload, refusal: NonNullable<Retu
     object: account ? { kind: 'ServiceAccount', namespace, name: account } : refOf(workload),
     summary: `The API server refuses to create the pods of ${titleOf(workload)}: ${account ? `ServiceAccount ${account} does not exist` : excerpt(reason, 260)}.`,
     fix: account
-      ? { summary: 'Create the ServiceAccount.', commands: [kubectl.run(namespace, 'create', 'serviceaccount', account)], edits: workload }
-      : { summary: 'Change the pod template, or the policy that refuses it.', commands: [kubectl.on(workload, 'describe'), kubectl.on(workload, 'edit')], edits: workload },
+      ? {
+          summary: 'Create the ServiceAccount.',
+          commands: [kubectl.run(namespace, 'create', 'serviceaccount', account)],
+          edits: workload,
+        }
+      : {
+          summary: 'Change the pod template, or the policy that refuses it.',
+          commands: [kubectl.on(workload, 'describe'), kubectl.on(workload, 'edit')],
+          edits: workload,
+        },
   };
 }
 
@@ -52,7 +77,12 @@ export const missingReplicas: Check = function* (scene) {
     const { wanted, ready } = replicasOf(workload);
     const active = pods.filter(isActive).length;
     const isDown = ready === 0;
-    const common = { operator, transient: true, breaks: isDown ? providedBy(workload) : [], severity: isDown ? ('critical' as const) : ('warning' as const) };
+    const common = {
+      operator,
+      transient: true,
+      breaks: isDown ? providedBy(workload) : [],
+      severity: isDown ? ('critical' as const) : ('warning' as const),
+    };
     const counts = scene.fact(workload, `${ready} of ${wanted} replicas are ready.`);
     const refusal = active < wanted || conditionOf(workload, 'ReplicaFailure') ? refusalOf(scene, workload) : undefined;
 
@@ -67,11 +97,26 @@ export const missingReplicas: Check = function* (scene) {
         summary: `${titleOf(workload)} is scaled to zero.`,
         since: lastEdited(workload),
         evidence: [scene.fact(workload, 'spec.replicas: 0')],
-        fix: { summary: 'Scale it up again, unless it was stopped on purpose.', commands: [scene.kubectl.on(workload, 'scale', '--replicas=1')], edits: workload },
+        fix: {
+          summary: 'Scale it up again, unless it was stopped on purpose.',
+          commands: [scene.kubectl.on(workload, 'scale', '--replicas=1')],
+          edits: workload,
+        },
       };
     } else if (refusal) {
-      yield { ...common, ...refusedPods(scene, workload, refusal), since: refusal.since, evidence: [refusal.evidence, counts], needs: needsOf(scene, refusal.message) };
-    } else if (active === 0 && ready < wanted && workload.status.observedGeneration !== undefined && !common.breaks.some((link) => scene.isBroken(link))) {
+      yield {
+        ...common,
+        ...refusedPods(scene, workload, refusal),
+        since: refusal.since,
+        evidence: [refusal.evidence, counts],
+        needs: needsOf(scene, refusal.message),
+      };
+    } else if (
+      active === 0 &&
+      ready < wanted &&
+      workload.status.observedGeneration !== undefined &&
+      !common.breaks.some((link) => scene.isBroken(link))
+    ) {
       const { unread } = scene.shared(listPods, workload);
       const available = conditionOf(workload, 'Available');
       const ended = pods.find(({ status }) => status.phase === 'Failed');

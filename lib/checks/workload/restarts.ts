@@ -13,7 +13,16 @@ import type { PodCheck, PodFault, Site } from './site';
 /** How long one OOM kill of a container that runs again stays a warning. */
 const FRESH_KILL_MS = 15 * MINUTE;
 const MEBIBYTE = 2 ** 20;
-const UNITS: Record<string, number> = { Ki: 2 ** 10, Mi: 2 ** 20, Gi: 2 ** 30, Ti: 2 ** 40, k: 1e3, M: 1e6, G: 1e9, T: 1e12 };
+const UNITS: Record<string, number> = {
+  Ki: 2 ** 10,
+  Mi: 2 ** 20,
+  Gi: 2 ** 30,
+  Ti: 2 ** 40,
+  k: 1e3,
+  M: 1e6,
+  G: 1e9,
+  T: 1e12,
+};
 
 interface Case {
   scene: Scene;
@@ -28,12 +37,18 @@ function raisedLimit(limit: string): string {
   return `${Math.max(Math.ceil((2 * Number(amount) * (UNITS[unit] ?? 1)) / MEBIBYTE) || 0, 512)}Mi`;
 }
 
-function memoryFix({ scene: { kubectl }, site: { owner, operator }, pod, status }: Case, limit: string | undefined): Fix {
+function memoryFix(
+  { scene: { kubectl }, site: { owner, operator }, pod, status }: Case,
+  limit: string | undefined,
+): Fix {
   const memory = raisedLimit(limit ?? '256Mi');
   if (owner.kind === 'CatalogSource') {
     return {
       summary: `Give the catalog more memory, and delete its pod so that OLM makes a new one. An OLM too old to know memoryTarget sets the limit itself, and must be upgraded.`,
-      commands: [kubectl.merge(owner, { spec: { grpcPodConfig: { memoryTarget: memory } } }), kubectl.on(pod, 'delete')],
+      commands: [
+        kubectl.merge(owner, { spec: { grpcPodConfig: { memoryTarget: memory } } }),
+        kubectl.on(pod, 'delete'),
+      ],
       edits: owner,
     };
   }
@@ -43,19 +58,32 @@ function memoryFix({ scene: { kubectl }, site: { owner, operator }, pod, status 
     : 'Request the memory that it needs, so that it is placed on a node that has it.';
   if (operator?.subscription) {
     const patch = { spec: { config: { resources: { [field]: { memory } } } } };
-    return { summary: `${summary} OLM would undo an edit of the ${owner.kind}, so set it in the Subscription.`, commands: [kubectl.merge(operator.subscription, patch)] };
+    return {
+      summary: `${summary} OLM would undo an edit of the ${owner.kind}, so set it in the Subscription.`,
+      commands: [kubectl.merge(operator.subscription, patch)],
+    };
   }
-  return { summary, commands: [kubectl.on(owner, 'set resources', '-c', status.name, `--${field}=memory=${memory}`)], edits: owner };
+  return {
+    summary,
+    commands: [kubectl.on(owner, 'set resources', '-c', status.name, `--${field}=memory=${memory}`)],
+    edits: owner,
+  };
 }
 
 function outOfMemory(found: Case): Omit<PodFault, 'evidence'> | undefined {
   const { scene, site, pod, status, crash } = found;
   if (crash.termination.reason !== 'OOMKilled') return undefined;
   const limit = containersOf(pod).find(({ name }) => name === status.name)?.resources.limits.memory;
-  const how = limit ? `at its own ${limit} memory limit` : 'for lack of memory on its node, and has no limit of its own';
+  const how = limit
+    ? `at its own ${limit} memory limit`
+    : 'for lack of memory on its node, and has no limit of its own';
   return {
     code: 'workload/oom-killed',
-    severity: crash.isLooping ? undefined : scene.age(crash.termination.finishedAt) < FRESH_KILL_MS || keepsDying(found) ? 'warning' : 'info',
+    severity: crash.isLooping
+      ? undefined
+      : scene.age(crash.termination.finishedAt) < FRESH_KILL_MS || keepsDying(found)
+        ? 'warning'
+        : 'info',
     summary: `Container ${status.name} of ${titleOf(site.owner)} ${crash.isLooping ? 'is' : 'was'} OOM-killed ${how} (${count(crash.restarts, 'restart')}).`,
     fix: memoryFix(found, limit),
   };
@@ -64,7 +92,10 @@ function outOfMemory(found: Case): Omit<PodFault, 'evidence'> | undefined {
 function livenessKill({ scene, site: { owner }, pod, status, crash }: Case): PodFault | undefined {
   const event = scene
     .recentEvents(pod, /Unhealthy|Killing/)
-    .find(({ message = '', involvedObject }) => /(liveness|startup) probe/i.test(message) && (involvedObject.fieldPath?.includes(`{${status.name}}`) ?? true));
+    .find(
+      ({ message = '', involvedObject }) =>
+        /(liveness|startup) probe/i.test(message) && (involvedObject.fieldPath?.includes(`{${status.name}}`) ?? true),
+    );
   // Any other exit code means that the process ended by itself, and the failed probe is only an effect.
   if (!event || !crash.isLooping || ![0, 2, 137, 143].includes(crash.termination.exitCode ?? -1)) return undefined;
   if (crash.termination.exitCode !== 137 && deathOf(scene, pod, status)?.lastWords.level === 'fatal') return undefined;
@@ -77,7 +108,10 @@ function livenessKill({ scene, site: { owner }, pod, status, crash }: Case): Pod
     evidence: [scene.event(event)],
     fix: {
       summary: `Check that the probe names the port and path that the process serves. If it is only slow to start or to answer, give it more time.`,
-      commands: [scene.kubectl.on(pod, 'describe'), ...(owner.kind === 'CatalogSource' ? [] : [scene.kubectl.mergeByName(owner, patch)])],
+      commands: [
+        scene.kubectl.on(pod, 'describe'),
+        ...(owner.kind === 'CatalogSource' ? [] : [scene.kubectl.mergeByName(owner, patch)]),
+      ],
       edits: owner,
     },
   };
@@ -86,7 +120,12 @@ function livenessKill({ scene, site: { owner }, pod, status, crash }: Case): Pod
 /** It has died several times, and this run has not yet outlived the last. */
 function keepsDying({ scene, status, crash: { restarts, termination } }: Case): boolean {
   const lastRun = toMs(termination.finishedAt) - toMs(termination.startedAt);
-  return restarts >= 3 && lastRun > 10 * MINUTE && lastRun < 120 * MINUTE && scene.age(status.state.running?.startedAt) < lastRun;
+  return (
+    restarts >= 3 &&
+    lastRun > 10 * MINUTE &&
+    lastRun < 120 * MINUTE &&
+    scene.age(status.state.running?.startedAt) < lastRun
+  );
 }
 
 function exited(found: Case): PodFault {
@@ -105,8 +144,13 @@ function exited(found: Case): PodFault {
     evidence: lines.map((signature) => logEvidence(scene, { pod, container: status.name, signature, killed: true })),
     needs: [...needsOf(scene, cause), ...(lostElection ? [Link.leading(site.owner)] : [])],
     fix: {
-      summary: advice || `${cause ? 'Remove the error that ends it' : 'Read the log of its last run for the reason'}.${canUndo ? ' If it began with the last rollout, undo that.' : ''}`,
-      commands: [scene.kubectl.logs(pod, status.name, true), ...(canUndo ? [scene.kubectl.on(site.owner, 'rollout undo')] : [])],
+      summary:
+        advice ||
+        `${cause ? 'Remove the error that ends it' : 'Read the log of its last run for the reason'}.${canUndo ? ' If it began with the last rollout, undo that.' : ''}`,
+      commands: [
+        scene.kubectl.logs(pod, status.name, true),
+        ...(canUndo ? [scene.kubectl.on(site.owner, 'rollout undo')] : []),
+      ],
       edits: canUndo || advice ? site.owner : undefined,
     },
   };
@@ -118,7 +162,8 @@ export const restarts: PodCheck = (scene, site, pod) =>
     // A container that now waits for something else has a newer problem.
     if (!crash || (status.state.waiting && status.state.waiting.reason !== 'CrashLoopBackOff')) return [];
     const found = { scene, site, pod, status, crash };
-    const fault: Omit<PodFault, 'evidence'> & Partial<PodFault> = outOfMemory(found) ?? livenessKill(found) ?? exited(found);
+    const fault: Omit<PodFault, 'evidence'> & Partial<PodFault> =
+      outOfMemory(found) ?? livenessKill(found) ?? exited(found);
     const { finishedAt } = crash.termination;
     const state = `Container ${status.name}: ${status.state.waiting?.reason ?? (status.state.running ? 'running' : 'terminated')}, ${count(crash.restarts, 'restart')}; last run: ${describeExit(crash.termination)}, at ${formatTime(finishedAt)}.`;
     return {
@@ -127,6 +172,9 @@ export const restarts: PodCheck = (scene, site, pod) =>
       since: crash.isLooping ? podStart(pod) : finishedAt,
       transient: crash.isLooping,
       breaks: [Link.stable(site.owner)],
-      evidence: [{ source: titleOf(pod), text: state, command: scene.kubectl.on(pod, 'describe') }, ...(fault.evidence ?? [])],
+      evidence: [
+        { source: titleOf(pod), text: state, command: scene.kubectl.on(pod, 'describe') },
+        ...(fault.evidence ?? []),
+      ],
     };
   });

@@ -1,32 +1,51 @@
+import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { containersOf, namespaceOf, podStart, statusesOf, titleOf } from '@/lib/snapshot/objects';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
-import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { excerpt } from '@/lib/text/words';
 import type { Evidence } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import type { PodCheck, PodFault, Site } from './site';
 
-export const PULL_FAILURE = /ImagePull|ErrImage|InvalidImageName|ImageInspectError|RegistryUnavailable|SignatureValidation/;
+export const PULL_FAILURE =
+  /ImagePull|ErrImage|InvalidImageName|ImageInspectError|RegistryUnavailable|SignatureValidation/;
 
 const PULL_READINGS: [RegExp, string, string][] = [
   [/toomanyrequests|rate limit/i, 'the registry is rate-limiting the node', 'Pull with credentials, or from a mirror.'],
-  [/no match for platform|no matching manifest/i, "it is not built for the node's architecture", 'Use a multi-architecture image, or pin the pod to matching nodes.'],
-  [/unauthorized|access denied|authorization failed|authentication required|403 Forbidden/i, 'the registry refuses the credentials, or has no such repository', "Check the image's name, and the pod's imagePullSecrets."],
+  [
+    /no match for platform|no matching manifest/i,
+    "it is not built for the node's architecture",
+    'Use a multi-architecture image, or pin the pod to matching nodes.',
+  ],
+  [
+    /unauthorized|access denied|authorization failed|authentication required|403 Forbidden/i,
+    'the registry refuses the credentials, or has no such repository',
+    "Check the image's name, and the pod's imagePullSecrets.",
+  ],
   [/not found|manifest unknown/i, 'the registry has no such image or tag', 'Correct the name or tag.'],
   [/x509|certificate/i, "the node does not trust the registry's certificate", "Add the registry's CA to the nodes."],
-  [/no such host|i\/o timeout|connection refused|unreachable|deadline exceeded/i, 'the node cannot reach the registry', 'Open the way to the registry, or mirror the image.'],
+  [
+    /no such host|i\/o timeout|connection refused|unreachable|deadline exceeded/i,
+    'the node cannot reach the registry',
+    'Open the way to the registry, or mirror the image.',
+  ],
   [/invalid reference|InvalidImageName/i, 'its name is not valid', 'Correct the name.'],
 ];
 
 export function readPullError(text: string): { why: string; advice: string } {
   const [, why, advice] = PULL_READINGS.find(([pattern]) => pattern.test(text)) ?? [];
-  return { why: why ? `: ${why}` : '', advice: advice ?? "Check the image's name and tag, the pull secret, and the node's way to the registry." };
+  return {
+    why: why ? `: ${why}` : '',
+    advice: advice ?? "Check the image's name and tag, the pull secret, and the node's way to the registry.",
+  };
 }
 
 function imagePull(scene: Scene, { owner }: Site, pod: Pod, container: string, said: Evidence): PodFault {
   const image = containersOf(pod).find(({ name }) => name === container)?.image;
-  const events = scene.recentEvents(pod, /Failed/).filter(({ message }) => /pull/i.test(message ?? '') && !/^Error: /.test(message ?? '')).slice(0, 1);
+  const events = scene
+    .recentEvents(pod, /Failed/)
+    .filter(({ message }) => /pull/i.test(message ?? '') && !/^Error: /.test(message ?? ''))
+    .slice(0, 1);
   const { why, advice } = readPullError([said.text, ...events.map(({ message }) => message)].join(' '));
   const canUndo = Number(owner.metadata.annotations['deployment.kubernetes.io/revision']) > 1;
   return {
@@ -58,7 +77,10 @@ function missingConfig(scene: Scene, { owner }: Site, pod: Pod, said: Evidence):
     needs: [Link.object(object)],
     fix: {
       summary: `${part ? 'Add the key' : `Create the ${kind.kind}`}, or correct the reference to it. The pod then starts by itself.`,
-      commands: [scene.kubectl.run(object.namespace, 'get', kind.plural), scene.kubectl.on(part ? object : owner, 'edit')],
+      commands: [
+        scene.kubectl.run(object.namespace, 'get', kind.plural),
+        scene.kubectl.on(part ? object : owner, 'edit'),
+      ],
       edits: owner,
     },
   };
@@ -69,7 +91,10 @@ function cannotStart(scene: Scene, { owner }: Site, pod: Pod, said: Evidence): P
     code: 'workload/cannot-start',
     summary: `A pod of ${titleOf(owner)} cannot start: ${excerpt(said.text, 260)}.`,
     evidence: [said],
-    fix: { summary: 'Remove what the kubelet reports. It keeps trying by itself.', commands: [scene.kubectl.on(pod, 'describe')] },
+    fix: {
+      summary: 'Remove what the kubelet reports. It keeps trying by itself.',
+      commands: [scene.kubectl.on(pod, 'describe')],
+    },
   };
 }
 
@@ -77,11 +102,20 @@ function cannotStart(scene: Scene, { owner }: Site, pod: Pod, said: Evidence): P
 export const starting: PodCheck = (scene, site, pod) => {
   const faults = statusesOf(pod).flatMap(({ name, state: { waiting } }) => {
     if (!waiting?.reason || /^(CrashLoopBackOff|ContainerCreating|PodInitializing)$/.test(waiting.reason)) return [];
-    const said = { source: titleOf(pod), text: `${waiting.reason} in container ${name}: ${waiting.message ?? 'no message'}`, command: scene.kubectl.on(pod, 'describe') };
-    return PULL_FAILURE.test(waiting.reason) ? imagePull(scene, site, pod, name, said) : (missingConfig(scene, site, pod, said) ?? cannotStart(scene, site, pod, said));
+    const said = {
+      source: titleOf(pod),
+      text: `${waiting.reason} in container ${name}: ${waiting.message ?? 'no message'}`,
+      command: scene.kubectl.on(pod, 'describe'),
+    };
+    return PULL_FAILURE.test(waiting.reason)
+      ? imagePull(scene, site, pod, name, said)
+      : (missingConfig(scene, site, pod, said) ?? cannotStart(scene, site, pod, said));
   });
   const hasBegun = statusesOf(pod).some(({ state, restartCount }) => state.running || restartCount);
-  const events = faults.length > 0 || hasBegun ? [] : scene.recentEvents(pod, /FailedMount|FailedAttachVolume|FailedCreatePodSandBox/);
+  const events =
+    faults.length > 0 || hasBegun
+      ? []
+      : scene.recentEvents(pod, /FailedMount|FailedAttachVolume|FailedCreatePodSandBox/);
   const reports = events.map((event) => scene.event(event));
   const missing = reports.flatMap((said) => missingConfig(scene, site, pod, said) ?? []);
   const other = missing.length === 0 && reports[0] ? [cannotStart(scene, site, pod, reports[0])] : [];

@@ -17,10 +17,14 @@ export const text = lenient((value) => (isScalar(value) ? String(value) : undefi
 export const name = lenient((value) => (isScalar(value) ? String(value) : ''));
 export const number = lenient((value) => (typeof value === 'number' ? value : undefined));
 export const flag = lenient((value) => (typeof value === 'boolean' ? value : undefined));
-export const portOrName = lenient((value) => (typeof value === 'number' || typeof value === 'string' ? value : undefined));
+export const portOrName = lenient((value) =>
+  typeof value === 'number' || typeof value === 'string' ? value : undefined,
+);
 export const texts = lenient((value) => (Array.isArray(value) ? value.filter(isScalar).map(String) : []));
 /** Free text written by a controller. */
-export const message = lenient((value) => (typeof value === 'string' ? clip(maskText(value.slice(0, 20_000)), 16_000) : undefined));
+export const message = lenient((value) =>
+  typeof value === 'string' ? clip(maskText(value.slice(0, 20_000)), 16_000) : undefined,
+);
 
 export const textMap = lenient((value): Record<string, string> => {
   const entries = isRecord(value) ? Object.entries(value) : [];
@@ -55,7 +59,10 @@ const managedFields = lenient((value) =>
   (Array.isArray(value) ? value.filter(isRecord) : []).map((entry) => ({
     manager: String(entry.manager ?? ''),
     time: typeof entry.time === 'string' ? entry.time : undefined,
-    subresource: entry.subresource === 'status' || (isRecord(entry.fieldsV1) && 'f:status' in entry.fieldsV1) ? 'status' : undefined,
+    subresource:
+      entry.subresource === 'status' || (isRecord(entry.fieldsV1) && 'f:status' in entry.fieldsV1)
+        ? 'status'
+        : undefined,
   })),
 );
 
@@ -86,7 +93,10 @@ export const conditions = list({
   observedGeneration: number,
 });
 
-export const selectorShape = { matchLabels: textMap, matchExpressions: list({ key: name, operator: name, values: texts }) };
+export const selectorShape = {
+  matchLabels: textMap,
+  matchExpressions: list({ key: name, operator: name, values: texts }),
+};
 
 export function resource<S extends z.ZodRawShape>(shape: S) {
   return z.object({ kind: name, metadata, ...shape });

@@ -39,7 +39,10 @@ export const customResourceDefinition = resource({
 
 export const policyRules = list({ apiGroups: texts, resources: texts, verbs: texts, resourceNames: texts });
 
-export const role = resource({ rules: policyRules, aggregationRule: maybe({ clusterRoleSelectors: list(selectorShape) }) });
+export const role = resource({
+  rules: policyRules,
+  aggregationRule: maybe({ clusterRoleSelectors: list(selectorShape) }),
+});
 
 export const roleBinding = resource({
   roleRef: struct({ kind: name, name }),

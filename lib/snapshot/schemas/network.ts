@@ -1,6 +1,20 @@
 import type { z } from 'zod';
 import { isRecord } from '@/lib/text/collections';
-import { flag, lenient, list, maybe, name, number, portOrName, resource, selectorShape, struct, text, textMap, texts } from './common';
+import {
+  flag,
+  lenient,
+  list,
+  maybe,
+  name,
+  number,
+  portOrName,
+  resource,
+  selectorShape,
+  struct,
+  text,
+  textMap,
+  texts,
+} from './common';
 
 export const service = resource({
   spec: struct({
@@ -30,15 +44,19 @@ export const networkPolicy = resource({
     policyTypes: texts,
     ingress: list({
       ports: list({ port: portOrName, endPort: number, protocol: text }),
-      from: list({ ipBlock: maybe({ cidr: text }), podSelector: maybe(selectorShape), namespaceSelector: maybe(selectorShape) }),
+      from: list({
+        ipBlock: maybe({ cidr: text }),
+        podSelector: maybe(selectorShape),
+        namespaceSelector: maybe(selectorShape),
+      }),
     }),
   }),
 });
 
 const portModes = lenient((ports): Record<string, { mode?: string }> => {
-    const entries = isRecord(ports) ? Object.entries(ports) : [];
-    return Object.fromEntries(entries.map(([port, mtls]) => [port, struct({ mode: text }).parse(mtls)]));
-  });
+  const entries = isRecord(ports) ? Object.entries(ports) : [];
+  return Object.fromEntries(entries.map(([port, mtls]) => [port, struct({ mode: text }).parse(mtls)]));
+});
 
 export const peerAuthentication = resource({
   spec: struct({ selector: maybe({ matchLabels: textMap }), mtls: struct({ mode: text }), portLevelMtls: portModes }),

@@ -4,7 +4,14 @@ import { policyRules } from './extensions';
 import { podTemplateShape } from './workloads';
 
 export const subscription = resource({
-  spec: struct({ name, channel: text, source: name, sourceNamespace: name, installPlanApproval: text, startingCSV: text }),
+  spec: struct({
+    name,
+    channel: text,
+    source: name,
+    sourceNamespace: name,
+    installPlanApproval: text,
+    startingCSV: text,
+  }),
   status: struct({
     state: text,
     currentCSV: text,
@@ -21,7 +28,12 @@ export const installPlan = resource({
     phase: text,
     message,
     conditions,
-    bundleLookups: list({ path: text, identifier: text, catalogSourceRef: struct({ name, namespace: name }), conditions }),
+    bundleLookups: list({
+      path: text,
+      identifier: text,
+      catalogSourceRef: struct({ name, namespace: name }),
+      conditions,
+    }),
   }),
 });
 
@@ -53,7 +65,11 @@ export const clusterServiceVersion = resource({
 
 export const catalogSource = resource({
   spec: struct({ sourceType: text, image: text, address: text }),
-  status: struct({ reason: text, message, connectionState: struct({ address: text, lastObservedState: text, lastConnect: text }) }),
+  status: struct({
+    reason: text,
+    message,
+    connectionState: struct({ address: text, lastObservedState: text, lastConnect: text }),
+  }),
 });
 
 export const operatorGroup = resource({
@@ -65,7 +81,9 @@ export const clusterExtension = resource({
   spec: struct({
     namespace: name,
     serviceAccount: struct({ name }),
-    source: struct({ catalog: struct({ packageName: text, version: text, channels: texts, selector: struct(selectorShape) }) }),
+    source: struct({
+      catalog: struct({ packageName: text, version: text, channels: texts, selector: struct(selectorShape) }),
+    }),
   }),
   status: struct({ conditions, install: struct({ bundle: struct({ name: text, version: text }) }) }),
 });

@@ -11,7 +11,9 @@ function mapValues(data: Record<string, string>, map: (value: string, key: strin
 export const secret = resource({
   type: text,
   data: textMap.transform((data) =>
-    mapValues(data, (value) => Buffer.from(pemBlocks(Buffer.from(value, 'base64').toString('latin1')).join('\n')).toString('base64')),
+    mapValues(data, (value) =>
+      Buffer.from(pemBlocks(Buffer.from(value, 'base64').toString('latin1')).join('\n')).toString('base64'),
+    ),
   ),
 });
 

@@ -2,12 +2,30 @@ import type { z } from 'zod';
 import { maskArguments, maskSetting } from '@/lib/redact/text';
 import { clip } from '@/lib/text/words';
 import {
-  conditions, flag, list, maybe, message, name, number, portOrName, resource, selectorShape, struct, templateMetadata, text, textMap, texts,
+  conditions,
+  flag,
+  list,
+  maybe,
+  message,
+  name,
+  number,
+  portOrName,
+  resource,
+  selectorShape,
+  struct,
+  templateMetadata,
+  text,
+  textMap,
+  texts,
 } from './common';
 
 const commandLine = texts.transform((words) => maskArguments(words).map((word) => clip(word, 1000)));
 const keyRef = maybe({ name, key: name, optional: flag });
-const probe = maybe({ httpGet: maybe({ path: text, port: portOrName }), timeoutSeconds: number, initialDelaySeconds: number });
+const probe = maybe({
+  httpGet: maybe({ path: text, port: portOrName }),
+  timeoutSeconds: number,
+  initialDelaySeconds: number,
+});
 
 const containers = list({
   name,
@@ -19,7 +37,10 @@ const containers = list({
     value: text,
     valueFrom: maybe({ fieldRef: maybe({ fieldPath: name }), configMapKeyRef: keyRef, secretKeyRef: keyRef }),
   }).transform((variables) =>
-    variables.map((variable) => ({ ...variable, value: variable.value && clip(maskSetting(variable.name, variable.value), 1000) })),
+    variables.map((variable) => ({
+      ...variable,
+      value: variable.value && clip(maskSetting(variable.name, variable.value), 1000),
+    })),
   ),
   envFrom: list({ configMapRef: maybe({ name }) }),
   ports: list({ name: text, containerPort: number }),
@@ -73,7 +94,11 @@ const containerStatuses = list({
   name,
   ready: flag,
   restartCount: number,
-  state: struct({ waiting: maybe({ reason: text, message }), running: maybe({ startedAt: text }), terminated: termination }),
+  state: struct({
+    waiting: maybe({ reason: text, message }),
+    running: maybe({ startedAt: text }),
+    terminated: termination,
+  }),
   lastState: struct({ terminated: termination }),
 });
 

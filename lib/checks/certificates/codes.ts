@@ -1,0 +1,3 @@
+import type { CodeEntry } from '../finding';
+
+export const certificatesCodes = {} satisfies Record<string, CodeEntry>;

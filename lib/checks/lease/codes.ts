@@ -1,0 +1,3 @@
+import type { CodeEntry } from '../finding';
+
+export const leaseCodes = {} satisfies Record<string, CodeEntry>;

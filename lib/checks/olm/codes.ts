@@ -1,0 +1,3 @@
+import type { CodeEntry } from '../finding';
+
+export const olmCodes = {} satisfies Record<string, CodeEntry>;

@@ -1,0 +1,3 @@
+import type { CodeEntry } from '../finding';
+
+export const workloadCodes = {} satisfies Record<string, CodeEntry>;
