@@ -5,7 +5,7 @@ import { isOngoing, killerOf } from '@/lib/logs/judgement';
 import { type Meaning, meaningOf } from '@/lib/logs/meanings';
 import { isActive, statusesOf } from '@/lib/snapshot/objects';
 import type { ContainerStatus, Pod, Workload } from '@/lib/snapshot/schemas/workloads';
-import { type Read, valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue, type Read } from '@/lib/snapshot/snapshot';
 import { present, sortBy } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
@@ -55,8 +55,12 @@ export function logsOf(scene: Scene, operator: Operator): ContainerLog[] {
 
 /** The line that ended a container's last run. Between runs the kubelet serves that run as the current log too. */
 export function deathOf(scene: Scene, pod: Pod, status: ContainerStatus): ReturnType<typeof killerOf> {
-  const previous = status.state.terminated ? undefined : valueOf(scene.log(pod, status.name, true));
-  const digest = previous?.entries ? previous : status.state.running ? undefined : valueOf(scene.log(pod, status.name));
+  const previous = status.state.terminated ? undefined : foundValue(scene.log(pod, status.name, true));
+  const digest = previous?.entries
+    ? previous
+    : status.state.running
+      ? undefined
+      : foundValue(scene.log(pod, status.name));
   return digest && killerOf(digest);
 }
 
@@ -71,7 +75,7 @@ export function knownSignature({ products, version }: Operator, message: string)
 
 export function complaintsOf(scene: Scene, operator: Operator): Complaint[] {
   return scene.shared(logsOf, operator).flatMap(({ workload, pod, status, read }) => {
-    const digest = status.state.running && valueOf(read);
+    const digest = status.state.running && foundValue(read);
     const ongoing = digest ? digest.signatures.filter((signature) => isOngoing(signature, digest)) : [];
     const killer = crashOf(scene, status)?.isLooping ? deathOf(scene, pod, status)?.line : undefined;
     return [killer, ...ongoing]

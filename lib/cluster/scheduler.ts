@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
-import { type Probed, valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue, type Probed } from '@/lib/snapshot/snapshot';
 import { keyOfWant, type Probe } from '@/lib/snapshot/wants';
 import { sortBy } from '@/lib/text/collections';
 import { MINUTE, SECOND, toIso } from '@/lib/text/time';
@@ -103,7 +103,7 @@ export class ProbeScheduler {
     await this.limit(async () => {
       if (this.lifetime.signal.aborted) return;
       const { probe } = slot;
-      const before = slot.result && slot.inputs === probe.inputs ? valueOf(slot.result.read) : undefined;
+      const before = slot.result && slot.inputs === probe.inputs ? foundValue(slot.result.read) : undefined;
       const read = await runProbe(this.client, probe, before, this.lifetime.signal);
       Object.assign(slot, {
         result: { at: toIso(this.client.now()), read },

@@ -3,7 +3,7 @@ import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf } from '@/lib/snapshot/objects';
 import type { Secret } from '@/lib/snapshot/schemas/secrets';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
-import { type Read, valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue, type Read } from '@/lib/snapshot/snapshot';
 import type { View } from '@/lib/snapshot/view';
 import { present, sortBy, uniqueBy } from '@/lib/text/collections';
 import type { Backend } from './backends';
@@ -105,7 +105,7 @@ export function findCertSecrets(
   );
   return sortBy(distinct, ({ name }) => name).flatMap(({ looksLikeTls, ...mention }) => {
     const read = view.get(Kinds.Secret, mention.namespace, mention.name);
-    const secret = valueOf(read);
+    const secret = foundValue(read);
     const isStillEmpty = !secret || Object.keys(secret.data).every((key) => /\.(crt|key|pem)$/.test(key));
     return (secret && holdsCertificates(secret)) || (looksLikeTls && isStillEmpty) ? [{ ...mention, read }] : [];
   });

@@ -1,7 +1,7 @@
 import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf } from '@/lib/snapshot/objects';
 import type { Container, Workload } from '@/lib/snapshot/schemas/workloads';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import type { View } from '@/lib/snapshot/view';
 import { memoizeWeakly } from '@/lib/text/collections';
 
@@ -71,7 +71,7 @@ export function readSetting(view: View, workload: Workload, name: string): Setti
     const source = first.container.env.find((variable) => variable.name === name)?.valueFrom?.configMapKeyRef;
     const read = source && configMap(source.name);
     if (read?.state === 'found' || read?.state === 'absent') {
-      const value = valueOf(read)?.data[source?.key ?? ''];
+      const value = foundValue(read)?.data[source?.key ?? ''];
       return value === undefined ? undefined : { ...first, value };
     }
     return first;
@@ -81,7 +81,7 @@ export function readSetting(view: View, workload: Workload, name: string): Setti
       const read = configMapRef && configMap(configMapRef.name);
       if (!read || read.state === 'absent') continue;
       if (read.state !== 'found' || name in read.value.data)
-        return { name, container, value: valueOf(read)?.data[name] };
+        return { name, container, value: foundValue(read)?.data[name] };
     }
   }
   return undefined;

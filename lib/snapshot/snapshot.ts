@@ -106,7 +106,7 @@ export interface Snapshot {
   problems: { what: string; why: string }[];
 }
 
-export function valueOf<T>(read: Read<T>): T | undefined {
+export function foundValue<T>(read: Read<T>): T | undefined {
   return read.state === 'found' ? read.value : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { conditionOf, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { present } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { complaintsOf, logEvidence } from '../complaints';
@@ -14,7 +14,7 @@ export const staleClientCa: Check = function* (scene) {
     const [workload] = backend.workloads;
     const [api] = apis;
     if (!workload || !api || apiAnswers(inspection)) continue;
-    const reply = valueOf(api.reply);
+    const reply = foundValue(api.reply);
     const available = api.caller.apiService && conditionOf(api.caller.apiService, 'Available');
     const isRefusedByCheck = available?.status === 'False' && /bad status from \S+ 401\b/.test(available.message ?? '');
     if (!isRefusedByCheck && reply?.status !== 401) continue;

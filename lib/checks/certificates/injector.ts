@@ -4,7 +4,7 @@ import { PRODUCTS } from '@/lib/knowledge/products';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { titleOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { present } from '@/lib/text/collections';
 import { Link } from '../links';
 import type { Scene } from '../scene';
@@ -22,7 +22,7 @@ function obstacleIn(scene: Scene, annotation: string, value: string): { text?: s
   const fromSecret = annotation.endsWith('-secret');
   const certificate = fromSecret ? undefined : scene.view.get(Kinds.Certificate, source.namespace, source.name);
   if (certificate?.state === 'absent') return { text: `Certificate ${value} does not exist`, needs: [] };
-  const name = certificate ? valueOf(certificate)?.spec.secretName : source.name;
+  const name = certificate ? foundValue(certificate)?.spec.secretName : source.name;
   const needs = name ? [Link.object({ kind: 'Secret', namespace: source.namespace, name })] : [];
   const secret = name ? scene.view.find(Kinds.Secret, source.namespace, name) : undefined;
   if (secret && !secret.data['ca.crt']) return { text: `${titleOf(secret)} has no ca.crt`, needs };

@@ -3,7 +3,7 @@ import { renewalPoint } from '@/lib/knowledge/renewal';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf, titleOf } from '@/lib/snapshot/objects';
 import type { ManagedCertificate, Secret } from '@/lib/snapshot/schemas/secrets';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { sortBy, uniqueBy } from '@/lib/text/collections';
 import { formatTime, toMs } from '@/lib/text/time';
 import { listOf } from '@/lib/text/words';
@@ -31,13 +31,13 @@ export function storedIn(secret: Secret): Stored[] {
 
 export function secretsIn(mentions: CertSecret[]): Secret[] {
   return uniqueBy(
-    mentions.flatMap(({ read }) => valueOf(read) ?? []),
+    mentions.flatMap(({ read }) => foundValue(read) ?? []),
     ({ metadata }) => `${metadata.namespace}/${metadata.name}`,
   );
 }
 
 export function servedBy({ handshake }: Server): Certificate[] {
-  const result = valueOf(handshake);
+  const result = foundValue(handshake);
   return result?.outcome === 'tls' ? parseCertificates(result.chain) : [];
 }
 

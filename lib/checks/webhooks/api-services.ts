@@ -1,7 +1,7 @@
 import { mainImageOf } from '@/lib/discovery/names';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, refOf, titleOf } from '@/lib/snapshot/objects';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { present } from '@/lib/text/collections';
 import type { Check } from '../finding';
 import { Link } from '../links';
@@ -19,7 +19,7 @@ export const unavailableApis: Check = function* (scene) {
     ];
     const isExplained = causes.some((link) => scene.isBroken(link));
     const failing = apis.flatMap(({ caller, reply: read }) => {
-      const [reply, available] = [valueOf(read), caller.apiService && conditionOf(caller.apiService, 'Available')];
+      const [reply, available] = [foundValue(read), caller.apiService && conditionOf(caller.apiService, 'Available')];
       return (reply ? !reply.reached : available?.status === 'False' || isExplained)
         ? [{ caller, reply, available }]
         : [];

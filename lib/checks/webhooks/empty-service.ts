@@ -1,6 +1,6 @@
 import { conditionOf, lastEdited, namespaceOf, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
 import { formatSelector, labelSelector } from '@/lib/snapshot/selectors';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { groupBy } from '@/lib/text/collections';
 import { latest } from '@/lib/text/time';
 import { capitalise, count } from '@/lib/text/words';
@@ -14,7 +14,7 @@ import { portMismatch } from './service';
 
 function emptinessOf(scene: Scene, inspection: Inspection) {
   const { service: read, endpoints, unread, pods, backend, changedAt } = inspection;
-  const service = read && valueOf(read);
+  const service = read && foundValue(read);
   if (!service || service.spec.type === 'ExternalName' || unread || endpoints.some(({ ready }) => ready))
     return undefined;
   if (portMismatch(scene, inspection)) return undefined;

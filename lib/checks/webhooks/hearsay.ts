@@ -1,5 +1,5 @@
 import { lastEdited, refOf } from '@/lib/snapshot/objects';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { sum } from '@/lib/text/collections';
 import { earliest, MINUTE, SECOND, toMs } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
@@ -98,8 +98,8 @@ const RECENT_MS = 20 * MINUTE;
 function lastRepair({ backend, service, secrets, servers }: Inspection): number {
   const objects = [
     ...backend.callers.map(({ object }) => object),
-    service && valueOf(service),
-    ...secrets.map(({ read }) => valueOf(read)),
+    service && foundValue(service),
+    ...secrets.map(({ read }) => foundValue(read)),
   ];
   const edits = objects.map((object) => [object && lastEdited(object), object?.metadata.creationTimestamp]);
   const replacements = servers.map(({ pod }) => [

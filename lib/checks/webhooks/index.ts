@@ -1,5 +1,5 @@
 import { Kinds } from '@/lib/snapshot/kinds';
-import { isUnread, valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue, isUnread } from '@/lib/snapshot/snapshot';
 import { present, sum } from '@/lib/text/collections';
 import { count } from '@/lib/text/words';
 import type { Check, SignalChecks } from '../finding';
@@ -73,14 +73,14 @@ export const webhooks: SignalChecks = {
     if (ready === 0)
       return { status: 'unknown', summary: 'Called at an address outside the cluster, which is never dialled' };
     const failedPath = own
-      .map(({ path }) => path && valueOf(path))
+      .map(({ path }) => path && foundValue(path))
       .find((reply) => reply && !reply.reached && !/certificate required|bad certificate/.test(reply.detail));
     if (failedPath)
       return { status: 'unknown', summary: `A probe failed for no reason that is known: ${failedPath.detail}` };
 
     const servers = own.flatMap((inspection) => inspection.servers);
-    const shook = servers.length > 0 && servers.every(({ handshake }) => valueOf(handshake)?.outcome === 'tls');
-    const reached = own.every(({ path, service }) => !service || (path && valueOf(path)?.reached));
+    const shook = servers.length > 0 && servers.every(({ handshake }) => foundValue(handshake)?.outcome === 'tls');
+    const reached = own.every(({ path, service }) => !service || (path && foundValue(path)?.reached));
     const probed =
       shook && reached
         ? 'handshake and API server path pass'

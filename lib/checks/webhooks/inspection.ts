@@ -5,7 +5,7 @@ import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf, statusesOf } from '@/lib/snapshot/objects';
 import type { Service } from '@/lib/snapshot/schemas/network';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
-import { type Handshake, type Read, type Reply, valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue, type Handshake, type Read, type Reply } from '@/lib/snapshot/snapshot';
 import { uniqueBy } from '@/lib/text/collections';
 import type { Scene } from '../scene';
 import { type Endpoints, endpointsOf } from './endpoints';
@@ -38,14 +38,14 @@ const MAX_PODS_PROBED = 8;
 function inspect(scene: Scene, { backend, operator, secrets }: Inventory['backends'][number]): Inspection {
   const address = backend.service;
   const service = address && scene.view.get(Kinds.Service, address.namespace, address.name);
-  const found = service && valueOf(service);
+  const found = service && foundValue(service);
   const endpoints = address && found ? endpointsOf(scene, found, address) : { endpoints: [], pods: [] };
   const ready = endpoints.endpoints.filter((endpoint) => endpoint.ready);
   const witnesses = witnessesOf(scene, backend);
 
   // Each probe runs again when anything that could change its answer does. That includes the others beginning or ceasing
   // to fail, so that a disagreement between them is never just a difference in age.
-  const objects = [found, ...secrets.map(({ read }) => valueOf(read))].map(
+  const objects = [found, ...secrets.map(({ read }) => foundValue(read))].map(
     (object) => object?.metadata.resourceVersion,
   );
   const state = [
@@ -94,10 +94,10 @@ function inspect(scene: Scene, { backend, operator, secrets }: Inventory['backen
   };
   const { servers, path, apis } = lookAround('');
   const failures = [
-    servers.every(({ handshake }) => (valueOf(handshake)?.outcome ?? 'tls') === 'tls'),
+    servers.every(({ handshake }) => (foundValue(handshake)?.outcome ?? 'tls') === 'tls'),
     // The path picks one of several pods at random, so its verdict is steady only with one.
-    ready.length > 1 || (path && valueOf(path))?.reached !== false,
-    ready.length > 1 || apis.every(({ reply }) => valueOf(reply)?.reached !== false),
+    ready.length > 1 || (path && foundValue(path))?.reached !== false,
+    ready.length > 1 || apis.every(({ reply }) => foundValue(reply)?.reached !== false),
   ];
   return { backend, operator, secrets, service, ...endpoints, witnesses, ...lookAround(failures.join()) };
 }
@@ -117,5 +117,5 @@ export function registrationsOf({ callers }: Backend) {
 
 /** Whether the API server is known to get through: an aggregated API answers, certificate and all. */
 export function apiAnswers({ apis }: Inspection): boolean {
-  return apis.length > 0 && apis.every(({ reply }) => valueOf(reply)?.reached);
+  return apis.length > 0 && apis.every(({ reply }) => foundValue(reply)?.reached);
 }

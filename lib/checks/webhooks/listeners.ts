@@ -1,7 +1,7 @@
 import { containersOf, lastEdited, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { formatSelector, labelSelector } from '@/lib/snapshot/selectors';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { earliest, latest } from '@/lib/text/time';
 import { listOf } from '@/lib/text/words';
 import type { Evidence } from '../finding';
@@ -12,7 +12,7 @@ import { apiAnswers, type Server } from './inspection';
 import { registrationEvidence, unregister } from './registration';
 
 export function handshakeEvidence(scene: Scene, { pod, port, handshake }: Server, text?: string): Evidence {
-  const result = valueOf(handshake);
+  const result = foundValue(handshake);
   return {
     source: `Handshake with ${pod.metadata.name}:${port}, through port-forward`,
     text: text ?? (!result ? 'Not made.' : result.outcome === 'tls' ? 'It completes a TLS handshake.' : result.detail),
@@ -20,12 +20,12 @@ export function handshakeEvidence(scene: Scene, { pod, port, handshake }: Server
   };
 }
 
-const outcomeOf = ({ handshake }: Server) => valueOf(handshake)?.outcome;
+const outcomeOf = ({ handshake }: Server) => foundValue(handshake)?.outcome;
 const declaresPort = ({ pod, port }: Server) =>
   containersOf(pod).some(({ ports }) => ports.some(({ containerPort }) => containerPort === port));
 
 export const foreignPods: BackendCheck = (scene, { backend, service: read, servers }) => {
-  const service = read && valueOf(read);
+  const service = read && foundValue(read);
   const ownerOf = ({ pod }: Server) => scene.inventory.workloads.ownerOf(pod);
   const sawHandshake = servers.some((server) => outcomeOf(server) === 'tls');
   const serves = (server: Server) =>
@@ -68,8 +68,8 @@ export const foreignPods: BackendCheck = (scene, { backend, service: read, serve
 
 export const notServing: BackendCheck = (scene, inspection) => {
   const { backend, service: read, servers, path } = inspection;
-  const service = read && valueOf(read);
-  const reply = path && valueOf(path);
+  const service = read && foundValue(read);
+  const reply = path && foundValue(path);
   const deaf = servers.filter((server) => ['refused', 'not-tls', 'no-answer'].includes(outcomeOf(server) ?? ''));
   const saysPlainHttp = /HTTP response to HTTPS|not look like a TLS handshake/.test(reply?.detail ?? '');
   const [first = saysPlainHttp ? servers[0] : undefined] = deaf;

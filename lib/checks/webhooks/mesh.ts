@@ -3,7 +3,7 @@ import { containersOf, namespaceOf, podStart, refOf, titleOf } from '@/lib/snaps
 import type { PeerAuthentication } from '@/lib/snapshot/schemas/network';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { labelSelector, matches } from '@/lib/snapshot/selectors';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import { toMs } from '@/lib/text/time';
 import { parseCertificates } from '@/lib/x509/certificate';
@@ -107,11 +107,11 @@ export const meshInTheWay: BackendCheck = (scene, inspection) => {
   const server = servers.find((candidate) => meshOn(scene, candidate));
   const mesh = server && meshOn(scene, server);
   if (!server || !mesh || apiAnswers(inspection)) return undefined;
-  const shaken = valueOf(server.handshake);
+  const shaken = foundValue(server.handshake);
   const own = (shaken?.outcome === 'tls' ? parseCertificates(shaken.chain) : storedFor(inspection)?.chain)?.[0];
   const ownIsFine = own !== undefined && coversHost(own, backend.host);
-  const reply = path && valueOf(path);
-  const errors = [...witnesses.map(({ cause }) => cause), ...apis.map((api) => valueOf(api.reply)?.detail ?? '')];
+  const reply = path && foundValue(path);
+  const errors = [...witnesses.map(({ cause }) => cause), ...apis.map((api) => foundValue(api.reply)?.detail ?? '')];
   const sawOtherCertificate =
     (!own || own.dnsNames.length > 0) && errors.some((error) => PROXY_CERTIFICATE.test(error));
   const wasSeen =

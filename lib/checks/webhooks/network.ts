@@ -3,7 +3,7 @@ import { Kinds } from '@/lib/snapshot/kinds';
 import { lastEdited, namespaceOf, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { NetworkPolicy } from '@/lib/snapshot/schemas/network';
 import { matches } from '@/lib/snapshot/selectors';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { sortBy } from '@/lib/text/collections';
 import { latest } from '@/lib/text/time';
 import { excerpt, listOf } from '@/lib/text/words';
@@ -18,7 +18,7 @@ const NETWORK_ERROR =
   /no answer|timeout|timed out|deadline exceeded|no route to host|unreachable|connection refused|connection reset|No agent available|proxy error|\bEOF\b/i;
 
 export function pathEvidence(scene: Scene, { backend: { service }, path }: Inspection): Evidence[] {
-  const reply = path && valueOf(path);
+  const reply = path && foundValue(path);
   if (!reply || !service) return [];
   const url = `/api/v1/namespaces/${service.namespace}/services/https:${service.name}:${service.port}/proxy${PROBE_PATH}`;
   const text = reply.reached ? `The backend answered (${reply.detail}).` : reply.detail;
@@ -73,7 +73,7 @@ export const networkPolicy: BackendCheck = (scene, inspection) => {
   const [server] = servers;
   const blocking = server && blockingPolicies(scene, server);
   const policy = blocking?.policies[0];
-  const reply = path && valueOf(path);
+  const reply = path && foundValue(path);
   const isSeen = reply
     ? !reply.reached && NETWORK_ERROR.test(reply.detail)
     : witnesses.some(({ cause }) => !cause || NETWORK_ERROR.test(cause));
@@ -115,10 +115,10 @@ export const networkPolicy: BackendCheck = (scene, inspection) => {
 /** The pod answers through the kubelet and not on the API server's own path, so what lies between them is at fault. */
 export const networkBetween: BackendCheck = (scene, inspection) => {
   const { backend, servers, path, service: read } = inspection;
-  const [reply, service, server] = [path && valueOf(path), read && valueOf(read), servers[0]];
+  const [reply, service, server] = [path && foundValue(path), read && foundValue(read), servers[0]];
   if (!service || !reply || reply.reached || !NETWORK_ERROR.test(reply.detail) || apiAnswers(inspection))
     return undefined;
-  const podAnswers = servers.length > 0 && servers.every(({ handshake }) => valueOf(handshake)?.outcome === 'tls');
+  const podAnswers = servers.length > 0 && servers.every(({ handshake }) => foundValue(handshake)?.outcome === 'tls');
   const port = server?.port ?? inspection.endpoints.find(({ ready }) => ready)?.port;
   const verdict = podAnswers
     ? 'although the pod answers through port-forward, so the network between the control plane and the pod is at fault'

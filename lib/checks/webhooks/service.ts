@@ -1,7 +1,7 @@
 import { targetPortOf } from '@/lib/discovery/backends';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { containersOf, isReady, lastEdited, refOf, titleOf } from '@/lib/snapshot/objects';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { latest } from '@/lib/text/time';
 import { capitalise, listOf } from '@/lib/text/words';
 import { resolvePort } from './endpoints';
@@ -44,7 +44,7 @@ export const serviceMissing: BackendCheck = (scene, { backend, operator, service
 };
 
 export const portMismatch: BackendCheck = (scene, { backend, service: read, pods }) => {
-  const service = read && valueOf(read);
+  const service = read && foundValue(read);
   const port = backend.service?.port;
   if (!service || !port || service.spec.type === 'ExternalName') return undefined;
   const [{ object }] = backend.callers;

@@ -2,7 +2,7 @@ import type { Backend } from '@/lib/discovery/backends';
 import { meaningOf } from '@/lib/logs/meanings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { eventCount, eventTime } from '@/lib/snapshot/objects';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { groupBy, sortBy, sum } from '@/lib/text/collections';
 import { formatTime, MINUTE, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
@@ -70,7 +70,7 @@ function testimony(scene: Scene): Map<Backend, { witness: Witness }[]> {
 /** Growth of the API server's own counts of failed calls: the only sign of a broken hook that fails open. */
 function counted(scene: Scene, backend: Backend): Witness[] {
   const hooks = backend.callers.filter(({ type }) => type === 'admission').map(({ name }) => name);
-  const samples = hooks.length > 0 ? (valueOf(scene.view.probe({ type: 'counters' })) ?? []) : [];
+  const samples = hooks.length > 0 ? (foundValue(scene.view.probe({ type: 'counters' })) ?? []) : [];
   const recent = samples.filter(({ at }) => scene.age(at) < COUNTER_WINDOW_MS);
   return [...groupBy(recent, ({ instance }) => instance).values()].flatMap((ofInstance) => {
     const totals = ofInstance.map(({ failures }) => sum([...new Set(hooks)].map((name) => failures[name] ?? 0)));

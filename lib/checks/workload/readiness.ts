@@ -1,7 +1,7 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import { conditionOf, isReady, podStart, titleOf } from '@/lib/snapshot/objects';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
-import { valueOf } from '@/lib/snapshot/snapshot';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { excerpt, listOf } from '@/lib/text/words';
 import { complaintsOf, logsOf, needsOf, persists } from '../complaints';
 import { Link } from '../links';
@@ -20,7 +20,7 @@ export function revisionOf({ metadata }: Pod): string | undefined {
 export function waitsForLock(scene: Scene, operator: Operator, pod: Pod): boolean | undefined {
   const digests = scene
     .shared(logsOf, operator)
-    .flatMap((log) => (log.pod.metadata.name === pod.metadata.name ? (valueOf(log.read) ?? []) : []));
+    .flatMap((log) => (log.pod.metadata.name === pod.metadata.name ? (foundValue(log.read) ?? []) : []));
   return digests.some(({ entries }) => entries > 0)
     ? digests.some(({ election }) => election?.state === 'waiting')
     : undefined;
