@@ -15,6 +15,8 @@ export const Link = {
   object: (target: KubeObject | Ref) => link('object', keyOf(target)),
   /** A workload has pods that run and are ready. */
   running: (workload: KubeObject) => link('running', keyOf(workload)),
+  /** Every replica of a workload is ready, so that a rollout can finish. */
+  replicas: (workload: KubeObject) => link('replicas', keyOf(workload)),
   /** A workload gets its work done. */
   working: (workload: KubeObject) => link('working', keyOf(workload)),
   /** A workload can take, and keep, its lock. */

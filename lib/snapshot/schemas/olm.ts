@@ -18,6 +18,7 @@ export const subscription = resource({
     installedCSV: text,
     installPlanRef: maybe({ name }),
     lastUpdated: text,
+    catalogHealth: list({ catalogSourceRef: struct({ name, namespace: name }) }),
     conditions,
   }),
 });
