@@ -29,6 +29,12 @@ export const Link = {
   crdGroup: (group: string) => link('crds', group),
   permissions: ({ namespace, name }: Account) => link('permissions', `${namespace}/${name}`),
   host: (name: string) => link('host', name),
+  /** The catalog that a Subscription names exists, and may be used from its namespace. */
+  source: (subscription: KubeObject) => link('source', keyOf(subscription)),
+  /** An upgrade from or to this CSV comes to an end. */
+  upgrade: (namespace: string, csv: string) => link('upgrade', `${namespace}/${csv}`),
+  /** A Subscription's bundle is unpacked, and its plan approved and carried out. */
+  plan: (subscription: KubeObject) => link('plan', keyOf(subscription)),
   resolution: (namespace: string) => link('resolution', namespace),
   operatorGroup: (namespace: string) => link('operator-group', namespace),
   /** OLM can create everything that a CSV needs. */
