@@ -95,6 +95,8 @@ export interface ClusterInfo {
 export interface Snapshot {
   cluster: ClusterInfo;
   asOf: string;
+  /** Taking a dump lasts minutes: `asOf` is when it began, and this is when it ended. */
+  capturedUntil?: string;
   /** Set while the connection is lost: why. */
   lost?: string;
   /** Set with `-n`: only these namespaces are judged. */

@@ -1,0 +1,105 @@
+import { maskText } from '@/lib/redact/text';
+import type { Snapshot } from '@/lib/snapshot/snapshot';
+import { excerpt } from '@/lib/text/words';
+import { encodingOf, whole } from './files/bytes';
+import type { DumpFile, Visitor } from './files/walk';
+import { kindsOf, typeNamed } from './kinds';
+import { collectorErrorsAbout, isIgnored, logAddressOf, placeOf } from './layouts';
+import { LimitError } from './limits';
+import { Logs, Tail } from './logs';
+import { type FileRecord, ObjectFile } from './object-file';
+import { Sections } from './parse/sections';
+import { isSnapshotFile } from './snapshot-file';
+import { Store } from './store';
+
+const DATA_FILE = /\.(ya?ml|json)$/i;
+const LOG_FILE = /(\.(log|txt|out)|logs?)$/i;
+const HOLDS_OBJECTS = /^[\s-]*(apiVersion|items): ?("?[\w./-]*"?|\[\])\s*$|"(apiVersion|items)" *:|^==== START logs/m;
+
+/** Decides what each file of a dump is, and takes in what it holds. */
+export class Intake implements Visitor {
+  readonly store = new Store();
+  readonly logs = new Logs();
+  readonly files: FileRecord[] = [];
+  readonly problems: Snapshot['problems'] = [];
+  /** Our own snapshot files, as text. */
+  readonly snapshots: string[] = [];
+  /** Whether it says that it comes from a must-gather image, and whether that is OpenShift's own. */
+  mustGather?: 'default' | 'other';
+  /** Whether files may be missing, as from an archive that was cut short. */
+  isDamaged = false;
+  /** Whether troubleshoot.sh failed to list some custom resources. */
+  lacksCustomResources = false;
+
+  constructor(readonly progress: Visitor['progress']) {}
+
+  ignores(path: string): boolean {
+    return isIgnored(path.slice(path.indexOf('/')));
+  }
+
+  failed(path: string, why: string, isContainer: boolean): void {
+    this.isDamaged ||= isContainer;
+    this.files.push({ path, place: placeOf(path), batches: [], fault: why });
+    this.problem(path, why);
+  }
+
+  async file(file: DumpFile): Promise<void> {
+    const { path, head } = file;
+    const address = logAddressOf(path);
+    if (address) return this.logs.add(address, await tailOf(file));
+    const start = new TextDecoder(encodingOf(head)).decode(head.subarray(0, 16 * 1024));
+    const isNamedByUser = !path.includes('/');
+    const failedResource = collectorErrorsAbout(path);
+    if (failedResource) this.collectorErrors(path, failedResource, start);
+    else if (path.endsWith('/timestamp')) this.store.clock.readStamps(start);
+    else if (path.endsWith('/version')) this.version(start);
+    else if (isSnapshotFile(start))
+      this.snapshots.push(new TextDecoder(encodingOf(head)).decode(await whole(file.body, `the snapshot ${path}`)));
+    else if (isNamedByUser || DATA_FILE.test(path)) await this.objects(file, start);
+    else if (!path.endsWith('.log') && HOLDS_OBJECTS.test(start)) await this.objects(file, start);
+    else if (LOG_FILE.test(path)) this.logs.add(path, await tailOf(file));
+  }
+
+  private async objects({ path, head, body }: DumpFile, start: string): Promise<void> {
+    if (start.includes('\0')) throw new Error('it is not text');
+    const sink = new ObjectFile(path, this.store, this.logs);
+    const sections = new Sections(sink);
+    const decoder = new TextDecoder(encodingOf(head));
+    try {
+      for await (const chunk of body) sections.write(decoder.decode(chunk, { stream: true }));
+      sections.end();
+    } catch (error) {
+      if (error instanceof LimitError && !error.message.includes(path)) error.message += `, in ${path}`;
+      throw error;
+    }
+    const isBlank = /^\s*(null)?\s*$/.test(start);
+    if (!sink.isRecognised && !isBlank) sink.broken('it is neither YAML nor JSON');
+    else if (!sink.holdsObjects && sink.record.place.type)
+      sink.broken(isBlank ? 'it is empty' : 'it holds no Kubernetes object');
+    if (sink.record.fault) this.problem(path, sink.record.fault);
+    if (sink.record.fault || sink.holdsObjects) this.files.push(sink.record);
+  }
+
+  private version(text: string): void {
+    if (text.startsWith('openshift/must-gather')) this.mustGather = 'default';
+    else this.mustGather ??= 'other';
+  }
+
+  private collectorErrors(path: string, resource: string, text: string): void {
+    if (/^\s*(null|\[\s*\]|\{\s*\})?\s*$/.test(text)) return;
+    this.lacksCustomResources ||= resource === 'custom-resources';
+    const type = typeNamed(resource);
+    if (resource === 'custom-resources' || (type && kindsOf(type).length > 0))
+      this.problem(path, `the collector failed: ${text.replace(/^[\s[{]+|[\s\]}]+$/g, '')}`);
+  }
+
+  private problem(path: string, why: string): void {
+    this.problems.push({ what: path.slice(path.indexOf('/') + 1), why: excerpt(maskText(why), 400) });
+  }
+}
+
+async function tailOf({ body }: DumpFile): Promise<Tail> {
+  const tail = new Tail();
+  for await (const chunk of body) tail.write(chunk);
+  return tail;
+}

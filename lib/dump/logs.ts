@@ -1,0 +1,129 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { digestLog, type LogDigest } from '@/lib/logs/digest';
+import { maskText } from '@/lib/redact/text';
+import { containersOf, namespaceOf } from '@/lib/snapshot/objects';
+import type { Pod } from '@/lib/snapshot/schemas/workloads';
+import type { Probed, Read, Snapshot } from '@/lib/snapshot/snapshot';
+import { keyOfWant } from '@/lib/snapshot/wants';
+import { groupBy, sortBy } from '@/lib/text/collections';
+import { excerpt } from '@/lib/text/words';
+import { encodingOf } from './files/bytes';
+
+export interface LogAddress {
+  namespace: string;
+  pod: string;
+  container: string;
+  previous: boolean;
+}
+
+const TAIL_LINES = 1000;
+const TAIL_BYTES = 4 * 1024 * 1024;
+const NEWLINE = 10;
+
+/** The end of a log, as much as a live read would take. */
+export class Tail {
+  private chunks: Buffer[] = [];
+  private size = 0;
+  private encoding?: string;
+
+  write(chunk: Buffer): void {
+    this.encoding ??= encodingOf(chunk);
+    this.chunks.push(chunk);
+    this.size += chunk.length;
+    if (this.size < 2 * TAIL_BYTES) return;
+    // An even cut, for UTF-16.
+    const kept = Buffer.concat(this.chunks).subarray((this.size - TAIL_BYTES) & ~1);
+    this.chunks = [kept];
+    this.size = kept.length;
+  }
+
+  /** Compressed, since most logs in a dump are of pods that no check will ask about. Undefined if empty. */
+  pack(): Buffer | undefined {
+    let bytes = Buffer.concat(this.chunks);
+    if (this.encoding !== 'utf-8') bytes = Buffer.from(new TextDecoder(this.encoding).decode(bytes));
+    let start = bytes.length - 1;
+    for (let lines = 0; lines < TAIL_LINES && start > 0; lines += 1) start = bytes.lastIndexOf(NEWLINE, start - 1);
+    const tail = bytes.subarray(start > 0 ? start + 1 : 0).subarray(-TAIL_BYTES);
+    // Copied, because zlib returns a view of a larger buffer.
+    return tail.length > 0 ? Buffer.from(new Uint8Array(deflateRawSync(tail, { level: 1 })).buffer) : undefined;
+  }
+}
+
+function readLog(packed: Buffer | undefined, at: string): Read<LogDigest> {
+  const text = packed ? new TextDecoder().decode(inflateRawSync(packed)) : '';
+  const failure = /^(?:Request log error: |unable to retrieve container logs|Error from server).*/.exec(text)?.[0];
+  return failure
+    ? { state: 'failed', detail: excerpt(maskText(failure)) }
+    : { state: 'found', value: digestLog(text, at) };
+}
+
+/** Digested when it is first asked for. To a reader, and to JSON, it is plain data. */
+function probed(packed: Buffer | undefined, at: string): Probed<LogDigest> {
+  let read: Read<LogDigest> | undefined;
+  return {
+    at,
+    get read() {
+      read ??= readLog(packed, at);
+      return read;
+    },
+  };
+}
+
+/** Every run of whole words in a path that could be a name: `ns_web-1.log` gives `web-1`, among others. */
+function namesIn(path: string): Set<string> {
+  const names = new Set<string>();
+  for (const segment of path.split('/').slice(-4)) {
+    const parts = segment.split(/([^a-z\d]+)/i).slice(0, 60);
+    for (let first = 0; first < parts.length; first += 2)
+      for (let last = first; last < parts.length; last += 2) names.add(parts.slice(first, last + 1).join(''));
+  }
+  return names;
+}
+
+/** For a log that someone saved by hand: the pod that its path names, and the container that the rest names. */
+function addressIn(path: string, podsByName: Map<string, Pod[]>): LogAddress | undefined {
+  const names = namesIn(path);
+  const [pod] = sortBy(
+    [...names].flatMap((name) => podsByName.get(name) ?? []),
+    ({ metadata }) => -metadata.name.length,
+    (candidate) => !names.has(namespaceOf(candidate)),
+  );
+  if (!pod) return undefined;
+  const { name, annotations } = pod.metadata;
+  const rest = namesIn(path.slice(path.lastIndexOf(name) + name.length));
+  const [named] = sortBy(
+    containersOf(pod).filter((container) => rest.has(container.name)),
+    (container) => -container.name.length,
+  );
+  const container = named?.name ?? annotations['kubectl.kubernetes.io/default-container'] ?? containersOf(pod)[0]?.name;
+  const previous = rest.has('previous') || rest.has('prev');
+  return container ? { namespace: namespaceOf(pod), pod: name, container, previous } : undefined;
+}
+
+/** The container logs of a dump. */
+export class Logs {
+  private readonly placed = new Map<string, Buffer | undefined>();
+  private readonly loose = new Map<string, Buffer>();
+
+  /** `where` is a path if no layout says whose log it is. */
+  add(where: LogAddress | string, tail: Tail): void {
+    const packed = tail.pack();
+    if (typeof where !== 'string') this.place(where, packed);
+    else if (packed) this.loose.set(where, packed);
+  }
+
+  probes(pods: Pod[], at: string): Snapshot['probes'] {
+    const podsByName = groupBy(pods, ({ metadata }) => metadata.name);
+    for (const [path, packed] of this.loose) {
+      const address = addressIn(path, podsByName);
+      if (address) this.place(address, packed);
+    }
+    return Object.fromEntries([...this.placed].map(([key, packed]) => [key, probed(packed, at)]));
+  }
+
+  private place(address: LogAddress, packed: Buffer | undefined): void {
+    const key = keyOfWant({ type: 'log', ...address });
+    // Collectors leave an empty file where there was no earlier run.
+    if (!this.placed.get(key) && (packed || !address.previous)) this.placed.set(key, packed);
+  }
+}

@@ -1,0 +1,64 @@
+import { gzipSync } from 'node:zlib';
+import { customKind, KNOWN_KINDS } from '@/lib/snapshot/kinds';
+import { type KubeObject, texts } from '@/lib/snapshot/schemas/common';
+import type { Snapshot } from '@/lib/snapshot/snapshot';
+import { InputError } from '@/lib/text/input-error';
+import { excerpt } from '@/lib/text/words';
+import { type Raw, record } from './kinds';
+import { storedSnapshot } from './snapshot-schema';
+
+const FORMAT = 'opvitals-snapshot';
+const VERSION = 1;
+
+export function serializeSnapshot(snapshot: Snapshot): string {
+  return JSON.stringify({ format: FORMAT, version: VERSION, snapshot });
+}
+
+export function writeSnapshot(snapshot: Snapshot): Buffer {
+  return gzipSync(serializeSnapshot(snapshot), { level: 9 });
+}
+
+export function isSnapshotFile(start: string): boolean {
+  return new RegExp(`^\\s*\\{[^{]*"format"\\s*:\\s*"${FORMAT}"`).test(start);
+}
+
+/** Projects stored objects again. That checks them, and gives a field that was added since its empty value. */
+function revive(kindId: string, items: Raw[]): KubeObject[] {
+  const known = KNOWN_KINDS.find(({ id }) => id === kindId);
+  if (known) return items.map((item) => known.schema.parse({ ...item, kind: known.kind }));
+  const [kind = '', ...group] = kindId.split('.');
+  const { schema } = customKind(group.join('.'), kind);
+  // These names were found in a spec that was not kept.
+  return items.map((item) => ({ ...schema.parse({ ...item, kind }), tlsSecrets: texts.parse(item.tlsSecrets) }));
+}
+
+/** Checks a parsed snapshot file. */
+export function openSnapshot(file: unknown, source: 'dump' | 'demo'): Snapshot {
+  const { version, snapshot } = record(file);
+  if (typeof version === 'number' && version > VERSION) {
+    throw new InputError(
+      `it is a snapshot of version ${version}, and this release reads up to version ${VERSION}: upgrade opvitals`,
+    );
+  }
+  if (version !== VERSION) throw new InputError('it is a damaged snapshot: it has no valid version');
+  const { data, error } = storedSnapshot.safeParse(snapshot);
+  if (!data) {
+    const { path, message } = error.issues[0] ?? { path: [] };
+    throw new InputError(`it is a damaged snapshot: ${excerpt(['snapshot', ...path].join('.'))}: ${message}`);
+  }
+  return {
+    ...data,
+    cluster: { ...data.cluster, source },
+    collections: data.collections.map((stored) => ({ ...stored, items: revive(stored.kind, stored.items) })),
+  };
+}
+
+export function parseSnapshot(text: string): Snapshot {
+  let file: unknown;
+  try {
+    file = JSON.parse(text);
+  } catch {
+    throw new InputError('it is a damaged snapshot: its JSON is cut short or malformed');
+  }
+  return openSnapshot(file, 'dump');
+}
