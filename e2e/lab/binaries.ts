@@ -1,0 +1,44 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { messageOf } from '@/lib/text/words';
+
+const VERSION = '1.34.3';
+const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'] as const;
+const PACKAGES = ['-c', 'conda-forge', `kubernetes-server=${VERSION}`, `kubernetes-client=${VERSION}`, 'etcd'];
+
+export type Binaries = Record<(typeof PROGRAMS)[number], string>;
+
+/** Each caller installs beside `home` and then links it, so that none ever sees half an install. */
+async function install(micromamba: string, home: string): Promise<void> {
+  mkdirSync(path.dirname(home), { recursive: true });
+  const own = mkdtempSync(`${home}-`);
+  try {
+    await promisify(execFile)(micromamba, ['create', '-q', '-y', '-p', path.join(own, 'env'), ...PACKAGES]);
+    symlinkSync(path.join(own, 'env'), home);
+  } catch (error) {
+    rmSync(own, { recursive: true, force: true });
+    if (!existsSync(home)) throw new Error(`Could not install the lab's programs in ${home}: ${messageOf(error)}`);
+  }
+}
+
+/** Finds the control plane's programs, and installs them if it can. */
+export async function findBinaries(env: Record<string, string | undefined> = process.env): Promise<Binaries> {
+  const home = path.join(env.HOME ?? homedir(), '.cache', 'opvitals', `lab-${VERSION}`);
+  const folders = [env.KUBEBUILDER_ASSETS, ...(env.PATH ?? '').split(path.delimiter), path.join(home, 'bin')];
+  const locate = (name: string) =>
+    folders.flatMap((folder) => (folder ? path.join(folder, name) : [])).find(existsSync);
+  const missing = () => PROGRAMS.filter((name) => !locate(name));
+
+  const micromamba = locate('micromamba');
+  if (missing().length > 0 && micromamba) await install(micromamba, home);
+  if (missing().length > 0) {
+    throw new Error(
+      `The lab needs ${missing().join(', ')}. Put them on PATH or in KUBEBUILDER_ASSETS, or install micromamba and run:\n` +
+        `  micromamba create -y -p ${home} ${PACKAGES.join(' ')}`,
+    );
+  }
+  return Object.fromEntries(PROGRAMS.map((name) => [name, locate(name)])) as Binaries;
+}

@@ -1,0 +1,12 @@
+export { type Manifest, manifest } from './api';
+export { Election } from './election';
+export { type Lab, startLab } from './lab';
+export { goLog, klog, render, zap } from './log-formats';
+export { grant, Operator } from './operator';
+export { createAuthority, createIdentity, type Identity } from './pki';
+export type { LabPod } from './pod';
+export { loadScenarios, scenario, stageAll } from './scenario';
+export { crashLoop, imagePullFailure, notReady, oomKilled, type PodState, unschedulable } from './states';
+export { ago, until } from './wait';
+export { Webhook } from './webhook';
+export { Workload } from './workload';

@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { findBinaries } from './binaries';
+import { crashLoop, type Lab, type Operator, startLab, unschedulable, until } from './index';
+
+let lab: Lab;
+let operator: Operator;
+
+beforeAll(async () => {
+  lab = await startLab({ seed: 7 });
+  operator = await lab.operator({ name: 'widget-operator', webhook: true });
+});
+
+afterAll(async () => {
+  await lab.stop();
+  expect(existsSync(lab.plane.workspace.folder)).toBe(false);
+});
+
+const kubectl = (args) => lab.shell(`kubectl -n ${operator.namespace} ${args}`);
+
+test('a seed changes names, once', () => {
+  expect(operator.name).toMatch(/^[a-z]{2}-widget-operator$/);
+  expect(lab.name(operator.name)).toBe(operator.name);
+});
+
+test('the API server calls the webhook over real TLS, and judges what it serves', async () => {
+  const { webhook } = operator;
+  await webhook.serve(await webhook.issue({ dns: ['elsewhere'] }));
+  expect(await until('a refusal', () => operator.admission())).toContain('x509: certificate is valid for elsewhere');
+  await webhook.serve(undefined);
+  await until('a closed port', async () => (await operator.admission()).includes('connection refused'));
+  await operator.replacePods();
+  await until('admission', async () => !(await operator.admission()));
+});
+
+test('pods take the state that they are given, and can be repaired', async () => {
+  await operator.setState(crashLoop(['panic: boom']));
+  expect(await kubectl('get pods')).toContain('CrashLoopBackOff');
+  expect(await kubectl(`logs ${operator.pods[0].name} --previous`)).toBe('panic: boom\n');
+  await operator.setState(unschedulable());
+  expect(await kubectl('get pods')).toContain('Pending');
+  await operator.repair();
+  await until('a new leader', async () => (await kubectl('get leases')).includes(operator.pods[0].name));
+  expect(await kubectl(`logs ${operator.pods[0].name} --tail=1`)).toContain('successfully acquired lease');
+});
+
+test('a restricted user is refused, and audited', async () => {
+  const kubeconfig = await lab.kubeconfigFor('guest', [{ apiGroups: [''], resources: ['pods'], verbs: ['list'] }]);
+  await expect(kubectl(`--kubeconfig ${kubeconfig} get secrets`)).rejects.toThrow('forbidden');
+  expect(lab.plane.audit().at(-1)).toMatchObject({ verb: 'list', objectRef: { resource: 'secrets' } });
+});
+
+test('says what to install when it cannot', async () => {
+  await expect(findBinaries({ HOME: lab.plane.workspace.folder })).rejects.toThrow(
+    /needs etcd, .*\n.*micromamba create/,
+  );
+});
