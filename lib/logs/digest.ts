@@ -40,7 +40,7 @@ const TAIL_LINES = 60;
 /** What tells two errors of one known type apart, even where only a number in a name differs. */
 function subjectOf(meaning: Meaning | undefined): string {
   if (meaning?.type === 'webhook') return `${meaning.name} ${meaning.service?.namespace} ${meaning.service?.name} `;
-  return meaning?.type === 'forbidden' ? `${meaning.namespace} ` : '';
+  return meaning?.type === 'forbidden' || meaning?.type === 'resolution' ? `${meaning.namespace} ` : '';
 }
 
 function resourceInText(message: string): string | undefined {

@@ -7,6 +7,7 @@ export type Meaning =
   | Forbidden
   | { type: 'missing-kind'; kind?: string; plural?: string; group: string; version?: string }
   | { type: 'unresolved'; host: string }
+  | { type: 'resolution'; namespace: string; error: string }
   | { type: 'lock-error' }
   | { type: 'election-lost' }
   | { type: 'client-rejected' }
@@ -119,6 +120,15 @@ function unresolved(text: string): Meaning | undefined {
   return host ? { type: 'unresolved', host } : undefined;
 }
 
+/** OLM's resolver, which works on one namespace at a time. */
+function resolution(text: string): Meaning | undefined {
+  const [, namespace, error] =
+    /sync (?:\{"\w+" )?"([a-z\d-]+)"\}? failed: ((?:constraints not satisfiable|error using catalog|failed to populate resolver).*)/s.exec(
+      text,
+    ) ?? [];
+  return namespace && error ? { type: 'resolution', namespace, error } : undefined;
+}
+
 export const meaningOf = memoizeText(2000, (raw): Meaning | undefined => {
   const text = raw.replace(/\\+"/g, '"');
   if (/Unable to authenticate the request.{0,200}x509/is.test(text)) return { type: 'client-rejected' };
@@ -126,7 +136,8 @@ export const meaningOf = memoizeText(2000, (raw): Meaning | undefined => {
     return { type: 'certificate-refused' };
   }
   if (ROUTINE.test(text)) return { type: 'routine' };
-  const known = webhook(text) ?? forbidden(text) ?? missingKind(text) ?? api(text) ?? unresolved(text);
+  const known =
+    resolution(text) ?? webhook(text) ?? forbidden(text) ?? missingKind(text) ?? api(text) ?? unresolved(text);
   if (known) return known;
   if (isLockError(text)) return { type: 'lock-error' };
   if (/leader ?election lost|failed to renew lease|Stopped leading|lost (the )?leader/i.test(text))

@@ -1,3 +1,93 @@
-import type { SignalChecks } from '../finding';
+import type { Operator } from '@/lib/discovery/inventory';
+import { type Kind, Kinds, resourceName } from '@/lib/snapshot/kinds';
+import { conditionOf } from '@/lib/snapshot/objects';
+import { isUnread } from '@/lib/snapshot/snapshot';
+import type { Baseline, SignalChecks } from '../finding';
+import { type Scene, whyUnread } from '../scene';
+import { catalogPods, missingCatalogs, unreachableCatalogs } from './catalogs';
+import { unmetRequirements, unreadyCsvs } from './csvs';
+import { clusterCatalogs, clusterExtensions } from './extensions';
+import { operatorGroups } from './groups';
+import { catalogOf } from './installs';
+import { clusterOperators, deprecations } from './notices';
+import { approvals, awaitsApproval, failedPlans } from './plans';
+import { resolverErrors } from './resolution';
+import { blockedSubscriptions, stalledSubscriptions } from './subscriptions';
+import { failedUnpacking } from './unpacking';
 
-export const olm: SignalChecks = { checks: [], baseline: () => ({ status: 'unknown', summary: 'Not checked' }) };
+const unknown = (summary: string): Baseline => ({ status: 'unknown', summary });
+
+function firstUnread(scene: Scene, namespace: string, kinds: Kind[]): Baseline | undefined {
+  for (const kind of kinds) {
+    const { unread } = scene.view.list(kind, namespace);
+    if (unread) return unknown(`${kind.kind}s: ${whyUnread(unread, `list ${resourceName(kind)}`)}`);
+  }
+  return undefined;
+}
+
+function withoutOlm(scene: Scene, { workloads, namespace }: Operator): Baseline {
+  // OLM labels what it installs, so its objects need not be readable to tell that an operator is none of its own.
+  const isLabelled = workloads.some(({ metadata }) => 'olm.owner' in metadata.labels);
+  return (
+    (isLabelled && firstUnread(scene, namespace, [Kinds.Csv])) || {
+      status: 'none',
+      summary: 'Does not apply: not installed through OLM',
+    }
+  );
+}
+
+function ofPackage(scene: Scene, operator: Operator): Baseline {
+  const { subscription, csvs = [], namespace } = operator;
+  const unread = firstUnread(scene, namespace, [Kinds.Csv, Kinds.Subscription]);
+  if (unread) return unread;
+  const installed = csvs.find(({ status }) => status.phase === 'Succeeded');
+  if (!installed) {
+    const isApproval = subscription && awaitsApproval(scene, { subscription, operator });
+    return unknown(isApproval ? 'Not installed: its plan waits for approval' : 'No CSV has succeeded yet');
+  }
+  if (!subscription)
+    return { status: 'healthy', summary: `${installed.metadata.name}; no Subscription, so no upgrades` };
+  const catalog = catalogOf(subscription);
+  const parts = [
+    installed.metadata.name,
+    subscription.spec.channel && `channel ${subscription.spec.channel}`,
+    isUnread(scene.view.get(Kinds.CatalogSource, catalog.namespace, catalog.name)) && 'catalog not read',
+  ];
+  return { status: 'healthy', summary: parts.filter(Boolean).join('; ') };
+}
+
+export const olm: SignalChecks = {
+  // Along the chain, since each link is judged by what is already known to be broken before it.
+  checks: [
+    catalogPods,
+    unreachableCatalogs,
+    missingCatalogs,
+    operatorGroups,
+    failedUnpacking,
+    failedPlans,
+    approvals,
+    unmetRequirements,
+    unreadyCsvs,
+    resolverErrors,
+    blockedSubscriptions,
+    stalledSubscriptions,
+    clusterCatalogs,
+    clusterExtensions,
+    clusterOperators,
+    deprecations,
+  ],
+  baseline(scene, operator) {
+    const { clusterOperator, extension, subscription, csvs } = operator;
+    if (clusterOperator) {
+      return conditionOf(clusterOperator, 'Available')?.status === 'True'
+        ? { status: 'healthy', summary: 'Its ClusterOperator is available' }
+        : unknown('Its ClusterOperator does not say that it is available');
+    }
+    if (extension) {
+      return conditionOf(extension, 'Installed')?.status === 'True'
+        ? { status: 'healthy', summary: `${extension.status.install.bundle.name ?? 'Its bundle'} is installed` }
+        : unknown('Its ClusterExtension is not installed yet');
+    }
+    return subscription || csvs?.length ? ofPackage(scene, operator) : withoutOlm(scene, operator);
+  },
+};

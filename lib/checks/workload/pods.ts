@@ -44,7 +44,11 @@ export function* diagnose(scene: Scene, site: Site): Generator<Draft> {
       object: fault.object ?? refOf(site.owner),
       operator: isNodes ? undefined : site.operator,
       severity: fault.severity ?? (stopsIt && site.operator ? 'critical' : 'warning'),
-      breaks: [...(fault.breaks ?? []), ...(stopsIt ? site.provides : [])],
+      breaks: [
+        ...(fault.breaks ?? []),
+        ...(stopsIt ? site.provides : []),
+        ...(fault.transient && !isNodes ? [Link.replicas(site.owner)] : []),
+      ],
     };
   }
 }

@@ -4,6 +4,7 @@ import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { excerpt } from '@/lib/text/words';
 import { needsOf } from '../complaints';
 import type { Check, Draft, Evidence } from '../finding';
+import { Link } from '../links';
 import { listPods, type Scene } from '../scene';
 import { providedBy } from './pods';
 
@@ -80,7 +81,7 @@ export const missingReplicas: Check = function* (scene) {
     const common = {
       operator,
       transient: true,
-      breaks: isDown ? providedBy(workload) : [],
+      breaks: [Link.replicas(workload), ...(isDown ? providedBy(workload) : [])],
       severity: isDown ? ('critical' as const) : ('warning' as const),
     };
     const counts = scene.fact(workload, `${ready} of ${wanted} replicas are ready.`);
@@ -115,7 +116,7 @@ export const missingReplicas: Check = function* (scene) {
       active === 0 &&
       ready < wanted &&
       workload.status.observedGeneration !== undefined &&
-      !common.breaks.some((link) => scene.isBroken(link))
+      !scene.isBroken(Link.replicas(workload))
     ) {
       const { unread } = scene.shared(listPods, workload);
       const available = conditionOf(workload, 'Available');

@@ -1,0 +1,155 @@
+import type { Operator } from '@/lib/discovery/inventory';
+import { Kinds } from '@/lib/snapshot/kinds';
+import { conditionOf, refOf, titleOf } from '@/lib/snapshot/objects';
+import type { Condition } from '@/lib/snapshot/schemas/common';
+import type { ClusterCatalog, ClusterExtension } from '@/lib/snapshot/schemas/olm';
+import { matches } from '@/lib/snapshot/selectors';
+import { excerpt, listOf } from '@/lib/text/words';
+import { needsOf } from '../complaints';
+import type { Check, Draft } from '../finding';
+import { Link } from '../links';
+import type { Scene } from '../scene';
+import { readPullError } from '../workload/starting';
+import { severityFor } from './installs';
+
+type Fault = Pick<Draft, 'code' | 'object' | 'summary' | 'fix' | 'needs'>;
+
+/** In OLM v1, Progressing=True with reason Succeeded is the resting state: only the reason tells good from bad. */
+function setbackOf(object: ClusterExtension | ClusterCatalog): Condition | undefined {
+  const progressing = conditionOf(object, 'Progressing');
+  return /Retrying|Blocked|Invalid|DeadlineExceeded/.test(progressing?.reason ?? '') ? progressing : undefined;
+}
+
+export const clusterCatalogs: Check = function* (scene) {
+  for (const catalog of scene.view.list(Kinds.ClusterCatalog).items) {
+    const serving = conditionOf(catalog, 'Serving');
+    const isServing = serving?.status === 'True';
+    const condition = setbackOf(catalog) ?? (isServing ? undefined : serving);
+    if (!condition || serving?.reason === 'UserSpecifiedUnavailable') continue;
+    const { why, advice } = readPullError(condition.message ?? '');
+    yield {
+      code: 'olm/catalog-unreachable',
+      object: refOf(catalog),
+      severity: 'warning',
+      summary: `${titleOf(catalog)} ${isServing ? 'serves old content' : 'serves nothing'}, because it cannot load ${catalog.spec.source.image.ref ?? 'its image'}${why || `: ${excerpt(condition.message ?? condition.reason)}`}.`,
+      since: condition.lastTransitionTime,
+      transient: true,
+      evidence: [scene.condition(catalog, condition)],
+      breaks: isServing ? [] : [Link.object(catalog)],
+      fix: { summary: advice, commands: [scene.kubectl.on(catalog, 'edit')], edits: catalog },
+    };
+  }
+};
+
+/** Looked up, because the condition blames the network: "Kubernetes cluster unreachable". */
+function withoutAccount(scene: Scene, extension: ClusterExtension, message: string): Fault | undefined {
+  const { namespace, serviceAccount } = extension.spec;
+  const { name } = serviceAccount;
+  const { state } = scene.view.get(Kinds.ServiceAccount, namespace, name);
+  const isBlamed = /service ?accounts? "[^"]+" not found/i.test(message);
+  if (!name || state === 'found' || (state !== 'absent' && !isBlamed)) return undefined;
+  return {
+    code: 'olm/installer-account-missing',
+    object: { kind: Kinds.ServiceAccount.kind, namespace, name },
+    summary: `${titleOf(extension)} installs as ServiceAccount ${namespace}/${name}, which does not exist.`,
+    fix: {
+      summary: 'Create it, and bind it to a role that may manage everything in the bundle.',
+      commands: [scene.kubectl.run(namespace, 'create', 'serviceaccount', name)],
+    },
+  };
+}
+
+function catalogLinks(scene: Scene, { spec }: ClusterExtension): Link[] {
+  const { items } = scene.view.list(Kinds.ClusterCatalog);
+  return items.filter(({ metadata }) => matches(spec.source.catalog.selector, metadata.labels)).map(Link.object);
+}
+
+function notOffered(scene: Scene, extension: ClusterExtension, message: string): Fault | undefined {
+  if (!/no (bundles found for )?package "/.test(message)) return undefined;
+  const { packageName, version, channels } = extension.spec.source.catalog;
+  const from = /upgrading from currently installed version "([^"]+)"/.exec(message)?.[1];
+  const asked = [version && `version ${version}`, channels.length > 0 && `channel ${listOf(channels)}`].filter(Boolean);
+  return {
+    code:
+      version || from
+        ? 'olm/version-not-found'
+        : channels.length > 0
+          ? 'olm/channel-not-found'
+          : 'olm/package-not-found',
+    object: refOf(extension),
+    summary: `${titleOf(extension)} asks for package ${[packageName, ...asked].join(', ')}, and no catalog offers that${from ? ` as an upgrade from ${from}` : ''}.`,
+    needs: catalogLinks(scene, extension),
+    fix: {
+      summary: `Correct the package, channel or version${from ? '. A version that exists may have to be reached through those between' : ', or add the catalog that has it'}.`,
+      commands: [scene.kubectl.run(undefined, 'get', 'clustercatalogs'), scene.kubectl.on(extension, 'edit')],
+      edits: extension,
+    },
+  };
+}
+
+const READINGS: [RegExp, string, string][] = [
+  [
+    /pre-authorization failed|is forbidden/,
+    'its installer ServiceAccount lacks rights',
+    'Grant what the message lists.',
+  ],
+  [
+    /CRD ?Upgrade ?Safety|validating upgrade for CRD/i,
+    'the new version changes a CRD in a way that could lose data',
+    'Choose another version, or migrate the resources first.',
+  ],
+  [
+    /already exists|cannot be imported|collision/i,
+    'one of its objects belongs to another installation',
+    'Remove the other installation.',
+  ],
+  [
+    /unsupported bundle|has a dependency declared|do not support targeting/i,
+    'OLM v1 does not support this bundle',
+    'Choose another version, or install it with a Subscription.',
+  ],
+  [
+    /multiple catalogs/,
+    'several catalogs offer it at the same priority',
+    'Give the extension a catalog selector, or one catalog a higher priority.',
+  ],
+];
+
+function failed(scene: Scene, operator: Operator, extension: ClusterExtension, message: string): Fault {
+  const [, why, advice = 'Remove what it reports.'] = READINGS.find(([pattern]) => pattern.test(message)) ?? [];
+  return {
+    code: 'olm/extension-failed',
+    object: refOf(extension),
+    summary: `${titleOf(extension)} cannot be ${extension.status.install.bundle.name ? 'updated' : 'installed'}${why ? `, because ${why}` : ''}: ${excerpt(message, 260)}.`,
+    needs: [
+      ...needsOf(scene, message),
+      ...(/catalog/i.test(message) ? catalogLinks(scene, extension) : []),
+      ...(why ? [] : operator.workloads.map(Link.replicas)),
+    ],
+    fix: { summary: advice, commands: [scene.kubectl.on(extension, 'describe')] },
+  };
+}
+
+export const clusterExtensions: Check = function* (scene) {
+  for (const operator of scene.inventory.operators) {
+    const { extension } = operator;
+    if (!extension || extension.metadata.deletionTimestamp) continue;
+    const installed = conditionOf(extension, 'Installed');
+    const conditions = [setbackOf(extension), installed?.status === 'True' ? undefined : installed].filter(
+      (each) => each !== undefined,
+    );
+    const [first] = conditions;
+    if (!first) continue;
+    const message = conditions.map((each) => each.message ?? each.reason).join('; ');
+    yield {
+      ...(withoutAccount(scene, extension, message) ??
+        notOffered(scene, extension, message) ??
+        failed(scene, operator, extension, first.message ?? message)),
+      operator,
+      severity: severityFor(operator),
+      since: first.lastTransitionTime,
+      transient: true,
+      evidence: conditions.map((condition) => scene.condition(extension, condition)),
+    };
+  }
+};

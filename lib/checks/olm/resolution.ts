@@ -1,0 +1,113 @@
+import { Kinds } from '@/lib/snapshot/kinds';
+import { refOf, titleOf } from '@/lib/snapshot/objects';
+import { excerpt, listOf } from '@/lib/text/words';
+import type { Check, Draft } from '../finding';
+import { Link } from '../links';
+import type { Scene } from '../scene';
+import { deadCatalogsSeenBy, sourceLinks } from './catalogs';
+import { conflicts, failedCatalogs, type Inquiry, nothingFound, type Ruling, unmetDependencies } from './culprits';
+import { type Install, installsByNamespace, isWaiting, neediestFirst, restartResolver, severityFor } from './installs';
+import { clausesOf } from './resolver';
+import { type Testimony, testimonyAbout } from './testimony';
+
+const BROKEN_CHANNEL = /no channel heads|multiple channel heads|unique replacement chain|cycle exists in the chain/;
+
+/** An error that names no culprit. */
+function unexplained({ scene, namespace, installs, clauses }: Inquiry): Ruling {
+  const said = [
+    ...clausesOf(clauses, 'unknown').map(({ text }) => text),
+    ...clausesOf(clauses, 'catalog-failed').map((each) => `catalog ${each.namespace}/${each.name}: ${each.cause}`),
+  ].join('; ');
+  if (/operator ?groups?/i.test(said)) {
+    const link = Link.operatorGroup(namespace);
+    if (scene.isBroken(link)) return { effectOf: [link] };
+    if (scene.view.list(Kinds.OperatorGroup, namespace).items.length === 1)
+      return { stale: 'the namespace now has exactly one OperatorGroup' };
+  }
+  const named = installs.filter(({ subscription }) => said.split(/[^\w-]+/).includes(subscription.spec.name));
+  const [{ subscription, operator }] = neediestFirst(named.length > 0 ? named : installs) as [Install];
+  const isCatalogsFault = BROKEN_CHANNEL.test(said);
+  return {
+    fault: {
+      code: 'olm/resolution-failed',
+      object: refOf(subscription),
+      operator,
+      likely: named.length !== 1 && installs.length > 1,
+      summary: `OLM cannot resolve ${titleOf(subscription)}${isCatalogsFault ? ", because its channel's upgrade graph is broken in the catalog" : ''}: ${excerpt(said, 300) || 'its constraints cannot all be met'}.`,
+      fix: {
+        summary: isCatalogsFault
+          ? 'Whoever builds the catalog must mend the replaces chain. Until then, use another channel or an earlier catalog image.'
+          : "Read the resolver's message in full. Any one Subscription or CSV of the namespace can be its cause.",
+        commands: [scene.kubectl.run(namespace, 'get', 'subscriptions.operators.coreos.com,clusterserviceversions')],
+      },
+    },
+  };
+}
+
+/** The resolver's error about a namespace, held against what is there now. */
+export function rulingsOn(scene: Scene, namespace: string): Ruling[] {
+  const testimony = scene.shared(testimonyAbout, namespace);
+  if (!testimony) return [];
+  const installs = installsByNamespace(scene).get(namespace) ?? [];
+  const inquiry = { scene, namespace, installs, clauses: testimony.clauses };
+  const rulings = [failedCatalogs, nothingFound, conflicts, unmetDependencies].flatMap((read) => read(inquiry));
+  return rulings.length > 0 ? rulings : [unexplained(inquiry)];
+}
+
+function staleError(scene: Scene, installs: Install[], testimony: Testimony, reasons: string[]): Draft[] {
+  const [first] = neediestFirst(installs) as [Install];
+  const { subscription, operator } = first;
+  const blocks = isWaiting(first);
+  const hasOtherCause = sourceLinks(subscription).some((link) => scene.isBroken(link));
+  if (!testimony.isCondition || hasOtherCause) return [];
+  return [
+    {
+      code: 'olm/resolution-stale',
+      object: refOf(subscription),
+      operator,
+      severity: blocks ? 'warning' : 'info',
+      summary: `${titleOf(subscription)} ${blocks ? 'is still blocked by' : 'still shows'} a stale resolver error: ${listOf(reasons)}.`,
+      since: testimony.since,
+      transient: true,
+      evidence: [testimony.evidence],
+      breaks: blocks ? [Link.resolution(subscription.metadata.namespace ?? '')] : [],
+      fix: {
+        summary:
+          "Make OLM resolve the namespace again: touch the Subscription, and failing that restart OLM's catalog operator.",
+        commands: [
+          scene.kubectl.on(subscription, 'annotate', '--overwrite', `resolve-again=${scene.view.snapshot.asOf}`),
+          ...restartResolver(scene),
+        ],
+      },
+    },
+  ];
+}
+
+export const resolverErrors: Check = function* (scene) {
+  for (const [namespace, installs] of installsByNamespace(scene)) {
+    const testimony = scene.shared(testimonyAbout, namespace);
+    if (!testimony) continue;
+    const rulings = scene.shared(rulingsOn, namespace);
+    const stale = rulings.flatMap((ruling) => ('stale' in ruling ? ruling.stale : []));
+    if (stale.length === rulings.length) yield* staleError(scene, installs, testimony, stale);
+    const unknown = clausesOf(testimony.clauses, 'unknown').map(({ text }) => ({
+      source: 'A clause that opvitals does not know',
+      text,
+    }));
+    for (const ruling of rulings) {
+      if (!('fault' in ruling)) continue;
+      const { fault } = ruling;
+      yield {
+        ...fault,
+        severity: severityFor(fault.operator),
+        since: testimony.since,
+        transient: true,
+        evidence: [testimony.evidence, ...(fault.code === 'olm/resolution-failed' ? [] : unknown)],
+        // An old resolver carries on without a dead catalog, and so misses what that one offers.
+        needs:
+          fault.code === 'olm/dependency-missing' ? installs.flatMap((each) => deadCatalogsSeenBy(scene, each)) : [],
+        breaks: [Link.resolution(namespace)],
+      };
+    }
+  }
+};

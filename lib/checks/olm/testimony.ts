@@ -1,0 +1,75 @@
+import { Kinds } from '@/lib/snapshot/kinds';
+import { eventTime, lastEdited } from '@/lib/snapshot/objects';
+import { sortBy } from '@/lib/text/collections';
+import { earliest, MINUTE, toMs } from '@/lib/text/time';
+import { allComplaints, logEvidence } from '../complaints';
+import type { Evidence } from '../finding';
+import type { Scene } from '../scene';
+import { installsByNamespace, isWaiting, raised } from './installs';
+import { type Clause, parseResolverError } from './resolver';
+
+/** OLM resolves every namespace again at least every 15 minutes. */
+const RETRY_MS = 20 * MINUTE;
+
+/** One error of the resolver about a namespace. */
+export interface Testimony {
+  clauses: Clause[];
+  evidence: Evidence;
+  /** A condition stays until OLM clears it. An event or a log line stays whatever happens next. */
+  isCondition: boolean;
+  since?: string;
+  /** When the resolver was last heard to fail here. */
+  lastHeard?: string;
+}
+
+/** What events and the catalog operator's log have to say, latest first. Before 0.19, OLM says it nowhere else. */
+export function hearsayAbout(scene: Scene, namespace: string): Testimony[] {
+  const events = scene.view
+    .eventsAbout({ kind: Kinds.Namespace.kind, name: namespace })
+    .filter(({ reason, message }) => reason === 'ResolutionFailed' && message)
+    .map((event) => ({
+      text: event.message ?? '',
+      evidence: scene.event(event),
+      since: event.firstTimestamp ?? eventTime(event),
+      lastHeard: eventTime(event),
+    }));
+  const logged = scene.shared(allComplaints, undefined).flatMap((complaint) => {
+    const { meaning, signature } = complaint;
+    if (meaning?.type !== 'resolution' || meaning.namespace !== namespace) return [];
+    const evidence = logEvidence(scene, complaint);
+    return [{ text: meaning.error, evidence, since: signature.first, lastHeard: signature.last }];
+  });
+  return sortBy(events.length > 0 ? events : logged, ({ lastHeard }) => -toMs(lastHeard)).map(({ text, ...said }) => ({
+    ...said,
+    clauses: parseResolverError(text),
+    isCondition: false,
+  }));
+}
+
+/** The resolver's last word on a namespace, unless the Subscriptions there have moved on since. */
+export function testimonyAbout(scene: Scene, namespace: string): Testimony | undefined {
+  const installs = installsByNamespace(scene).get(namespace) ?? [];
+  const hearsay = scene.shared(hearsayAbout, namespace);
+  const [last] = hearsay;
+  const firstHeard = earliest(hearsay.map(({ since }) => since));
+  const [stamped] = sortBy(
+    installs.filter(({ subscription }) => raised(subscription, 'ResolutionFailed')),
+    ({ subscription }) => -toMs(subscription.status.lastUpdated) || 0,
+  );
+  const condition = stamped && raised(stamped.subscription, 'ResolutionFailed');
+  if (stamped && condition) {
+    const waiting = installs.filter(isWaiting).map(({ subscription }) => lastEdited(subscription));
+    return {
+      clauses: parseResolverError(condition.message ?? condition.reason ?? ''),
+      evidence: scene.condition(stamped.subscription, condition),
+      isCondition: true,
+      since: condition.lastTransitionTime ?? firstHeard ?? earliest(waiting),
+      lastHeard: last?.lastHeard,
+    };
+  }
+  const hasMovedOn = installs.every(
+    ({ subscription: { status } }) => status.currentCSV && toMs(status.lastUpdated) > toMs(last?.lastHeard),
+  );
+  const isSettled = !installs.some(isWaiting) && scene.age(last?.lastHeard) > RETRY_MS;
+  return last && !hasMovedOn && !isSettled ? { ...last, since: firstHeard } : undefined;
+}
