@@ -56,8 +56,10 @@ export class Scene {
     return this.now - toMs(time);
   }
 
+  /** A dump takes minutes to collect, and a state that it shows may have been read at the very end. */
   hasSettled(since: string | undefined): boolean {
-    return this.settings.graceMs === 0 || this.age(since) >= this.settings.graceMs;
+    const end = Math.max(this.now, toMs(this.view.snapshot.capturedUntil) || 0);
+    return this.settings.graceMs === 0 || end - toMs(since) >= this.settings.graceMs;
   }
 
   *workloads(): Generator<{ operator: Operator; workload: Workload; pods: Pod[] }> {

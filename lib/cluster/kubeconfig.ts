@@ -152,3 +152,8 @@ export function resolveTarget(
     },
   };
 }
+
+export function contextNames(kubeconfig?: string, env: Environment = process.env): string[] {
+  const contexts = filesToRead(kubeconfig, env).flatMap((file) => readFile(file).contexts ?? []);
+  return [...new Set(contexts.map(({ name }) => name))];
+}

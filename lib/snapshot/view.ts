@@ -143,16 +143,17 @@ export class View {
     const whole = covering.find(isComplete);
     const want = whole ? { ...query, namespace: whole.namespace, name: whole.name, selector: whole.selector } : query;
     this.wants.set(keyOfWant(want), want);
-    if (whole) return { items: narrow(whole), watchedSince: whole.watchedSince };
-
-    const items = uniqueBy(ofKind.flatMap(narrow), keyOf);
     const scope = !namespace && kind.namespaced ? this.snapshot.namespaces : undefined;
+    const inScope = (all: KubeObject[]) =>
+      scope ? all.filter(({ metadata }) => this.inScope(metadata.namespace)) : all;
+    if (whole) return { items: inScope(narrow(whole)), watchedSince: whole.watchedSince };
+
+    const items = inScope(uniqueBy(ofKind.flatMap(narrow), keyOf));
     const parts = scope?.map((inScope) =>
       ofKind.find((part) => part.namespace === inScope && !part.name && !part.selector),
     );
     const failure = parts ? parts.find((part) => !part || !isComplete(part)) : covering.at(-1);
-    if (parts?.every((part) => part && isComplete(part)))
-      return { items: items.filter(({ metadata }) => this.inScope(metadata.namespace)) };
+    if (parts?.every((part) => part && isComplete(part))) return { items };
     if (name && items.length > 0) return { items };
     const unread = failure ? ({ state: failure.state, detail: failure.detail } as Unread) : NOT_COLLECTED;
     this.gaps.set(keyOfWant(query), { want: query, unread });

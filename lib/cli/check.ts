@@ -1,0 +1,38 @@
+import { Command } from 'commander';
+import { checkOnce, readNothing } from '@/lib/monitor';
+import { renderJunit } from '@/lib/report/junit';
+import { postmortemMarkdown } from '@/lib/report/markdown';
+import type { Report } from '@/lib/report/schema';
+import { renderText } from '@/lib/report/text';
+import { FAIL_LEVELS, type FailLevel, reportFails } from '@/lib/report/threshold';
+import { InputError } from '@/lib/text/input-error';
+import { flag, type SourceFlags, sourceFrom, withSourceFlags } from './options';
+import { hasColour, print } from './terminal';
+
+const FORMATS = {
+  text: (report: Report) => renderText(report, { colour: hasColour() }),
+  json: (report: Report) => `${JSON.stringify(report, null, 2)}\n`,
+  markdown: (report: Report) => postmortemMarkdown(report),
+  junit: renderJunit,
+};
+
+async function check(flags: SourceFlags & { output: keyof typeof FORMATS; failOn: FailLevel }): Promise<void> {
+  const diagnosis = await checkOnce(sourceFrom(flags));
+  const { report } = diagnosis;
+  await print(FORMATS[flags.output](report, flags.failOn));
+  if (report.stale && report.cluster.source === 'live') {
+    throw new InputError(`The connection was lost while reading: ${report.staleReason}.`);
+  }
+  if (readNothing(diagnosis)) {
+    throw new InputError(
+      'Nothing in the cluster could be read. If these credentials are for one namespace, name it with -n.',
+    );
+  }
+  process.exitCode = reportFails(report, flags.failOn) ? 1 : 0;
+}
+
+export const checkCommand = withSourceFlags(new Command('check'))
+  .description('print one report; exit 1 if anything is at the --fail-on level')
+  .addOption(flag('-o, --output <format>', 'format of the report').choices(Object.keys(FORMATS)).default('text'))
+  .addOption(flag('--fail-on <level>', 'the least that exits 1').choices(FAIL_LEVELS).default('critical'))
+  .action(check);

@@ -1,0 +1,67 @@
+import type Libsql from 'libsql';
+
+export type Database = Libsql.Database;
+
+/** One entry for each schema version. A released entry is never edited: a change is a new one. */
+export const MIGRATIONS = [
+  `CREATE TABLE changes (
+     id INTEGER PRIMARY KEY, cluster TEXT NOT NULL, at INTEGER NOT NULL,
+     type TEXT NOT NULL, key TEXT NOT NULL, operator TEXT,
+     value TEXT -- JSON; NULL when the fact has ended
+   );
+   CREATE INDEX changes_by_key ON changes (cluster, type, key, id, at);
+   CREATE TABLE restarts (
+     cluster TEXT NOT NULL, at INTEGER NOT NULL, operator TEXT NOT NULL, pod TEXT NOT NULL, container TEXT NOT NULL,
+     value TEXT NOT NULL,
+     PRIMARY KEY (cluster, at, operator, pod, container)
+   ) WITHOUT ROWID;
+   CREATE TABLE watches (id INTEGER PRIMARY KEY, cluster TEXT NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL);`,
+];
+
+/** Long enough for another instance's write, and short enough not to stall the dashboard. */
+const BUSY_TIMEOUT_MS = 1000;
+
+export function rows<T>(database: Database, sql: string, ...parameters: unknown[]): T[] {
+  return database.prepare(sql).all(parameters) as T[];
+}
+
+export function pragma(database: Database, name: string): number {
+  return Number(Object.values(rows<object>(database, `PRAGMA ${name}`)[0] ?? {})[0]);
+}
+
+/** Takes the write lock first, so that what was read inside still holds when it is written. */
+export function inTransaction(database: Database, work: () => void): void {
+  database.exec('BEGIN IMMEDIATE');
+  try {
+    work();
+    database.exec('COMMIT');
+  } catch (error) {
+    // After some errors, such as a full disk, SQLite has rolled back by itself.
+    if (database.inTransaction) database.exec('ROLLBACK');
+    throw error;
+  }
+}
+
+export async function openDatabase(file: string, migrations = MIGRATIONS): Promise<Database> {
+  const { default: Sqlite } = await import('libsql');
+  const database = new Sqlite(file);
+  const refuseNewer = () => {
+    const version = pragma(database, 'user_version');
+    if (version > migrations.length) throw new Error(`a newer opvitals wrote it (schema version ${version})`);
+    return version;
+  };
+  try {
+    database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    refuseNewer();
+    database.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    database.exec(`PRAGMA journal_size_limit = ${4 * 2 ** 20}`);
+    inTransaction(database, () => {
+      for (const migration of migrations.slice(refuseNewer())) database.exec(migration);
+      database.exec(`PRAGMA user_version = ${migrations.length}`);
+    });
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}

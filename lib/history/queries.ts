@@ -1,0 +1,137 @@
+import { inReadingOrder } from '@/lib/report/findings';
+import type { Finding, OperatorReport, Report } from '@/lib/report/schema';
+import { statusOf, worstOf } from '@/lib/report/status';
+import type { Episode, Span, Timeline } from '@/lib/report/timeline';
+import { groupBy, sortBy } from '@/lib/text/collections';
+import { toIso, toMs } from '@/lib/text/time';
+import { type Database, rows } from './database';
+import type { FactType, Reading } from './reading';
+
+interface Change {
+  type: FactType;
+  key: string;
+  operator: string | null;
+  at: number;
+  value: string | null;
+}
+
+const MAX_EPISODES = 1000;
+
+/** The facts that stood at a moment: of each, the last row written by then, unless that row ends it. */
+export function standingAt(database: Database, cluster: string, time: number): (Change & { value: string })[] {
+  const sql = `SELECT type, key, operator, at, value FROM changes WHERE value IS NOT NULL AND id IN
+    (SELECT MAX(id) FROM changes WHERE cluster = ? AND at <= ? GROUP BY type, key) ORDER BY key`;
+  return rows(database, sql, cluster, time);
+}
+
+export function observedIn(database: Database, cluster: string, from: number, to: number): Span[] {
+  const sql = 'SELECT start, stop FROM watches WHERE cluster = ? AND stop >= ? AND start <= ? ORDER BY start';
+  const merged: { start: number; stop: number }[] = [];
+  for (const watch of rows<{ start: number; stop: number }>(database, sql, cluster, from, to)) {
+    const last = merged.at(-1);
+    if (last && watch.start <= last.stop) last.stop = Math.max(last.stop, watch.stop);
+    else merged.push(watch);
+  }
+  return merged.map(({ start, stop }) => ({ from: toIso(Math.max(start, from)), to: toIso(Math.min(stop, to)) }));
+}
+
+export function reportAt(database: Database, key: string, cluster: Report['cluster'], time: number): Report {
+  const facts = groupBy(standingAt(database, key, time), ({ type }) => type);
+  const valuesOf = <T>(type: FactType): T[] => (facts.get(type) ?? []).map(({ value }) => JSON.parse(value));
+  const [operators, findings] = [valuesOf<OperatorReport>('operator'), valuesOf<Finding>('finding')];
+  const gaps = valuesOf<Report['gaps']>('gaps').flat();
+  const wasBlind = gaps.some(({ what }) => what === 'deployments.apps');
+  return {
+    schemaVersion: 1,
+    cluster,
+    asOf: toIso(time),
+    status: worstOf([
+      ...findings.map(statusOf),
+      ...operators.map(({ status }) => status),
+      wasBlind ? 'unknown' : 'none',
+    ]),
+    stale: false,
+    loading: false,
+    operators,
+    findings: inReadingOrder(findings),
+    gaps,
+  };
+}
+
+/** A finding can pass from one operator to another, so the episodes are cut first and filtered after. */
+function episodesIn(database: Database, cluster: string, from: number, to: number, operator?: string): Episode[] {
+  const sql = `SELECT id, key, operator, at, value IS NULL AS ended FROM changes WHERE cluster = ? AND type = 'finding' ORDER BY id`;
+  const open = new Map<string, { id: number; operator: string | null; start: number; stop?: number }>();
+  const all: NonNullable<ReturnType<typeof open.get>>[] = [];
+  for (const row of rows<Change & { id: number; ended: number }>(database, sql, cluster)) {
+    const episode = open.get(row.key);
+    if (episode) Object.assign(episode, row.ended ? { stop: row.at } : { id: row.id, operator: row.operator });
+    if (row.ended) open.delete(row.key);
+    else if (!episode) {
+      const begun = { id: row.id, operator: row.operator, start: row.at };
+      open.set(row.key, begun);
+      all.push(begun);
+    }
+  }
+  return all
+    .filter((each) => each.start <= to && (each.stop ?? from) >= from && (!operator || each.operator === operator))
+    .slice(-MAX_EPISODES)
+    .map(({ id, start, stop }) => ({
+      finding: JSON.parse(
+        rows<{ value: string }>(database, 'SELECT value FROM changes WHERE id = ?', id)[0]?.value ?? '',
+      ),
+      from: toIso(start),
+      to: stop === undefined ? undefined : toIso(stop),
+    }));
+}
+
+export function timelineOf(database: Database, cluster: string, span: Span, operator?: string): Timeline {
+  const [from, to] = [toMs(span.from), toMs(span.to)];
+  const ofOperator = '(? IS NULL OR operator = ?)';
+  const who = [operator ?? null, operator ?? null];
+
+  /** The rows at which `field` of a fact changed, each with whether the fact had a row before it. */
+  const turns = (type: FactType, field: string, select = 'value') => {
+    const sql = `SELECT key, operator, at, ${select} AS value, value ->> '${field}' AS field FROM changes
+      WHERE cluster = ? AND type = ? AND at <= ? AND ${ofOperator} ORDER BY id`;
+    const byKey = groupBy(
+      rows<Change & { field: unknown }>(database, sql, cluster, type, to, ...who),
+      ({ key }) => key,
+    );
+    const all = [...byKey.values()].flatMap((changes) =>
+      changes
+        .filter((change, index) => index === 0 || change.field !== changes[index - 1]?.field)
+        .map((change, index, kept) => ({ ...change, isFirst: index === 0, until: kept[index + 1]?.at ?? to })),
+    );
+    return sortBy(all, ({ at }) => at);
+  };
+  const events = <T>(type: FactType, field: string) =>
+    turns(type, field)
+      .filter(({ at, isFirst }) => at >= from && !isFirst)
+      .map(({ at, value }) => ({ ...(JSON.parse(value ?? '{}') as T), at: toIso(at) }));
+  const states = (type: FactType, field: string) =>
+    turns(type, field, 'NULL')
+      .filter(({ until }) => until >= from)
+      .map((turn) => ({ at: toIso(turn.at), operator: turn.operator ?? '', key: turn.key, state: turn.field }));
+
+  const restarts = `SELECT value FROM restarts WHERE cluster = ? AND at BETWEEN ? AND ? AND ${ofOperator} ORDER BY at`;
+  return {
+    ...span,
+    observed: observedIn(database, cluster, from, to),
+    restarts: rows<{ value: string }>(database, restarts, cluster, from, to, ...who).map(({ value }) =>
+      JSON.parse(value),
+    ),
+    rollouts: events<Reading['templates'][number]>('template', 'hash').map(({ hash: _, ...rollout }) => rollout),
+    certificates: events<Reading['certificates'][number]>('certificate', 'fingerprint'),
+    leaders: states('leader', 'holder').map(({ key, state, ...moment }) => ({
+      ...moment,
+      lock: key,
+      holder: (state as string | null) ?? undefined,
+    })),
+    statuses: states('operator', 'status').map(({ key: _, state, ...moment }) => ({
+      ...moment,
+      status: (state as OperatorReport['status'] | null) ?? 'gone',
+    })),
+    episodes: episodesIn(database, cluster, from, to, operator),
+  };
+}

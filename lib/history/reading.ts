@@ -1,0 +1,56 @@
+import type { Report } from '@/lib/report/schema';
+import type { RestartEvent } from '@/lib/report/timeline';
+
+/** The present state of a cluster. History compares it with the last, and stores only what changed. */
+export interface Reading {
+  report: Report;
+  restarts: RestartEvent[];
+  leaders: { operator: string; lock: string; holder?: string }[];
+  /** `hash` changes with the pod template. */
+  templates: { operator: string; workload: string; images: string[]; hash: string }[];
+  certificates: { operator: string; where: string; fingerprint: string; notAfter: string }[];
+}
+
+export type FactType = 'finding' | 'operator' | 'gaps' | 'leader' | 'template' | 'certificate';
+
+/** One thing that is so, from when it is written until the next row with its type and key. */
+export interface Fact {
+  type: FactType;
+  key: string;
+  operator: string | null;
+  value: unknown;
+}
+
+/** These end when they are no longer in a reading. The others may only be out of sight, and stand until replaced. */
+export const ENDING_TYPES: FactType[] = ['finding', 'operator', 'leader'];
+
+export function factsOf({ report, leaders, templates, certificates }: Reading): Fact[] {
+  const fact = (type: FactType, key: string, operator: string | null, value: unknown) => ({
+    type,
+    key,
+    operator,
+    value,
+  });
+  return [
+    fact('gaps', '', null, report.gaps),
+    ...report.findings.map((finding) => fact('finding', finding.id, finding.operator, finding)),
+    ...report.operators.map((operator) => fact('operator', operator.id, operator.id, operator)),
+    ...leaders.map((leader) => fact('leader', leader.lock, leader.operator, leader)),
+    ...templates.map((each) => fact('template', `${each.operator} ${each.workload}`, each.operator, each)),
+    ...certificates.map((each) => fact('certificate', `${each.operator} ${each.where}`, each.operator, each)),
+  ];
+}
+
+/** The part of a value whose change is news. The rest, such as a count in a sentence, may lag behind. */
+export function gistOf(type: FactType, value: unknown): string {
+  if (type === 'finding') {
+    const { severity, confidence, causedBy, silenced } = value as Report['findings'][number];
+    return JSON.stringify([severity, confidence, causedBy, silenced]);
+  }
+  if (type === 'operator') {
+    const { signals, version } = value as Report['operators'][number];
+    return JSON.stringify([version, Object.values(signals).map(({ status }) => status)]);
+  }
+  if (type === 'template') return (value as Reading['templates'][number]).hash;
+  return JSON.stringify(type === 'gaps' ? (value as Report['gaps']).map(({ state, what }) => [state, what]) : value);
+}

@@ -1,0 +1,115 @@
+import { SECOND, toMs } from '@/lib/text/time';
+import { type Database, inTransaction, rows } from './database';
+import { standingAt } from './queries';
+import { ENDING_TYPES, type Fact, type FactType, factsOf, gistOf, type Reading } from './reading';
+
+/** A longer silence between two readings is time that nobody observed. */
+const LONGEST_PAUSE_MS = 30 * SECOND;
+const FIRST_REFRESH_MS = 10 * SECOND;
+
+interface Written {
+  type: FactType;
+  key: string;
+  operator: string | null;
+  json: string;
+  gist: string;
+  at: number;
+  /** When the gist last changed. */
+  since: number;
+}
+
+const slotOf = ({ type, key }: { type: string; key: string }) => `${type} ${key}`;
+
+/** Writes the changes of one cluster during one unbroken watch. After any failure it is replaced by a new one. */
+export class Recorder {
+  private readonly written = new Map<string, Written>();
+  private restarts = new Set<string>();
+  private watch?: { id: number; stop: number };
+
+  constructor(
+    private readonly database: Database,
+    private readonly cluster: string,
+  ) {}
+
+  record(reading: Reading): void {
+    const now = toMs(reading.report.asOf);
+    inTransaction(this.database, () => {
+      const lastSeen = this.extendWatch(now);
+      const facts = new Map(factsOf(reading).map((fact) => [slotOf(fact), fact]));
+      for (const fact of facts.values()) this.update(fact, now);
+      for (const [slot, before] of this.written) {
+        if (facts.has(slot) || !ENDING_TYPES.includes(before.type)) continue;
+        this.written.delete(slot);
+        // What ended while nobody watched is not said to have lasted until now.
+        this.insert(before, null, Math.max(lastSeen, before.at));
+      }
+      this.addRestarts(reading);
+    });
+  }
+
+  /** Returns the last time at which the cluster was seen: now, unless this reading follows a gap. */
+  private extendWatch(now: number): number {
+    const { database, cluster, watch } = this;
+    if (watch && now >= watch.stop && now - watch.stop <= LONGEST_PAUSE_MS) {
+      watch.stop = now;
+      const { changes } = database
+        .prepare('UPDATE watches SET stop = ? WHERE id = ? AND cluster = ?')
+        .run(now, watch.id, cluster);
+      if (changes > 0) return now;
+    }
+    const [last] = rows<{ stop: number | null }>(
+      database,
+      'SELECT MAX(stop) AS stop FROM watches WHERE cluster = ?',
+      cluster,
+    );
+    const added = database
+      .prepare('INSERT INTO watches (cluster, start, stop) VALUES (?, ?, ?)')
+      .run(cluster, now, now);
+    this.watch = { id: Number(added.lastInsertRowid), stop: now };
+    this.written.clear();
+    for (const { value: json, ...row } of standingAt(database, cluster, Number.MAX_SAFE_INTEGER)) {
+      this.written.set(slotOf(row), { ...row, json, gist: gistOf(row.type, JSON.parse(json)), since: row.at });
+    }
+    return Math.min((last?.stop ?? now) + 1, now);
+  }
+
+  private update({ value, ...fact }: Fact, now: number): void {
+    const before = this.written.get(slotOf(fact));
+    const gist = gistOf(fact.type, value);
+    const isNews = before?.gist !== gist;
+    // Wording is refreshed at doubling intervals, so a fault that lasts a month costs about twenty rows.
+    const isDue = before && now - before.at >= Math.max(FIRST_REFRESH_MS, before.at - before.since);
+    if (!isNews && (!isDue || fact.type === 'template')) return;
+    const json = JSON.stringify(value);
+    if (json === before?.json) return;
+    this.written.set(slotOf(fact), { ...fact, json, gist, at: now, since: isNews ? now : before.since });
+    this.insert(fact, json, now);
+  }
+
+  /** Another instance on the same folder may have written the same change already. */
+  private insert({ type, key, operator }: Omit<Fact, 'value'>, json: string | null, at: number): void {
+    const { database, cluster } = this;
+    const latest = 'SELECT value FROM changes WHERE cluster = ? AND type = ? AND key = ? ORDER BY id DESC LIMIT 1';
+    const [last] = rows<{ value: string | null }>(database, latest, cluster, type, key);
+    if ((last?.value ?? null) === json) return;
+    database
+      .prepare('INSERT INTO changes (cluster, at, type, key, operator, value) VALUES (?, ?, ?, ?, ?, ?)')
+      .run([cluster, at, type, key, operator, json]);
+  }
+
+  private addRestarts({ restarts }: Reading): void {
+    const known = this.restarts;
+    this.restarts = new Set();
+    for (const restart of restarts) {
+      const json = JSON.stringify(restart);
+      this.restarts.add(json);
+      if (known.has(json) || Number.isNaN(toMs(restart.at))) continue;
+      this.database
+        .prepare(
+          `INSERT INTO restarts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value
+           WHERE excluded.value ->> 'count' > value ->> 'count'`,
+        )
+        .run(this.cluster, toMs(restart.at), restart.operator, restart.pod, restart.container, json);
+    }
+  }
+}

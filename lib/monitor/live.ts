@@ -1,0 +1,158 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Settings } from '@/lib/config/schema';
+import { writeSnapshot } from '@/lib/dump';
+import type { History } from '@/lib/history';
+import { asLoading, asStale, type Diagnosis } from '@/lib/report/diagnose';
+import type { Report } from '@/lib/report/schema';
+import type { Span, Timeline } from '@/lib/report/timeline';
+import { MINUTE, SECOND } from '@/lib/text/time';
+import { messageOf } from '@/lib/text/words';
+import { liveObjects, proxy } from './proxy';
+import { readingOf } from './reading';
+import { type Connection, Session } from './session';
+import type { ClusterMonitor, Proxied } from './types';
+
+/** Time alone can change a verdict, so the cluster is judged this often even when nothing arrives. */
+const TICK_MS = 2 * SECOND;
+const SHORTEST_REST_MS = 150;
+/** A new fault waits this long for the logs and probes that it asked for, so that it appears with its real cause. */
+const HOLD_MS = 1500;
+const HOLD_AFTER_OUTAGE_MS = 10 * SECOND;
+
+function verdictsOf({ findings, operators, stale, loading }: Report): string {
+  const statuses = operators.map(({ id, signals }) => [id, Object.values(signals).map(({ status }) => status)]);
+  return JSON.stringify([stale, loading, statuses, findings.map(({ id, severity }) => [id, severity])]);
+}
+
+/** Keeps one current diagnosis of a live cluster, however many are looking. */
+export class LiveMonitor implements ClusterMonitor {
+  revision = 0;
+  /** Resolves once there is something to show. */
+  readonly ready: Promise<void>;
+  private current?: Diagnosis;
+  private readonly session: Session;
+  private readonly listeners = new Set<() => void>();
+  private readonly lifetime = new AbortController();
+  private readonly historyKey: string;
+  private traffic: { at: number; requests: number }[] = [];
+  private hasLoaded = false;
+  private hasChanged = false;
+  private announcedAt = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    settings: Settings,
+    private readonly history: History,
+    namespaces?: string[],
+  ) {
+    // An instance that sees only some namespaces must not end the findings of one that sees them all.
+    this.historyKey = [connection.cluster.id, ...(namespaces ?? []).toSorted()].join(' ');
+    this.session = new Session(connection, settings, { namespaces, goesOn: true });
+    this.session.on('change', () => {
+      this.hasChanged = true;
+    });
+    this.session.reader.follow();
+    this.ready = this.start();
+  }
+
+  get diagnosis(): Diagnosis {
+    if (!this.current) throw new Error('The cluster has not been read yet.');
+    return this.current;
+  }
+
+  get historyProblem(): string | undefined {
+    return this.history.problem;
+  }
+
+  get requestsPerSecond(): number {
+    const [first = { at: 0, requests: 0 }] = this.traffic;
+    return (this.connection.client.requests - first.requests) / Math.max((Date.now() - first.at) / SECOND, 1);
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  reportAt(time: string): Report | undefined {
+    return this.history.reportAt(this.historyKey, this.diagnosis.report.cluster, time);
+  }
+
+  timeline(span: Span, operator?: string): Timeline {
+    return this.history.timeline(this.historyKey, span, operator);
+  }
+
+  proxy(path: string, query: URLSearchParams): Promise<Proxied> {
+    return proxy(this.diagnosis, liveObjects(this.connection.client), path, query);
+  }
+
+  snapshotFile(): Buffer {
+    return writeSnapshot(this.diagnosis.scene.view.snapshot);
+  }
+
+  stop(): void {
+    this.lifetime.abort();
+    this.session.reader.stop();
+  }
+
+  private async start(): Promise<void> {
+    await this.session.answered(AbortSignal.timeout(HOLD_AFTER_OUTAGE_MS));
+    await this.refresh();
+    void this.keepCurrent();
+  }
+
+  private async keepCurrent(): Promise<void> {
+    let judgedAt = Date.now();
+    let cost = 0;
+    while (!this.lifetime.signal.aborted) {
+      // Resting for longer than the last judgement took leaves most of the processor to the viewers.
+      await sleep(Math.max(SHORTEST_REST_MS, 2 * cost));
+      if (this.lifetime.signal.aborted || (!this.hasChanged && Date.now() - judgedAt < TICK_MS)) continue;
+      cost = await this.refresh().catch((error) => {
+        this.loseSight(`opvitals failed to judge it, which is a bug: ${messageOf(error)}`);
+        return SECOND;
+      });
+      judgedAt = Date.now();
+    }
+  }
+
+  /** Judges the cluster and shows the result. Returns what one judgement cost, in milliseconds. */
+  private async refresh(): Promise<number> {
+    const { session } = this;
+    const hold = AbortSignal.timeout(this.current?.report.stale ? HOLD_AFTER_OUTAGE_MS : HOLD_MS);
+    this.hasChanged = false;
+    const started = performance.now();
+    let next = session.judge();
+    const cost = performance.now() - started;
+    const isNews = () => !this.current || verdictsOf(next.report) !== verdictsOf(this.current.report);
+    while (session.reader.pending > 0 && !hold.aborted && !next.report.stale && isNews()) {
+      await session.answered(hold);
+      next = session.judge();
+    }
+    this.hasLoaded ||= session.reader.pending === 0;
+    // Silence looks like an expired lease, and an outage like a failed read: make sure that it is neither.
+    if (this.current && !next.report.stale && isNews()) await session.reader.checkConnection();
+    const { lost } = session.reader.snapshot();
+    if (lost && this.current) this.loseSight(lost);
+    else this.show(this.hasLoaded ? next : { ...next, report: asLoading(next.report) });
+    return cost;
+  }
+
+  private loseSight(why: string): void {
+    this.show({ ...this.diagnosis, report: asStale(this.diagnosis.report, why) });
+  }
+
+  private show(next: Diagnosis): void {
+    if (this.lifetime.signal.aborted) return;
+    const isNews = !this.current || verdictsOf(next.report) !== verdictsOf(this.current.report);
+    this.current = next;
+    if (!isNews && Date.now() - this.announcedAt < TICK_MS) return;
+    this.announcedAt = Date.now();
+    this.revision += 1;
+    const sample = { at: Date.now(), requests: this.connection.client.requests };
+    this.traffic = [...this.traffic.filter(({ at }) => sample.at - at < MINUTE), sample];
+    if (next.report.stale || next.report.loading) this.history.pause(this.historyKey);
+    else this.history.record(this.historyKey, readingOf(next));
+    for (const listener of this.listeners) listener();
+  }
+}

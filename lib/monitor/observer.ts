@@ -1,0 +1,104 @@
+import type { Kind } from '@/lib/snapshot/kinds';
+import { lockRecordOf } from '@/lib/snapshot/lock-record';
+import { keyOf, namespaceOf, statusesOf } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { Pod } from '@/lib/snapshot/schemas/workloads';
+import type { LockObservation, Observations, Restart } from '@/lib/snapshot/snapshot';
+import { toIso } from '@/lib/text/time';
+
+const MAX_TRACKED = 5000;
+const MAX_RESTARTS = 1000;
+const MAX_REWRITTEN = 500;
+const MAX_SAMPLES = 30;
+
+/** Sets a key as the newest, and forgets the one that has gone longest without being set. */
+function remember<V>(map: Map<string, V>, key: string, value: V, limit: number): void {
+  map.delete(key);
+  map.set(key, value);
+  if (map.size > limit) map.delete(map.keys().next().value as string);
+}
+
+/** Writes down what only shows over time. Two watches can deliver the same object, so it keeps its own "before". */
+export class Observer {
+  private readonly since: string;
+  private readonly locks = new Map<string, { record: string; holder?: string; seen: LockObservation }>();
+  private readonly restartCounts = new Map<string, number>();
+  private readonly rewrites = new Map<string, Observations['rewrites'][string]>();
+  private restarts: Restart[] = [];
+  private firstSeen?: Record<string, string>;
+
+  /** Only a run that goes on can time a fault from first sight. */
+  constructor(
+    private readonly clock: () => number,
+    goesOn: boolean,
+  ) {
+    this.since = this.now();
+    this.firstSeen = goesOn ? {} : undefined;
+  }
+
+  see(kind: Kind, before: KubeObject | undefined, after: KubeObject): void {
+    if (kind.id === 'Pod') this.seePod(after as Pod);
+    else if (kind.id === 'Lease' || kind.metadataOnly) this.seeLock(after);
+    else if (before && before.metadata.generation !== after.metadata.generation) this.seeRewrite(after);
+  }
+
+  /** Starts the clock for each of these faults, and drops it for those that have gone. */
+  time(faultIds: string[]): void {
+    const known = this.firstSeen;
+    if (known) this.firstSeen = Object.fromEntries(faultIds.map((id) => [id, known[id] ?? this.now()]));
+  }
+
+  observations(): Observations {
+    return {
+      since: this.since,
+      locks: Object.fromEntries([...this.locks].map(([key, { seen }]) => [key, seen])),
+      restarts: this.restarts,
+      rewrites: Object.fromEntries(this.rewrites),
+      firstSeen: this.firstSeen,
+    };
+  }
+
+  private now(): string {
+    return toIso(this.clock());
+  }
+
+  private seeLock(object: KubeObject): void {
+    const lock = lockRecordOf(object);
+    const known = this.locks.get(keyOf(object));
+    const record = JSON.stringify(lock);
+    if (!lock || known?.record === record) return;
+    const at = this.now();
+    const holder = lock.holderIdentity || known?.holder;
+    const handover = known && holder && holder !== known.holder ? [{ at, holder }] : [];
+    const seen = known
+      ? { ...known.seen, changedAt: at, handovers: [...known.seen.handovers, ...handover].slice(-MAX_SAMPLES) }
+      : { firstSeen: at, handovers: [] };
+    remember(this.locks, keyOf(object), { record, holder, seen }, MAX_TRACKED);
+  }
+
+  private seePod(pod: Pod): void {
+    for (const { name, restartCount = 0, lastState } of statusesOf(pod)) {
+      const key = `${pod.metadata.uid} ${name}`;
+      const count = restartCount - (this.restartCounts.get(key) ?? restartCount);
+      remember(this.restartCounts, key, restartCount, MAX_TRACKED);
+      if (count <= 0) continue;
+      const { finishedAt: at = this.now(), reason, exitCode } = lastState.terminated ?? {};
+      const restart = {
+        at,
+        namespace: namespaceOf(pod),
+        pod: pod.metadata.name,
+        container: name,
+        count,
+        reason,
+        exitCode,
+      };
+      this.restarts = [...this.restarts, restart].slice(-MAX_RESTARTS);
+    }
+  }
+
+  private seeRewrite(object: KubeObject): void {
+    const sample = { at: this.now(), generation: object.metadata.generation ?? 0 };
+    const samples = [...(this.rewrites.get(keyOf(object)) ?? []), sample].slice(-MAX_SAMPLES);
+    remember(this.rewrites, keyOf(object), samples, MAX_REWRITTEN);
+  }
+}

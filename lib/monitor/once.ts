@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Settings } from '@/lib/config/schema';
+import { asLoading, type Diagnosis } from '@/lib/report/diagnose';
+import { MINUTE, SECOND } from '@/lib/text/time';
+import { type Connection, Session } from './session';
+
+/** Each answer can raise new questions. A cluster that never holds still would raise them for ever. */
+const MAX_ROUNDS = 12;
+const LONGEST_READ_MS = 3 * MINUTE;
+const LOOK_AGAIN_MS = 20 * SECOND;
+const GLANCE_MS = SECOND / 2;
+
+async function readToTheEnd(session: Session, deadline: AbortSignal): Promise<Diagnosis> {
+  for (let round = 1; ; round += 1) {
+    await session.answered(deadline);
+    const diagnosis = session.judge();
+    if (session.reader.pending === 0 || round === MAX_ROUNDS) return diagnosis;
+    if (deadline.aborted) return { ...diagnosis, report: asLoading(diagnosis.report) };
+  }
+}
+
+/** Reads a live cluster once. Where one reading leaves a doubt, as over a lock that looks old, it watches a little. */
+export async function readOnce(connection: Connection, settings: Settings, namespaces?: string[]): Promise<Diagnosis> {
+  const session = new Session(connection, settings, { namespaces, goesOn: false });
+  try {
+    let diagnosis = await readToTheEnd(session, AbortSignal.timeout(LONGEST_READ_MS));
+    const patience = AbortSignal.timeout(LOOK_AGAIN_MS);
+    while (diagnosis.scene.view.inDoubt && !diagnosis.report.loading && !patience.aborted) {
+      session.reader.follow();
+      await sleep(GLANCE_MS);
+      await session.answered(patience);
+      diagnosis = session.judge();
+    }
+    if (diagnosis.report.gaps.some(({ state }) => state === 'failed')) {
+      // The reads may have failed because the API server went away, which makes the whole report stale.
+      await session.reader.checkConnection();
+      diagnosis = session.judge();
+    }
+    return diagnosis;
+  } finally {
+    session.reader.stop();
+  }
+}

@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { holdingsOf } from '@/lib/checks/certificates/holdings';
+import type { Scene } from '@/lib/checks/scene';
+import type { Operator } from '@/lib/discovery/inventory';
+import type { Reading } from '@/lib/history/reading';
+import type { Diagnosis } from '@/lib/report/diagnose';
+import type { RestartEvent } from '@/lib/report/timeline';
+import { namespaceOf, statusesOf, titleOf } from '@/lib/snapshot/objects';
+import type { Workload } from '@/lib/snapshot/schemas/workloads';
+import type { Restart } from '@/lib/snapshot/snapshot';
+import { memoizeWeakly, sortBy, uniqueBy } from '@/lib/text/collections';
+import { toIso } from '@/lib/text/time';
+
+const nameOf = ({ kind, metadata }: Workload) => `${kind}/${metadata.name}`;
+
+const templateHash = memoizeWeakly(({ spec }: Workload) =>
+  createHash('sha256').update(JSON.stringify(spec.template)).digest('hex').slice(0, 16),
+);
+
+/** A pod remembers its last restart, which is known even if nobody was watching. */
+function rememberedRestarts(scene: Scene): Restart[] {
+  return [...scene.workloads()]
+    .flatMap(({ pods }) => pods)
+    .flatMap((pod) =>
+      statusesOf(pod).flatMap(({ name: container, restartCount, lastState }) => {
+        const { finishedAt: at, reason, exitCode } = lastState.terminated ?? {};
+        const restart = { namespace: namespaceOf(pod), pod: pod.metadata.name, container, count: 1, reason, exitCode };
+        return at && restartCount ? [{ ...restart, at }] : [];
+      }),
+    );
+}
+
+function restartsIn(scene: Scene): RestartEvent[] {
+  const seen = scene.view.snapshot.observations?.restarts ?? [];
+  const all = uniqueBy(
+    [...seen, ...rememberedRestarts(scene)],
+    (r) => `${r.namespace} ${r.pod} ${r.container} ${r.at}`,
+  );
+  const owners = new Map(
+    [...scene.workloads()].flatMap(({ workload, pods }) => pods.map((pod) => [titleOf(pod), workload] as const)),
+  );
+  return all.flatMap(({ namespace, ...restart }) => {
+    const workload =
+      owners.get(titleOf({ kind: 'Pod', namespace, name: restart.pod })) ??
+      scene.inventory.workloads.namedLike(restart.pod, namespace).find((named) => namespaceOf(named) === namespace);
+    const operator = scene.operatorOf(workload);
+    return workload && operator ? [{ ...restart, operator: operator.id, workload: nameOf(workload) }] : [];
+  });
+}
+
+function certificatesOf(scene: Scene, operator: Operator): Reading['certificates'] {
+  const newestFirst = sortBy(scene.shared(holdingsOf, operator), ({ certificate }) => -certificate.notBefore);
+  const held = newestFirst.map(({ certificate, role, where, holder }) => ({
+    operator: operator.id,
+    // A pod's name would make every rollout look like a new place.
+    where: role === 'served' ? `Served by ${titleOf(holder)}` : where,
+    fingerprint: certificate.fingerprint,
+    notAfter: toIso(certificate.notAfter),
+  }));
+  return uniqueBy(held, ({ where }) => where);
+}
+
+/** What history keeps of a diagnosis. */
+export function readingOf({ report, scene }: Diagnosis): Reading {
+  const { operators } = scene.inventory;
+  return {
+    report,
+    restarts: restartsIn(scene),
+    leaders: operators.flatMap(({ id, locks }) =>
+      locks.map(({ object, holder }) => ({ operator: id, lock: titleOf(object), holder })),
+    ),
+    templates: [...scene.workloads()].map(({ operator, workload }) => ({
+      operator: operator.id,
+      workload: nameOf(workload),
+      images: workload.spec.template.spec.containers.map(({ image }) => image),
+      hash: workload.metadata.annotations['deployment.kubernetes.io/revision'] ?? templateHash(workload),
+    })),
+    certificates: operators.flatMap((operator) => certificatesOf(scene, operator)),
+  };
+}

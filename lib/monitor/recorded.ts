@@ -1,0 +1,85 @@
+import { writeSnapshot } from '@/lib/dump';
+import type { Diagnosis } from '@/lib/report/diagnose';
+import type { Report } from '@/lib/report/schema';
+import { statusOf, worstOf } from '@/lib/report/status';
+import type { Span, Timeline } from '@/lib/report/timeline';
+import { keyOf, titleOf } from '@/lib/snapshot/objects';
+import { sortBy, unique } from '@/lib/text/collections';
+import { latest, SECOND, toMs } from '@/lib/text/time';
+import { proxy, recordedObjects } from './proxy';
+import { readingOf } from './reading';
+import type { ClusterMonitor, Proxied } from './types';
+
+const oldestFirst = <T extends { at: string }>(moments: T[]) => sortBy(moments, ({ at }) => toMs(at));
+
+function leadersIn({ scene, report }: Diagnosis): Timeline['leaders'] {
+  const { observations } = scene.view.snapshot;
+  return scene.inventory.operators.flatMap(({ id, locks }) =>
+    locks.flatMap(({ object, holder, record }) => {
+      const handovers = observations?.locks[keyOf(object)]?.handovers ?? [];
+      const terms = handovers.length > 0 ? handovers : [{ at: record?.acquireTime ?? report.asOf, holder }];
+      return terms.map((term) => ({ ...term, operator: id, lock: titleOf(object) }));
+    }),
+  );
+}
+
+/** Each operator's status since watching began, as far as the start times of its findings tell. */
+function statusesIn({ operators, findings, asOf }: Report, start: string): Timeline['statuses'] {
+  return operators.flatMap(({ id, status }) => {
+    const own = findings
+      .filter(({ operator }) => operator === id)
+      .map((finding) => ({ status: statusOf(finding), at: latest([start, finding.since]) ?? asOf }));
+    const before = (at: string) => own.filter((each) => toMs(each.at) <= toMs(at)).map((each) => each.status);
+    return unique([start, ...own.map(({ at }) => at)]).map((at) => ({
+      operator: id,
+      at,
+      status: own.length > 0 ? worstOf(before(at)) : status,
+    }));
+  });
+}
+
+/** A dump, a snapshot file or the demo. Its history is only what the recording itself holds. */
+export class RecordedMonitor implements ClusterMonitor {
+  readonly revision = 1;
+
+  constructor(readonly diagnosis: Diagnosis) {}
+
+  subscribe(): () => void {
+    return () => {};
+  }
+
+  reportAt(time: string): Report | undefined {
+    const { report } = this.diagnosis;
+    return Math.abs(toMs(time) - toMs(report.asOf)) < SECOND ? report : undefined;
+  }
+
+  timeline(span: Span, operator?: string): Timeline {
+    const { report, scene } = this.diagnosis;
+    const since = scene.view.snapshot.observations?.since;
+    const isWanted = (entry: { operator: string | null }) => !operator || entry.operator === operator;
+    const isInSpan = ({ at }: { at: string }) => toMs(at) >= toMs(span.from) && toMs(at) <= toMs(span.to);
+    const observedFrom = since && latest([since, span.from]);
+    return {
+      ...span,
+      observed:
+        observedFrom && toMs(observedFrom) <= toMs(report.asOf) ? [{ from: observedFrom, to: report.asOf }] : [],
+      restarts: oldestFirst(readingOf(this.diagnosis).restarts.filter(isWanted).filter(isInSpan)),
+      rollouts: [],
+      certificates: [],
+      leaders: oldestFirst(leadersIn(this.diagnosis).filter(isWanted)),
+      statuses: oldestFirst(statusesIn(report, since ?? report.asOf).filter(isWanted)),
+      episodes: sortBy(
+        report.findings.filter(isWanted).map((finding) => ({ finding, from: finding.since ?? report.asOf })),
+        ({ from }) => toMs(from),
+      ),
+    };
+  }
+
+  proxy(path: string, query: URLSearchParams): Promise<Proxied> {
+    return proxy(this.diagnosis, recordedObjects(this.diagnosis.scene.view.snapshot), path, query);
+  }
+
+  snapshotFile(): Buffer {
+    return writeSnapshot(this.diagnosis.scene.view.snapshot);
+  }
+}

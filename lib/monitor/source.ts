@@ -1,0 +1,53 @@
+import { contextNames, resolveTarget, type Target } from '@/lib/cluster/kubeconfig';
+import { type Config, DEFAULT_CONFIG, type Settings } from '@/lib/config/schema';
+import { readDemo, readDump } from '@/lib/dump';
+import { type Diagnosis, diagnose } from '@/lib/report/diagnose';
+import { present, unique } from '@/lib/text/collections';
+import { InputError } from '@/lib/text/input-error';
+import { MINUTE } from '@/lib/text/time';
+
+/** What to read, and how to judge it. */
+export interface SourceOptions {
+  kubeconfig?: string;
+  contexts?: string[];
+  allContexts?: boolean;
+  namespaces?: string[];
+  from?: string;
+  demo?: boolean;
+  now?: string;
+  graceMs?: number;
+  config?: Config;
+  onProgress?(progress: { files: number; bytes: number }): void;
+}
+
+export const DEFAULT_GRACE_MS = 2 * MINUTE;
+
+export function settingsFrom({ graceMs = DEFAULT_GRACE_MS, config = DEFAULT_CONFIG }: SourceOptions): Settings {
+  return { graceMs, config };
+}
+
+export async function diagnoseRecording(options: SourceOptions): Promise<Diagnosis> {
+  const { from, now, onProgress, namespaces } = options;
+  const snapshot = from === undefined ? readDemo() : await readDump(from, { now, onProgress });
+  const time = now && { asOf: now, capturedUntil: undefined };
+  return diagnose({ ...snapshot, ...time, namespaces: namespaces ?? snapshot.namespaces }, settingsFrom(options));
+}
+
+export function isRecording({ from, demo }: SourceOptions): boolean {
+  return from !== undefined || demo === true;
+}
+
+/** The contexts that were asked for; `undefined` stands for the current one. */
+export function chosenContexts({ kubeconfig, contexts = [], allContexts }: SourceOptions): (string | undefined)[] {
+  if (!allContexts) return contexts.length > 0 ? unique(contexts) : [undefined];
+  const all = contextNames(kubeconfig);
+  if (all.length === 0) throw new InputError('--all-contexts found no context in the kubeconfig.');
+  return all;
+}
+
+/** Empty only where there is no kubeconfig at all. */
+export function targetsOf(options: SourceOptions): Target[] {
+  return chosenContexts(options)
+    .map((context) => resolveTarget({ kubeconfig: options.kubeconfig, context }))
+    .filter(present);
+}

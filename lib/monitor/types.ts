@@ -1,0 +1,38 @@
+import type { Diagnosis } from '@/lib/report/diagnose';
+import type { ClusterList, Report } from '@/lib/report/schema';
+import type { Span, Timeline } from '@/lib/report/timeline';
+
+/** The reply of the route that proxies the Kubernetes API, already redacted. */
+export interface Proxied {
+  status: number;
+  contentType: 'application/json' | 'text/plain; charset=utf-8';
+  body: string;
+}
+
+/** One cluster, live or recorded, as every route and viewer shares it. */
+export interface ClusterMonitor {
+  /** The latest. Its report is the one to show; its scene holds the detail. */
+  readonly diagnosis: Diagnosis;
+  /** Grows whenever something that a page shows may have changed. */
+  readonly revision: number;
+  /** Why history is not being saved, if it should be and is not. */
+  readonly historyProblem?: string;
+  /** Our own requests to the API server over the last minute. Unset for a recording. */
+  readonly requestsPerSecond?: number;
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: () => void): () => void;
+  /** The report of an earlier moment. Undefined if nobody was watching then. */
+  reportAt(time: string): Report | undefined;
+  timeline(span: Span, operator?: string): Timeline;
+  /** GETs one object, or a pod's log, by its API path, if it belongs to an operator or a finding. */
+  proxy(path: string, query: URLSearchParams): Promise<Proxied>;
+  /** What was read, as a gzipped snapshot file. */
+  snapshotFile(): Buffer;
+}
+
+/** Every cluster of this process. */
+export interface Fleet {
+  readonly monitors: ClusterMonitor[];
+  list(): ClusterList;
+  find(clusterId: string): ClusterMonitor | undefined;
+}

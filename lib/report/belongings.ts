@@ -1,0 +1,76 @@
+import { managerOf } from '@/lib/checks/certificates/stored';
+import { resourcesOf } from '@/lib/checks/reconcile/resources';
+import type { Scene } from '@/lib/checks/scene';
+import { inspections } from '@/lib/checks/webhooks/inspection';
+import type { Operator } from '@/lib/discovery/inventory';
+import { type Kind, Kinds, KNOWN_KINDS, kindOfCrd } from '@/lib/snapshot/kinds';
+import { namespaceOf, type Ref, refOf } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import { present } from '@/lib/text/collections';
+import type { Diagnosis } from './diagnose';
+
+/** An object that a viewer may be shown. */
+export interface Belonging {
+  kind: Kind;
+  namespace?: string;
+  name: string;
+}
+
+/** Findings can point at it, though no check reads it. */
+const QUOTA: Kind = { ...Kinds.ServiceAccount, id: 'ResourceQuota', kind: 'ResourceQuota', plural: 'resourcequotas' };
+
+function ofKnownKind({ kind, namespace, name }: Ref): Belonging[] {
+  const known = [...KNOWN_KINDS, QUOTA].find((candidate) => candidate.kind === kind);
+  return known ? [{ kind: known, namespace, name }] : [];
+}
+
+/** A catalog has no workload, so its pods are found by label among those that the checks read. */
+function withCatalogPods(scene: Scene, ref: Ref): Ref[] {
+  if (ref.kind !== Kinds.CatalogSource.kind) return [ref];
+  const isItsPod = ({ metadata }: KubeObject) =>
+    metadata.namespace === ref.namespace && metadata.labels['olm.catalogSource'] === ref.name;
+  return [ref, ...scene.view.known(Kinds.Pod).filter(isItsPod).map(refOf)];
+}
+
+function installationOf(scene: Scene, { subscription, csvs = [], extension, clusterOperator }: Operator): Ref[] {
+  const refs = [subscription, ...csvs, extension, clusterOperator].filter(present).map(refOf);
+  if (!subscription) return refs;
+  const { spec, status } = subscription;
+  const namespace = namespaceOf(subscription);
+  const groups = scene.view.known(Kinds.OperatorGroup).filter((group) => namespaceOf(group) === namespace);
+  return [
+    ...refs,
+    ...groups.map(refOf),
+    ...(status.installPlanRef ? [{ kind: Kinds.InstallPlan.kind, namespace, name: status.installPlanRef.name }] : []),
+    ...withCatalogPods(scene, { kind: Kinds.CatalogSource.kind, namespace: spec.sourceNamespace, name: spec.source }),
+  ];
+}
+
+export function belongingsOf(scene: Scene, operator: Operator): Belonging[] {
+  const objects = [
+    ...operator.workloads.flatMap((workload) => [workload, ...scene.podsOf(workload)]),
+    ...operator.locks.map(({ object }) => object),
+    ...inspections(scene, operator).flatMap(({ backend, pods }) => [...backend.callers.map((c) => c.object), ...pods]),
+    ...operator.secrets.map(({ namespace, name }) => managerOf(scene, namespace, name)).filter(present),
+    ...operator.crds,
+  ];
+  const refs = [
+    ...objects.map(refOf),
+    ...operator.backends.flatMap(({ service }) => (service ? [{ kind: 'Service', ...service }] : [])),
+    ...operator.secrets.map(({ namespace, name }) => ({ kind: 'Secret', namespace, name })),
+    ...installationOf(scene, operator),
+  ];
+  const resources = scene.shared(resourcesOf, operator).flatMap(({ crd, items }) => {
+    const kind = kindOfCrd(crd);
+    return items.map(({ metadata: { namespace, name } }) => ({ kind, namespace, name }));
+  });
+  return [...refs.flatMap(ofKnownKind), ...resources];
+}
+
+/** Everything that belongs to a discovered operator or to a finding. Nothing else of the cluster is ever shown. */
+export function allBelongings({ scene, report }: Diagnosis): Belonging[] {
+  return [
+    ...scene.inventory.operators.flatMap((operator) => belongingsOf(scene, operator)),
+    ...report.findings.flatMap(({ object }) => withCatalogPods(scene, object)).flatMap(ofKnownKind),
+  ];
+}

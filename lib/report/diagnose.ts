@@ -1,0 +1,57 @@
+import { type Causes, findCauses } from '@/lib/causes';
+import { runChecks } from '@/lib/checks/run';
+import { Scene } from '@/lib/checks/scene';
+import type { Settings } from '@/lib/config/schema';
+import { discover } from '@/lib/discovery/inventory';
+import type { Snapshot } from '@/lib/snapshot/snapshot';
+import { View } from '@/lib/snapshot/view';
+import { findingsOf } from './findings';
+import { gapsOf } from './gaps';
+import { operatorReport } from './operators';
+import type { Report } from './schema';
+import { statusOf, worstOf } from './status';
+
+/** A report, and what it was made from: pages take their detail from the scene, and the monitor its reading list. */
+export interface Diagnosis {
+  report: Report;
+  scene: Scene;
+  causes: Causes;
+}
+
+/** The whole engine. It is pure: the same snapshot and settings always give the same report. */
+export function diagnose(snapshot: Snapshot, settings: Settings): Diagnosis {
+  const view = new View(snapshot);
+  const scene = new Scene(view, discover(view, settings.config), settings);
+  const { baselines, crashes } = runChecks(scene);
+  const causes = findCauses(scene);
+  const findings = findingsOf(scene, causes.faults);
+  const operators = [...baselines].map(([operator, own]) => operatorReport(scene, causes, operator, own));
+  // Finding no operator means nothing where there was nowhere to look.
+  const isBlind = !scene.inventory.workloads.readable || crashes.size > 0;
+  const { id, name, source } = snapshot.cluster;
+  const report: Report = {
+    schemaVersion: 1,
+    cluster: { id, name, source },
+    asOf: snapshot.asOf,
+    status: worstOf([
+      ...findings.map(statusOf),
+      ...operators.map(({ status }) => status),
+      isBlind ? 'unknown' : 'none',
+    ]),
+    stale: false,
+    loading: false,
+    operators,
+    findings,
+    gaps: gapsOf(view, crashes),
+  };
+  return { report: snapshot.lost ? asStale(report, snapshot.lost) : report, scene, causes };
+}
+
+/** The last known state. Whatever was wrong is still shown, but the cluster is no longer called healthy. */
+export function asStale(report: Report, staleReason: string): Report {
+  return { ...report, stale: true, staleReason, status: worstOf([report.status, 'unknown']) };
+}
+
+export function asLoading(report: Report): Report {
+  return { ...report, loading: true, status: worstOf([report.status, 'unknown']) };
+}

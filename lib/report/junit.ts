@@ -1,0 +1,68 @@
+import { escapeMarkup } from '@/lib/text/markup';
+import type { Finding, Report } from './schema';
+import { type FailLevel, findingFails } from './threshold';
+import { gapInWords, labelOf, verdictLine } from './wording';
+
+interface Case {
+  suite: string;
+  name: string;
+  outcome?: { tag: 'failure' | 'skipped'; message: string; detail: string };
+}
+
+function detailOf(finding: Finding): string {
+  const { id, summary, causedBy, evidence, fix } = finding;
+  return [
+    `${id} (${labelOf(finding)}): ${summary}`,
+    ...causedBy.map((cause) => `Caused by: ${cause}`),
+    ...evidence.map(({ source, text }) => `${source}: ${text}`),
+    `Fix: ${fix.summary}`,
+    ...fix.commands,
+  ].join('\n');
+}
+
+/** A case passes only where it is healthy. What is wrong or unknown, but below the level that fails, is skipped. */
+function casesOf(report: Report, level: FailLevel): Case[] {
+  const outcome = (message: string, findings: Finding[], isUnknown: boolean, detail = ''): Case['outcome'] => {
+    const fails = findings.some((finding) => findingFails(finding, level)) || (isUnknown && level === 'unknown');
+    return { tag: fails ? 'failure' : 'skipped', message, detail: findings.map(detailOf).join('\n\n') || detail };
+  };
+  const faults = report.findings.filter(({ severity }) => severity !== 'info');
+  const signals = report.operators.flatMap(({ id, signals: own }) =>
+    Object.entries(own).map(([name, { status, summary }]): Case => {
+      const findings = faults.filter((finding) => finding.operator === id && finding.signal === name);
+      return {
+        suite: id,
+        name,
+        outcome: status === 'healthy' ? undefined : outcome(summary, findings, status === 'unknown'),
+      };
+    }),
+  );
+  const ownerless = faults
+    .filter(({ operator }) => operator === null)
+    .map(
+      (finding): Case => ({ suite: 'cluster', name: finding.id, outcome: outcome(finding.summary, [finding], false) }),
+    );
+  const gaps = report.gaps.map(gapInWords).join('\n');
+  const coverage = report.status === 'unknown' ? outcome(verdictLine(report), [], true, gaps) : undefined;
+  return [{ suite: 'cluster', name: 'could be judged', outcome: coverage }, ...ownerless, ...signals];
+}
+
+export function renderJunit(report: Report, level: FailLevel): string {
+  const cases = casesOf(report, level);
+  const total = (tag: string) => cases.filter(({ outcome }) => outcome?.tag === tag).length;
+  const totals = `tests="${cases.length}" failures="${total('failure')}" errors="0" skipped="${total('skipped')}"`;
+  const lines = cases.map(({ suite, name, outcome }) => {
+    const body =
+      outcome &&
+      `<${outcome.tag} message="${escapeMarkup(outcome.message)}">${escapeMarkup(outcome.detail)}</${outcome.tag}>`;
+    return `    <testcase classname="${escapeMarkup(suite)}" name="${escapeMarkup(name)}">${body ?? ''}</testcase>`;
+  });
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="opvitals" ${totals}>`,
+    `  <testsuite name="${escapeMarkup(report.cluster.name)}" timestamp="${report.asOf.slice(0, 19)}" ${totals}>`,
+    ...lines,
+    '  </testsuite>',
+    '</testsuites>\n',
+  ].join('\n');
+}

@@ -1,0 +1,78 @@
+import type { Causes } from '@/lib/causes';
+import { type Fault, rankOf } from '@/lib/causes/fault';
+import { type Baseline, SIGNALS, type Signal } from '@/lib/checks/finding';
+import { resourcesOf } from '@/lib/checks/reconcile/resources';
+import { judgeResources } from '@/lib/checks/reconcile/states';
+import { listPods, type Scene } from '@/lib/checks/scene';
+import type { Caller } from '@/lib/discovery/backends';
+import type { Operator } from '@/lib/discovery/inventory';
+import { namespaceOf, statusesOf } from '@/lib/snapshot/objects';
+import { sortBy, sum, unique } from '@/lib/text/collections';
+import type { OperatorReport } from './schema';
+import { statusOf, worstOf } from './status';
+
+type Verdict = OperatorReport['signals'][Signal];
+
+const sorted = (names: string[]) => unique(names).sort();
+
+function verdictOf({ faults, settling }: Causes, operator: Operator, signal: Signal, baseline: Baseline): Verdict {
+  const isOwn = ({ affects }: Fault) => affects.some((each) => each.operator === operator && each.signal === signal);
+  const [worst] = sortBy(
+    faults.filter((fault) => fault.severity !== 'info' && isOwn(fault)),
+    rankOf,
+    ({ causes }) => causes.length > 0,
+  );
+  if (worst) return { status: statusOf(worst), summary: worst.summary };
+  const young = settling.find((fault) => fault.severity === 'critical' && isOwn(fault));
+  return young ? { status: 'unknown', summary: `Too recent to call a fault: ${young.summary}` } : baseline;
+}
+
+function restartsOf(scene: Scene, { workloads }: Operator): number | undefined {
+  const listings = workloads.map((workload) => scene.shared(listPods, workload));
+  if (listings.length === 0 || listings.some(({ unread }) => unread)) return undefined;
+  return sum(listings.flatMap(({ items }) => items.flatMap(statusesOf)).map(({ restartCount = 0 }) => restartCount));
+}
+
+function resourceCounts(scene: Scene, operator: Operator): OperatorReport['resources'] {
+  const listings = scene.shared(resourcesOf, operator);
+  const judged = listings.flatMap((listing) => scene.shared(judgeResources, listing));
+  if (judged.length === 0 && listings.every(({ unread }) => unread)) return undefined;
+  const failing = judged.filter(
+    ({ state, since }) => state !== 'ok' && state !== 'paused' && (!since || scene.hasSettled(since)),
+  );
+  return { failing: failing.length, total: judged.length, complete: listings.every(({ unread }) => !unread) };
+}
+
+export function operatorReport(
+  scene: Scene,
+  causes: Causes,
+  operator: Operator,
+  baselines: Record<Signal, Baseline>,
+): OperatorReport {
+  const { id, namespace, name, title, aliases, version, crdGroups } = operator;
+  const verdicts = SIGNALS.map((signal) => [signal, verdictOf(causes, operator, signal, baselines[signal])] as const);
+  const callers = operator.backends.flatMap((backend) => backend.callers);
+  const registrations = (type: Caller['type']) =>
+    sorted(callers.filter((caller) => caller.type === type).map(({ object }) => object.metadata.name));
+  return {
+    id,
+    namespace,
+    name,
+    title,
+    aliases,
+    version,
+    status: worstOf(verdicts.map(([, verdict]) => verdict.status)),
+    workloads: operator.workloads.map(({ kind, metadata }) => `${kind}/${metadata.name}`),
+    leases: operator.locks.map(({ object }) => ({ namespace: namespaceOf(object), name: object.metadata.name })),
+    webhookConfigurations: registrations('admission'),
+    apiServices: registrations('api'),
+    crdGroups,
+    crdKinds: sorted(operator.crds.map(({ spec }) => spec.names.kind)),
+    hooks: sorted([...callers.map((caller) => caller.name), ...operator.backends.map(({ host }) => host)]),
+    certSecrets: sorted(operator.secrets.map((secret) => secret.name)),
+    watchScope: operator.scope.namespaces,
+    restarts: restartsOf(scene, operator),
+    resources: resourceCounts(scene, operator),
+    signals: Object.fromEntries(verdicts) as OperatorReport['signals'],
+  };
+}

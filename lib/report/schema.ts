@@ -1,0 +1,96 @@
+import { z } from 'zod';
+
+// The public contract. Fields may be added; none is ever renamed or removed.
+
+export const statusSchema = z.enum(['failing', 'degraded', 'unknown', 'healthy']).describe('Worst first.');
+
+const signalName = z.enum(['workload', 'lease', 'webhooks', 'certificates', 'olm', 'reconcile']);
+const time = z.string().describe('RFC 3339.');
+const ref = z.object({ kind: z.string(), namespace: z.string().optional(), name: z.string() });
+
+const signal = z.object({
+  status: z.enum([...statusSchema.options, 'none']).describe('"none": it does not apply.'),
+  summary: z.string(),
+});
+
+export const operatorSchema = z.object({
+  id: z.string().describe('"<namespace>/<name>", stable across upgrades.'),
+  namespace: z.string(),
+  name: z.string(),
+  title: z.string().describe('What people call it.'),
+  aliases: z.array(z.string()).describe('Superseded ids, which redirect here.'),
+  version: z.string().optional(),
+  status: statusSchema,
+  workloads: z.array(z.string()).describe('"Deployment/x", the controller first.'),
+  leases: z.array(z.object({ namespace: z.string(), name: z.string() })),
+  webhookConfigurations: z.array(z.string()),
+  apiServices: z.array(z.string()),
+  crdGroups: z.array(z.string()),
+  crdKinds: z.array(z.string()),
+  hooks: z.array(z.string()).describe('The names by which errors refer to its webhooks and aggregated APIs.'),
+  certSecrets: z.array(z.string()),
+  watchScope: z.union([z.enum(['all', 'unknown']), z.array(z.string())]),
+  restarts: z.number().optional().describe('Of the containers that exist now. Unset where pods were not read.'),
+  resources: z
+    .object({ failing: z.number(), total: z.number(), complete: z.boolean() })
+    .optional()
+    .describe('Its custom resources. Unset where it has no kinds, or none was read.'),
+  signals: z.record(signalName, signal),
+});
+
+export const findingSchema = z.object({
+  id: z.string().describe('Made from the code and the object, never from a message or a pod hash.'),
+  code: z.string().describe('"<area>/<name>", stable.'),
+  title: z.string().describe('The code in a few words.'),
+  signal: signalName,
+  severity: z.enum(['critical', 'warning', 'info']),
+  confidence: z.enum(['confirmed', 'likely']),
+  operator: z.string().nullable(),
+  object: ref.describe('Where to act.'),
+  summary: z.string(),
+  impact: z.string().optional(),
+  since: time.optional(),
+  evidence: z.array(z.object({ source: z.string(), text: z.string(), command: z.string().optional() })),
+  fix: z.object({ summary: z.string(), commands: z.array(z.string()) }),
+  causedBy: z.array(z.string()).describe('Finding ids; empty for a root cause.'),
+  silenced: z.object({ reason: z.string(), until: time }).optional(),
+});
+
+const gap = z.object({
+  what: z.string(),
+  why: z.string(),
+  permission: z.string().optional(),
+  state: z.enum(['forbidden', 'failed', 'not-collected']),
+});
+
+export const reportSchema = z.object({
+  schemaVersion: z.literal(1),
+  cluster: z.object({
+    id: z.string().describe('The same for every colleague.'),
+    name: z.string(),
+    source: z.enum(['live', 'dump', 'demo']),
+  }),
+  asOf: time,
+  status: statusSchema,
+  stale: z.boolean().describe('The connection is lost, and this is the last known state.'),
+  staleReason: z.string().optional(),
+  loading: z.boolean().describe('The first reading is still under way.'),
+  operators: z.array(operatorSchema),
+  findings: z.array(findingSchema).describe('Worst first, each root cause followed by its symptoms.'),
+  gaps: z.array(gap),
+});
+
+export const clusterListSchema = z.object({
+  clusters: z.array(z.object({ id: z.string(), name: z.string(), status: statusSchema })),
+  unreachable: z
+    .array(z.object({ name: z.string(), why: z.string() }))
+    .describe('Contexts that have not yet answered, and so have no id.'),
+});
+
+export type Status = z.infer<typeof statusSchema>;
+export type SignalName = z.infer<typeof signalName>;
+export type Report = z.infer<typeof reportSchema>;
+export type OperatorReport = z.infer<typeof operatorSchema>;
+export type Finding = z.infer<typeof findingSchema>;
+export type Gap = z.infer<typeof gap>;
+export type ClusterList = z.infer<typeof clusterListSchema>;

@@ -1,0 +1,78 @@
+import { sortBy } from '@/lib/text/collections';
+import { formatTime } from '@/lib/text/time';
+import { printable } from '@/lib/text/words';
+import type { OperatorReport, Report, SignalName, Status } from './schema';
+import { SIGNAL_TITLES, statusOf, WORST_FIRST } from './status';
+import { type CauseTree, causeTrees } from './tree';
+import { gapInWords, labelOf, objectInWords, verdictLine } from './wording';
+
+type Tone = Status | 'strong' | 'faint';
+type Paint = (tone: Tone, text: string) => string;
+
+const ANSI: Record<Tone, number> = { failing: 31, degraded: 33, unknown: 35, healthy: 32, strong: 1, faint: 2 };
+const MARKS = { failing: 'FAIL', degraded: 'WARN', unknown: '?', healthy: 'ok', none: '-' };
+const SIGNAL_NAMES = Object.keys(SIGNAL_TITLES) as SignalName[];
+
+/** Text from a cluster can neither move the cursor nor start a line of its own. */
+const inert = (text: string) => printable(text).replace(/\s*\n\s*/g, ' ');
+
+function causeLines({ root, symptoms }: CauseTree, paint: Paint): string[] {
+  const field = (name: string, lines: string[]) =>
+    lines.map((line, index) => `  ${paint('faint', (index === 0 ? name : '').padEnd(9))} ${line}`);
+  const isInfo = root.severity === 'info';
+  const heading = `${paint(isInfo ? 'faint' : statusOf(root), `[${inert(labelOf(root))}]`)} ${paint('strong', inert(root.summary))}`;
+  const where = [root.code, objectInWords(root), root.operator && `operator ${root.operator}`];
+  const since = root.since && `since ${formatTime(root.since)}`;
+  const place = field('Where', [inert([...where, since].filter(Boolean).join('; '))]);
+  if (isInfo) return [heading, ...place];
+  return [
+    heading,
+    ...place,
+    ...field('Impact', root.impact ? [inert(root.impact)] : []),
+    ...field(
+      'Symptoms',
+      symptoms.map(({ finding, depth }) => inert(`${'  '.repeat(depth - 1)}└ ${finding.summary} [${finding.code}]`)),
+    ),
+    ...field(
+      'Evidence',
+      root.evidence.map(({ source, text }) => inert(`${source}: ${text}`)),
+    ),
+    ...field('Fix', [inert(root.fix.summary), ...root.fix.commands.map((command) => `  ${inert(command)}`)]),
+  ];
+}
+
+function operatorTable(operators: OperatorReport[], paint: Paint): string[] {
+  const ordered = sortBy(operators, ({ status }) => WORST_FIRST.indexOf(status));
+  const width = Math.max('OPERATOR'.length, ...operators.map(({ id }) => id.length));
+  const header = ['OPERATOR'.padEnd(width), 'STATUS  ', ...SIGNAL_NAMES.map((name) => name.toUpperCase())];
+  const rows = ordered.map(({ id, status, signals }) => {
+    const cells = SIGNAL_NAMES.map((name) => {
+      const verdict = signals[name].status;
+      return paint(verdict === 'none' ? 'faint' : verdict, MARKS[verdict].padEnd(name.length));
+    });
+    return [inert(id).padEnd(width), paint(status, status.padEnd(8)), ...cells].join('  ').trimEnd();
+  });
+  return [paint('faint', header.join('  ')), ...rows];
+}
+
+export function renderText(report: Report, { colour }: { colour: boolean }): string {
+  const paint: Paint = (tone, text) => (colour ? `\u001b[${ANSI[tone]}m${text}\u001b[0m` : text);
+  const section = (title: string, lines: string[]) =>
+    lines.length > 0 ? [paint('strong', title), ...lines.map((line) => `  ${inert(line)}`)] : [];
+  const unknowns = report.operators.flatMap(({ id, signals }) =>
+    SIGNAL_NAMES.filter((name) => signals[name].status === 'unknown').map(
+      (name) => `${id}, ${name}: ${signals[name].summary}`,
+    ),
+  );
+  const blocks = [
+    [paint(report.status, inert(verdictLine(report)))],
+    ...causeTrees(report.findings).map((tree) => causeLines(tree, paint)),
+    report.operators.length > 0 ? operatorTable(report.operators, paint) : [],
+    section('Unknown', unknowns),
+    section('Could not be read', report.gaps.map(gapInWords)),
+  ];
+  return `${blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
+}

@@ -1,0 +1,47 @@
+import { groupBy } from '@/lib/text/collections';
+import { formatTime } from '@/lib/text/time';
+import { count, listOf } from '@/lib/text/words';
+import type { Finding, Gap, Report } from './schema';
+import { WORST_FIRST } from './status';
+
+export function objectInWords({ object: { kind, namespace, name } }: Pick<Finding, 'object'>): string {
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+/** "critical, likely, silenced until …" */
+export function labelOf({ severity, confidence, silenced }: Finding): string {
+  const silence = silenced && `silenced until ${formatTime(silenced.until)} (${silenced.reason})`;
+  return [severity, confidence === 'likely' && confidence, silence].filter(Boolean).join(', ');
+}
+
+export function gapInWords({ what, why, permission }: Gap): string {
+  return `${what}: ${why}${permission ? ` Needs: ${permission}.` : ''}`;
+}
+
+/** "prod at 2030-01-31 09:00:00 UTC", with whatever makes it less than a live and whole reading. */
+export function subjectOf({ cluster, asOf, stale, staleReason, loading }: Report): string {
+  const caveats = [
+    cluster.source === 'demo' && 'demo, not a real cluster',
+    cluster.source === 'dump' && 'from a dump',
+    stale && `stale: ${staleReason}`,
+    loading && 'not read in full',
+  ].filter(Boolean);
+  return `${cluster.name} at ${formatTime(asOf)}${caveats.length > 0 ? ` (${caveats.join('; ')})` : ''}`;
+}
+
+/** "2 root causes; 9 operators: 2 failing and 7 healthy" */
+export function tallyOf({ findings, operators }: Report): string {
+  const roots = findings.filter(({ causedBy, severity }) => causedBy.length === 0 && severity !== 'info');
+  const silenced = roots.filter((root) => root.silenced).length;
+  const byStatus = groupBy(operators, ({ status }) => status);
+  const statuses = WORST_FIRST.flatMap((status) =>
+    byStatus.has(status) ? `${byStatus.get(status)?.length} ${status}` : [],
+  );
+  const causes = `${roots.length > 0 ? count(roots.length, 'root cause') : 'no root cause'}${silenced > 0 ? ` (${silenced} silenced)` : ''}`;
+  return `${causes}; ${operators.length > 0 ? `${count(operators.length, 'operator')}: ${listOf(statuses)}` : 'no operator found'}`;
+}
+
+/** The whole report in one line. */
+export function verdictLine(report: Report): string {
+  return `${report.status.toUpperCase()}: ${subjectOf(report)}: ${tallyOf(report)}.`;
+}

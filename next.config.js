@@ -1,0 +1,12 @@
+/** @type {import('next').NextConfig} */
+export default {
+  distDir: 'dist/web',
+  basePath: process.env.OPVITALS_BASE_PATH ?? '',
+  poweredByHeader: false,
+  // Compression would hold back server-sent events.
+  compress: false,
+  images: { unoptimized: true },
+  // `npm run types` checks them, and a build need not wait for that.
+  typescript: { ignoreBuildErrors: true },
+  turbopack: { root: import.meta.dirname },
+};
