@@ -4,17 +4,17 @@ import { namespaceOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import type { View } from '@/lib/snapshot/view';
 import { present, sortBy } from '@/lib/text/collections';
-import { type Backend, groupsServedBy } from './backends';
+import type { Backend } from './backends';
+import { bond } from './bond';
 import { clusterOperatorFamilies, clusterOperatorOver } from './cluster-operators';
 import type { Family } from './family';
-import { kinship, sameAccount, sameRelease } from './kinship';
 import type { Lock } from './locks';
-import { domainOf, soundsLikeController, soundsLikeHelper } from './names';
+import { soundsLikeHelper } from './names';
 import { borrowsAccountOf, olmFamilies } from './olm';
 import { findOwnership, type Ownership } from './ownership';
 import type { Workloads } from './pods';
 import type { Rbac } from './rbac';
-import { electsByFlag } from './settings';
+import { campaigns, declaresItselfOperator, looksLikeHelper } from './signs';
 
 export interface Evidence {
   view: View;
@@ -23,30 +23,6 @@ export interface Evidence {
   backends: Backend[];
   locks: Lock[];
   config: Config;
-}
-
-/** Rights that only a controller needs. They make a workload a helper of its kin, never an operator by themselves. */
-const CONTROLLER_RESOURCES = [
-  'leases',
-  'validatingwebhookconfigurations',
-  'mutatingwebhookconfigurations',
-  'apiservices',
-];
-
-function hasControllerRights(workload: Workload, rbac: Rbac): boolean {
-  return rbac
-    .ownGrants(workload)
-    .some(
-      ({ rule }) =>
-        rule.resources.some((resource) => CONTROLLER_RESOURCES.includes(resource)) &&
-        rule.verbs.some((verb) => /update|patch|\*/.test(verb)),
-    );
-}
-
-/** The last resort, where CRDs or RBAC cannot be read. */
-function declaresItselfOperator(workload: Workload): boolean {
-  const { name, labels } = workload.metadata;
-  return /(^|-)(operator|controller-manager)$/.test(name) || 'olm.owner' in labels || electsByFlag(workload) === true;
 }
 
 function configuredFamilies({ config, workloads }: Evidence): Family[] {
@@ -82,28 +58,6 @@ function inOrderOfRank(members: Workload[], { crdsOf, statusRights }: Ownership)
   );
 }
 
-/** How strongly a workload belongs with a family; 0 for not at all. */
-function bond(workload: Workload, family: Family, { backends }: Evidence, { crdsOf }: Ownership): number {
-  const groupsOf = (member: Workload) => (crdsOf.get(member) ?? []).map(({ spec }) => spec.group);
-  const members = family.workloads.filter((member) => namespaceOf(member) === namespaceOf(workload));
-  if (members.length === 0) return borrowsAccountOf(family, workload) ? 1 : 0;
-  const [own, theirs] = [groupsOf(workload), members.flatMap(groupsOf)];
-  const kin = Math.max(...members.map((member) => kinship(workload, member)));
-  const served = backends.filter((backend) => backend.workloads.includes(workload)).flatMap(groupsServedBy);
-  if (own.length === 0 || (theirs.length === 0 && !family.csvs)) {
-    const guardsTheirKinds = served.some((group) => theirs.includes(group));
-    // Two controllers can share a base image or a prefix by chance.
-    const isIndependent =
-      !soundsLikeHelper(workload) && !members.some((m) => sameRelease(workload, m) || sameAccount(workload, m));
-    return (guardsTheirKinds ? 2 : 0) + (isIndependent && kin < 2 ? 0 : kin);
-  }
-  // Both reconcile kinds of their own, so being neighbours is not enough.
-  if (borrowsAccountOf(family, workload)) return 1;
-  if (own.some((group) => theirs.includes(group))) return kin;
-  const sameDomain = own.some((group) => theirs.some((other) => domainOf(other) === domainOf(group)));
-  return sameDomain && members.some((member) => sameRelease(workload, member)) ? kin : 0;
-}
-
 /** Decides which workloads are operators, and which of them belong together. */
 export function findFamilies(evidence: Evidence): { families: Family[]; ownership: Ownership } {
   const { view, workloads, rbac, backends, locks } = evidence;
@@ -126,11 +80,10 @@ export function findFamilies(evidence: Evidence): { families: Family[]; ownershi
   const isBlind = crds.unread !== undefined || !rbac.readable;
   const isOperator = (workload: Workload) =>
     proven.has(workload) ||
-    ownership.crdsOf.has(workload) ||
-    Boolean(ownership.statusRights.get(workload)) ||
+    ownership.reconcilers.has(workload) ||
+    campaigns(workload, rbac) ||
     (isBlind && declaresItselfOperator(workload));
-  const mayHelp = (workload: Workload) =>
-    hasControllerRights(workload, rbac) || (soundsLikeController(workload) && rbac.ownGrants(workload).length > 0);
+  const mayHelp = (workload: Workload) => ownership.statusRights.has(workload) || looksLikeHelper(workload, rbac);
 
   const candidates = inOrderOfRank(
     workloads.all.filter((w) => !placed.has(w) && (isOperator(w) || mayHelp(w))),
@@ -145,7 +98,7 @@ export function findFamilies(evidence: Evidence): { families: Family[]; ownershi
       ? clusterOperatorOver(families, namespaceOf(workload), workload.metadata.name)
       : undefined;
     const [closest] = sortBy(
-      families.map((family) => ({ family, bond: bond(workload, family, evidence, ownership) })),
+      families.map((family) => ({ family, bond: bond(workload, family, backends, ownership) })),
       (entry) => -entry.bond,
     );
     const family = overseer ?? (closest?.bond ? closest.family : undefined);

@@ -10,7 +10,7 @@ import { type Backend, findBackends, groupsServedBy } from './backends';
 import { clusterOperatorOver } from './cluster-operators';
 import type { Family } from './family';
 import { findFamilies } from './grouping';
-import { contenderFor, findLocks, holderPod, type Lock } from './locks';
+import { contenderFor, findLocks, holderPod, type Lock, solePod } from './locks';
 import { mainImageOf, overlap, wordsOf, wordsOfWorkload } from './names';
 import type { Ownership } from './ownership';
 import { Workloads } from './pods';
@@ -124,7 +124,7 @@ function assignLocks(locks: Lock[], operators: Operator[], view: View, workloads
       : operator
         ? view.known(Kinds.Pod).filter((pod) => namespaceOf(pod) === namespace)
         : [];
-    operator?.locks.push({ ...lock, workload, pod: holderPod(lock, pods) });
+    operator?.locks.push({ ...lock, workload, pod: holderPod(lock, pods) ?? solePod(lock, pods) });
   }
 }
 

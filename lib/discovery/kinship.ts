@@ -2,12 +2,23 @@ import { accountOf, namespaceOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { overlap, repositoryOf, wordsOf } from './names';
 
-const RELEASE_LABELS = ['app.kubernetes.io/instance', 'app.kubernetes.io/part-of', 'app.kubernetes.io/name', 'release'];
+const RELEASE_LABELS = [
+  'app.kubernetes.io/instance',
+  'app.kubernetes.io/part-of',
+  'app.kubernetes.io/name',
+  'release',
+  'app',
+];
 /** Values that a scaffold leaves in every project. */
 const SCAFFOLD_VALUES = ['controller-manager', 'deployment', 'controller', 'operator', 'manager', 'webhook'];
 
-function publisherOf(workload: Workload): string {
-  return repositoryOf(workload).replace(/\/[^/]*$/, '');
+export function samePublisher(a: Workload, b: Workload): boolean {
+  const publisherOf = (workload: Workload) => repositoryOf(workload).replace(/\/[^/]*$/, '');
+  return publisherOf(a) === publisherOf(b);
+}
+
+export function sameImage(a: Workload, b: Workload): boolean {
+  return repositoryOf(a) !== '' && repositoryOf(a) === repositoryOf(b);
 }
 
 function stemOf({ metadata }: Workload): string {
@@ -22,9 +33,7 @@ export function sameRelease(a: Workload, b: Workload): boolean {
     const value = a.metadata.labels[label];
     return value && value === b.metadata.labels[label] && !SCAFFOLD_VALUES.includes(value);
   });
-  return (
-    shared && (publisherOf(a) === publisherOf(b) || overlap(wordsOf(a.metadata.name), wordsOf(b.metadata.name)) > 0)
-  );
+  return shared && (samePublisher(a, b) || overlap(wordsOf(a.metadata.name), wordsOf(b.metadata.name)) > 0);
 }
 
 export function sameAccount(a: Workload, b: Workload): boolean {
@@ -35,8 +44,8 @@ export function sameAccount(a: Workload, b: Workload): boolean {
 /** How many signs there are that two workloads were installed as one product. */
 export function kinship(a: Workload, b: Workload): number {
   if (namespaceOf(a) !== namespaceOf(b)) return 0;
-  const sameImage = repositoryOf(a) !== '' && repositoryOf(a) === repositoryOf(b);
   const namedAfter = (x: Workload, y: Workload) =>
     stemOf(y) !== '' && (stemOf(x) === stemOf(y) || x.metadata.name.startsWith(`${y.metadata.name}-`));
-  return [sameRelease(a, b), sameAccount(a, b), sameImage, namedAfter(a, b) || namedAfter(b, a)].filter(Boolean).length;
+  return [sameRelease(a, b), sameAccount(a, b), sameImage(a, b), namedAfter(a, b) || namedAfter(b, a)].filter(Boolean)
+    .length;
 }

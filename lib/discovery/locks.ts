@@ -1,6 +1,6 @@
 import { Kinds } from '@/lib/snapshot/kinds';
 import { type LockRecord, lockRecordOf } from '@/lib/snapshot/lock-record';
-import { isActive, keyOf, namespaceOf } from '@/lib/snapshot/objects';
+import { isActive, keyOf, namespaceOf, podStart } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Pod, Workload } from '@/lib/snapshot/schemas/workloads';
 import type { View } from '@/lib/snapshot/view';
@@ -112,6 +112,13 @@ export function holderPod(lock: Lock, pods: Pod[]): Pod | undefined {
     (pod) => !isActive(pod),
     (pod) => -overlap(words, wordsOf(pod.metadata.name)),
   )[0];
+}
+
+/** A holder that is only a UUID names no pod, but a lone pod that was running when the lock was taken must be it. */
+export function solePod({ holder = '', record }: Lock, pods: Pod[]): Pod | undefined {
+  const [pod, ...others] = pods.filter(isActive);
+  if (!pod || others.length > 0 || !/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(holder)) return undefined;
+  return toMs(podStart(pod)) <= toMs(record?.acquireTime) ? pod : undefined;
 }
 
 export interface Contender {

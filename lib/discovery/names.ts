@@ -46,14 +46,17 @@ export function repositoryOf(workload: Workload): string {
   return splitImage(mainImageOf(workload)).repository;
 }
 
+/** The last part of its image's repository. */
+export function programOf(workload: Workload): string {
+  return repositoryOf(workload).replace(/^.*\//, '');
+}
+
 export function soundsLikeController(workload: Workload): boolean {
-  return /operator|controller|(^|-)manager$/.test(
-    `${repositoryOf(workload).split('/').at(-1)} ${workload.metadata.name}`,
-  );
+  return /operator|controller|(^|-)manager$/.test(`${programOf(workload)} ${workload.metadata.name}`);
 }
 
 export function soundsLikeHelper({ metadata }: Workload): boolean {
-  return /webhook|injector|cert-controller|(api|metrics|package)-?server|-(server|ui|dashboard|agent)$/.test(
+  return /webhook|admission$|injector|cert-controller|(api|metrics|package)-?server|-(server|ui|dashboard|agent)$/.test(
     metadata.name,
   );
 }

@@ -1,48 +1,42 @@
 import { accountOf, namespaceOf } from '@/lib/snapshot/objects';
-import type { Crd, PolicyRule } from '@/lib/snapshot/schemas/extensions';
+import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
-import { groupBy, memoizeWeakly, sum } from '@/lib/text/collections';
-import { overlap, soundsLikeController, wordsOf, wordsOfWorkload } from './names';
+import { groupBy, memoizeWeakly, unique } from '@/lib/text/collections';
+import { sameRelease } from './kinship';
+import { domainOf, overlap, programOf, soundsLikeController, wordsOf, wordsOfWorkload } from './names';
 import type { Workloads } from './pods';
-import { type Rbac, ruleAllows } from './rbac';
+import type { Rbac } from './rbac';
+import { awaitsCrds, type Holding, holdingsOf, isUnconfined } from './rights';
 
 /** Who reconciles which CRD. */
 export interface Ownership {
   crdsOf: Map<Workload, Crd[]>;
   /** For how many CRDs a workload may write status, whether or not it owns them. */
   statusRights: Map<Workload, number>;
+  /** Those that own a CRD, or whose RBAC is plainly that of a controller. */
+  reconcilers: Set<Workload>;
 }
 
-export function hasStatusSubresource({ spec }: Crd): boolean {
-  return [spec, ...spec.versions].some(({ subresources }) => subresources?.status !== undefined);
-}
-
-type Right = 'status' | 'object';
-
-/** Judges only rules that name the group: a wildcard proves no ownership. */
-function rightOver(crd: Crd, rules: PolicyRule[]): Right | undefined {
-  const { group, names } = crd.spec;
-  const may = (resource: string, ...verbs: string[]) =>
-    rules.some((rule) => verbs.some((verb) => ruleAllows(rule, { verb, group, resource })));
-  const manages = may(names.plural, 'update', 'patch') && may(names.plural, 'watch');
-  const namesStatus = rules.some(({ resources }) => resources.includes(`${names.plural}/status`));
-  if (may(`${names.plural}/status`, 'update', 'patch') && (namesStatus || may(names.plural, 'watch'))) return 'status';
-  // Without the subresource, status is written with the object.
-  if (manages && !hasStatusSubresource(crd)) return 'status';
-  return manages ? 'object' : undefined;
-}
+/** Kinds that a framework uses to let its operators find each other. */
+const FRAMEWORK_KIND = /KopfPeering$/;
 
 const wordsOfCrd = memoizeWeakly(({ spec }: Crd) => wordsOf([spec.group, ...spec.names.categories].join(' ')));
 
-function affinity(workload: Workload, crd: Crd): number {
-  const release = workload.metadata.labels['app.kubernetes.io/instance'];
-  const sameRelease = release !== undefined && release === crd.metadata.labels['app.kubernetes.io/instance'];
-  return overlap(wordsOfCrd(crd), wordsOfWorkload(workload)) + (sameRelease ? 1 : 0);
+function releaseOf({ metadata }: Workload | Crd): string | undefined {
+  return metadata.labels['app.kubernetes.io/instance'] ?? metadata.annotations['meta.helm.sh/release-name'];
 }
 
-function closest(candidates: Workload[], crd: Crd, atLeast: number): Workload[] {
-  const best = Math.max(atLeast, ...candidates.map((workload) => affinity(workload, crd)));
-  return candidates.filter((workload) => affinity(workload, crd) === best);
+/** How many signs there are, other than rights, that a CRD came with a workload. */
+function affinity(workload: Workload, crd: Crd): number {
+  const cameTogether = releaseOf(workload) !== undefined && releaseOf(workload) === releaseOf(crd);
+  return overlap(wordsOfCrd(crd), wordsOfWorkload(workload)) + Number(cameTogether);
+}
+
+function best<T>(candidates: T[], ...scores: ((candidate: T) => number | boolean)[]): T[] {
+  return scores.reduce((left, score) => {
+    const top = Math.max(...left.map((candidate) => Number(score(candidate))));
+    return left.filter((candidate) => Number(score(candidate)) === top);
+  }, candidates);
 }
 
 /** Every pod without an account of its own has the default account's rights, so those rights do not single one out. */
@@ -52,54 +46,90 @@ function speaksForAccount(workload: Workload, workloads: Workloads): boolean {
   return workloads.in(namespaceOf(workload)).filter(isOnDefault).length === 1;
 }
 
+/** Leaves out the rights that a workload has as a client: an operator's over ServiceMonitors, a deployer's over all. */
+function withoutClients(holdings: Holding[], isPlausible: (workload: Workload) => boolean): Holding[] {
+  const byGroup = groupBy(holdings, ({ crd }) => crd.spec.group);
+  const isStrong = ({ workload, crd, right }: Holding) => right === 'status' || affinity(workload, crd) > 0;
+  return [...groupBy(holdings, ({ workload }) => workload)].flatMap(([workload, own]) => {
+    const homes = new Set(own.filter(isStrong).map(({ crd }) => domainOf(crd.spec.group)));
+    const domains = new Set(own.map(({ crd }) => domainOf(crd.spec.group)));
+    return [...groupBy(own, ({ crd }) => crd.spec.group)].flatMap(([group, held]) => {
+      if (held.some(({ right }) => right === 'status')) return held;
+      const closeness = Math.max(...held.map(({ crd }) => affinity(workload, crd)));
+      const isOutranked = byGroup.get(group)?.some((rival) => {
+        const lead = affinity(rival.workload, rival.crd) - closeness;
+        const namesStatus = rival.right === 'status' && lead === 0 && !isPlausible(workload);
+        return (lead > 0 || namesStatus) && !sameRelease(workload, rival.workload);
+      });
+      if (isOutranked) return [];
+      if (homes.size > 0) return homes.has(domainOf(group)) ? held : [];
+      return isPlausible(workload) || (domains.size === 1 && held.some(({ right }) => right === 'all')) ? held : [];
+    });
+  });
+}
+
+/** Where rights say nothing, a group goes to the workload that bears its first word and little else. */
+function namesakes(candidates: Workload[], crd: Crd): Workload[] {
+  const words = wordsOfCrd(crd);
+  const named = candidates.filter((workload) => {
+    const own = wordsOfWorkload(workload);
+    const shared = words.filter((word) => own.includes(word) || (word.length > 8 && overlap([word], own) > 0));
+    return shared.length > 0 && (shared.includes(words[0] ?? '') || !crd.spec.group.endsWith('.k8s.io'));
+  });
+  const stem = (workload: Workload) => wordsOf(workload.metadata.name);
+  return best(
+    named,
+    (workload) => affinity(workload, crd),
+    (workload) => stem(workload).length > 1 && words.some((word) => word.startsWith(stem(workload).join(''))),
+    (workload) => overlap(stem(workload), words) - stem(workload).length,
+  );
+}
+
 /** `known` are the workloads that some other signal has already shown to be operators. */
 export function findOwnership(crds: Crd[], workloads: Workloads, rbac: Rbac, known: Set<Workload>): Ownership {
-  const crdsByGroup = groupBy(crds, ({ spec }) => spec.group);
-  const rights = workloads.all
-    .filter((workload) => known.has(workload) || speaksForAccount(workload, workloads))
-    .flatMap((workload) => {
-      const named = rbac.ownGrants(workload).flatMap(({ rule }) => rule.apiGroups.map((group) => ({ group, rule })));
-      return [...groupBy(named, ({ group }) => group)].flatMap(([group, entries]) =>
-        (crdsByGroup.get(group) ?? []).map((crd) => ({
-          workload,
-          crd,
-          right: rightOver(
-            crd,
-            entries.map(({ rule }) => rule),
-          ),
-        })),
-      );
-    });
-  const rightsByCrd = groupBy(rights, ({ crd }) => crd);
-  const statusRights = new Map(
-    [...groupBy(rights, ({ workload }) => workload)].map(([workload, own]) => [
-      workload,
-      sum(own.map(({ right }) => Number(right === 'status'))),
-    ]),
+  const ownable = crds.filter(({ spec }) => !FRAMEWORK_KIND.test(spec.names.kind));
+  const crdsByGroup = groupBy(ownable, ({ spec }) => spec.group);
+  const speakers = workloads.all.filter((workload) => known.has(workload) || speaksForAccount(workload, workloads));
+  const isPlausible = (workload: Workload) => known.has(workload) || soundsLikeController(workload);
+  const holdings = withoutClients(
+    speakers.flatMap((workload) => holdingsOf(workload, rbac, crdsByGroup)),
+    isPlausible,
+  );
+  const byCrd = groupBy(holdings, ({ crd }) => crd);
+  const unexplained = speakers.filter(
+    (workload) => isUnconfined(workload, rbac) || (!rbac.readable && isPlausible(workload)),
   );
 
-  const plausible = (workload: Workload) =>
-    known.has(workload) || Boolean(statusRights.get(workload)) || soundsLikeController(workload);
-  const unconfined = workloads.all.filter(
-    (workload) =>
-      plausible(workload) &&
-      (!rbac.readable ||
-        rbac.ownGrants(workload).some(({ rule }) => rule.apiGroups.includes('*') && rule.verbs.includes('*'))),
-  );
   const ownersOf = (crd: Crd): Workload[] => {
-    const holding = (wanted: Right) =>
-      (rightsByCrd.get(crd) ?? []).filter(({ right }) => right === wanted).map(({ workload }) => workload);
-    const byStatus = closest(holding('status'), crd, 0);
-    if (byStatus.length > 0) return byStatus;
-    const byObject = closest(holding('object').filter(plausible), crd, 1);
-    return byObject.length > 0 ? byObject : closest(unconfined, crd, 1);
+    const holders = best(
+      byCrd.get(crd) ?? [],
+      ({ right }) => right !== 'object',
+      ({ workload }) => affinity(workload, crd),
+    );
+    if (holders.length > 0) return holders.map(({ workload }) => workload);
+    // An all-powerful workload that is no controller by name must at least be the very program that the group is named for.
+    const isItsProgram = (workload: Workload) => domainOf(crd.spec.group).startsWith(`${programOf(workload)}.`);
+    return namesakes(
+      unexplained.filter((workload) => isPlausible(workload) || isItsProgram(workload)),
+      crd,
+    );
   };
   const owned = groupBy(
-    crds.flatMap((crd) => ownersOf(crd).map((workload) => ({ workload, crd }))),
+    ownable.flatMap((crd) => ownersOf(crd).map((workload) => ({ workload, crd }))),
     ({ workload }) => workload,
   );
+  const writers = groupBy(
+    holdings.filter(({ right }) => right !== 'object'),
+    ({ workload }) => workload,
+  );
+  const definedGroups = groupBy(crds, ({ spec }) => spec.group);
   return {
-    crdsOf: new Map([...owned].map(([workload, pairs]) => [workload, pairs.map(({ crd }) => crd)])),
-    statusRights,
+    crdsOf: new Map([...owned].map(([workload, pairs]) => [workload, unique(pairs.map(({ crd }) => crd))])),
+    statusRights: new Map([...writers].map(([workload, own]) => [workload, own.length])),
+    reconcilers: new Set([
+      ...owned.keys(),
+      ...holdings.filter(({ right }) => right === 'status').map(({ workload }) => workload),
+      ...speakers.filter((workload) => awaitsCrds(workload, rbac, definedGroups)),
+    ]),
   };
 }

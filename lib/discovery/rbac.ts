@@ -29,6 +29,8 @@ export interface Action {
 /** Roles made for people. Operators add their kinds to them, so holding one says nothing about being an operator. */
 const USER_ROLES = ['cluster-admin', 'admin', 'edit', 'view'];
 
+const EVERYTHING: PolicyRule = { apiGroups: ['*'], resources: ['*'], verbs: ['*'], resourceNames: [] };
+
 export function accountOfWorkload(workload: Workload): Account {
   return { namespace: namespaceOf(workload), name: accountOf(workload.spec.template) };
 }
@@ -109,7 +111,9 @@ export class Rbac {
       metadata.namespace,
       roleRef.name,
     );
-    return role ? this.withAggregated(role, new Set()) : [];
+    if (role) return this.withAggregated(role, new Set());
+    // Every cluster has this role, but few dumps and no manifests do.
+    return roleRef.kind === 'ClusterRole' && roleRef.name === 'cluster-admin' ? [EVERYTHING] : [];
   }
 
   private grantsTo(subject: string): Grant[] {

@@ -32,10 +32,28 @@ export interface Scope extends Reach {
 
 /** For a product that is not in the table. `--namespace` is left out: it often names where the operator itself runs. */
 const CONVENTION: Rules = {
-  settings: ['WATCH_NAMESPACE', 'WATCH_NAMESPACES', '--watch-namespace', '--watch-namespaces', '--namespaces'],
+  settings: [
+    'WATCH_NAMESPACE',
+    'WATCH_NAMESPACES',
+    'WATCHED_NAMESPACE',
+    'WATCHED_NAMESPACES',
+    'QUARKUS_OPERATOR_SDK_NAMESPACES',
+    '--watch-namespace',
+    '--watch-namespaces',
+    '--watched-namespaces',
+    '--namespaces',
+  ],
   configKeys: [],
   whenUnset: 'all',
 };
+
+/** Under `kopf run`, `--namespace` does set the scope. */
+function conventionFor({ spec }: Workload): Rules {
+  const isKopf = spec.template.spec.containers.some(({ command, args }) =>
+    /\bkopf run\b/.test([...command, ...args].join(' ')),
+  );
+  return isKopf ? { ...CONVENTION, settings: ['--namespace', '--n'] } : CONVENTION;
+}
 
 export const OLM_SCOPE = "its OperatorGroup's target namespaces";
 export const RBAC_SCOPE = 'its RBAC';
@@ -120,7 +138,7 @@ export function scopeOf(
 ): Scope {
   if (!workload) return { namespaces: 'unknown', source: 'no workload' };
   const known = products.find(({ scope }) => scope)?.scope;
-  const rules = known ?? CONVENTION;
+  const rules = known ?? conventionFor(workload);
   const read = (name: string | undefined) => (name ? readSetting(view, workload, name) : undefined);
   const selectorIn = (name: string | undefined) => {
     const selector = parseSelector(read(name)?.value ?? '');

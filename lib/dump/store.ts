@@ -16,6 +16,8 @@ export class Store {
   readonly clock = new Clock();
   /** How many objects were met, of any kind. */
   met = 0;
+  /** Whether any object bears the marks of an API server, as a manifest does not. */
+  isFromCluster = false;
   private readonly shelves = new Map<string, { kind: Kind; objects: Map<string, KubeObject> }>();
 
   get kinds(): Kind[] {
@@ -27,6 +29,7 @@ export class Store {
     this.met += 1;
     this.clock.see(type.kind, source);
     const metadata = record(source.metadata);
+    this.isFromCluster ||= Boolean(metadata.uid || metadata.creationTimestamp);
     const own = metadata.namespace ? String(metadata.namespace) : home;
     const kinds = kindsOf(type, own !== undefined);
     const namespace = (kinds[0]?.namespaced ?? own) ? (own ?? 'default') : undefined;

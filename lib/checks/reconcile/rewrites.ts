@@ -1,5 +1,5 @@
 import type { Operator } from '@/lib/discovery/inventory';
-import { hasStatusSubresource } from '@/lib/discovery/ownership';
+import { hasStatusSubresource } from '@/lib/discovery/rights';
 import { keyOf, lastEdited, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import { sortBy, unique } from '@/lib/text/collections';

@@ -1,4 +1,4 @@
-import { hasStatusSubresource } from '@/lib/discovery/ownership';
+import { hasStatusSubresource } from '@/lib/discovery/rights';
 import { keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { groupBy, type Some, sortBy } from '@/lib/text/collections';

@@ -12,7 +12,8 @@ export interface Claim {
   isGuess?: boolean;
 }
 
-const OLM_KINDS = [Kinds.Subscription, Kinds.Csv, Kinds.InstallPlan, Kinds.CatalogSource, Kinds.OperatorGroup];
+const OLM_KINDS: Kind[] = [Kinds.Subscription, Kinds.Csv, Kinds.InstallPlan, Kinds.CatalogSource, Kinds.OperatorGroup];
+const RBAC_KINDS = [Kinds.ClusterRole, Kinds.ClusterRoleBinding, Kinds.Role, Kinds.RoleBinding];
 const WEBHOOK_KINDS = [Kinds.ValidatingWebhooks, Kinds.MutatingWebhooks];
 
 function within(kinds: Kind[], namespaces: Iterable<string>, isGuess?: boolean): Claim[] {
@@ -53,13 +54,13 @@ function* wholeFiles(files: FileRecord[]): Generator<Claim> {
   }
 }
 
-/** It lists OLM's objects, Leases and webhooks across the cluster, then writes a file for each. Old ones left out Leases. */
+/** It lists some kinds across the cluster, then writes a file for each object. Which kinds depends on its release. */
 function* mustGather({ mustGather: image, files }: Intake): Generator<Claim> {
   const own = files.filter(({ place }) => place.layout === 'inspect');
   if (own.length === 0 || !(image || own.some(({ path }) => path.includes('must-gather')))) return;
   const seen = new Set(own.flatMap(kindsIn).map(({ id }) => id));
   for (const kind of [...OLM_KINDS, ...WEBHOOK_KINDS, Kinds.Lease, Kinds.ClusterOperator]) {
-    const isAlwaysTaken = image === 'default' && kind !== Kinds.Lease && kind !== Kinds.ClusterOperator;
+    const isAlwaysTaken = image === 'default' && OLM_KINDS.includes(kind);
     if (seen.has(kind.id) || isAlwaysTaken) yield { kind };
   }
   yield { kind: Kinds.ApiService, isGuess: true };
@@ -89,6 +90,12 @@ function* troubleshoot(intake: Intake): Generator<Claim> {
   for (const kind of customKinds(intake)) yield* kind.namespaced ? within([kind], namespaces) : [{ kind }];
 }
 
+/** Manifests have never been in a cluster. They lack its built-in roles, but give their own workloads all their rights. */
+function manifests({ store }: Intake): Claim[] {
+  const bindings = [...store.all(Kinds.ClusterRoleBinding), ...store.all(Kinds.RoleBinding)];
+  return bindings.length > 0 && !store.isFromCluster ? RBAC_KINDS.map((kind) => ({ kind })) : [];
+}
+
 export function claimsOf(intake: Intake): Claim[] {
   const sound = intake.files.filter(({ fault }) => !fault);
   const folders = groupBy(
@@ -97,6 +104,7 @@ export function claimsOf(intake: Intake): Claim[] {
   );
   return [
     ...wholeFiles(sound),
+    ...manifests(intake),
     ...[...folders.values()].flatMap((files) => [...byHand(files)]),
     // These rest on a file being absent, which proves nothing in a damaged archive.
     ...(intake.isDamaged ? [] : [...mustGather(intake), ...scylla(intake), ...troubleshoot(intake)]),
