@@ -3,6 +3,7 @@ import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readLines } from '@/lib/cluster/list-stream';
+import type { Ref } from '@/lib/snapshot/objects';
 
 /** Any Kubernetes object, as the API gives it. */
 // biome-ignore lint/suspicious/noExplicitAny: the API server validates these, and it is the judge that we want
@@ -25,6 +26,10 @@ export function unlessMissing(error: unknown): undefined {
 export function manifest(type: string, namespace: string | undefined, name: string, rest: Manifest = {}): Manifest {
   const [, apiVersion, kind] = /^(.*)\/(\w+)$/.exec(type) ?? [];
   return { apiVersion, kind, ...rest, metadata: { name, namespace, ...rest.metadata } };
+}
+
+export function refTo({ kind, metadata }: Manifest): Ref {
+  return { kind, namespace: metadata.namespace, name: metadata.name };
 }
 
 export function pluralOf(kind: string): string {

@@ -76,6 +76,20 @@ export abstract class Backend {
     await lab.apply(this.service);
   }
 
+  /** Tells the API server of it, once its pods are up. */
+  async register(): Promise<void> {
+    await this.endpointsSettled();
+    await this.trust(this.ca);
+  }
+
+  /** All the steps, for a workload that does nothing else. */
+  async deploy(): Promise<this> {
+    await this.prepare();
+    await this.workload.deploy();
+    await this.register();
+    return this;
+  }
+
   /** A certificate for this Service, right unless the options say otherwise. */
   issue(options: CertificateOptions = {}, ca = this.ca): Promise<Identity> {
     return ca.issue({ dns: [this.host, `${this.host}.cluster.local`], ...options });
@@ -107,7 +121,7 @@ export abstract class Backend {
   }
 
   /** Waits until the Service's endpoints are as ready as the pods. */
-  protected async endpointsSettled(): Promise<void> {
+  private async endpointsSettled(): Promise<void> {
     const { lab, namespace, pods } = this.workload;
     const wanted = pods.filter((pod) => pod.running && pod.state.ready !== false).length;
     await until(`the endpoints of ${this.host}`, async () => {

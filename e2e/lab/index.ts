@@ -1,4 +1,5 @@
-export { type Manifest, manifest } from './api';
+export { AggregatedApi } from './aggregated-api';
+export { type Manifest, manifest, refTo } from './api';
 export { Election } from './election';
 export { type Lab, startLab } from './lab';
 export { goLog, klog, render, zap } from './log-formats';

@@ -45,11 +45,6 @@ export class Webhook extends Backend {
     return { kind: this.configuration.kind, name: this.configuration.metadata.name };
   }
 
-  async register(): Promise<void> {
-    await this.endpointsSettled();
-    await this.trust(this.ca);
-  }
-
   async trust(ca: Pick<Identity, 'bundle'> | undefined): Promise<void> {
     const hook = {
       name: this.name,
@@ -72,7 +67,7 @@ export class Webhook extends Backend {
 
   protected handlerFor(): RequestListener {
     return async (request, response) => {
-      const body = request.method === 'POST' && (await json(request).catch(() => undefined));
+      const body = /^\/(validate|convert)\b/.test(request.url ?? '') && (await json(request).catch(() => undefined));
       if (!body) response.writeHead(404).end('404 page not found');
       else response.setHeader('Content-Type', 'application/json').end(JSON.stringify(review(body as Manifest)));
     };

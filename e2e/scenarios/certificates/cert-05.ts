@@ -9,7 +9,7 @@ export default scenario({
     await webhook.serve(webhook.stored);
     return {
       roots: [
-        { code: 'certificate/wrong-name', object: webhook.secretRef, says: ['Common Name'], fix: [webhook.host] },
+        { code: 'certificate/name-mismatch', object: webhook.secretRef, says: ['Common Name'], fix: [webhook.host] },
       ],
       async repair() {
         await webhook.store(await webhook.issue());

@@ -1,0 +1,35 @@
+import { refTo, scenario } from '@/e2e/lab';
+import { manageWithCertManager } from './_cert-manager';
+
+export default scenario({
+  title: "The Certificate lacks the release prefix that the webhook's Service has",
+  source: 'https://github.com/zilliztech/milvus-operator/pull/513',
+  async stage(lab) {
+    const dns = ['svc', 'svc.cluster.local'].map(
+      (suffix) => `milvus-operator-webhook-service.${lab.name('milvus-operator')}.${suffix}`,
+    );
+    const { webhook } = await lab.operator({
+      name: 'milvus-operator',
+      webhook: { service: 'prod-milvus-operator-webhook-service', certificate: { dns } },
+    });
+    const { certificate } = await manageWithCertManager(webhook, dns);
+    const stop = lab.every(500, async () => {
+      const { spec, metadata } = (await lab.api.get(certificate)) ?? {};
+      if (metadata.generation === 1) return;
+      stop();
+      await webhook.store(await webhook.issue({ dns: spec.dnsNames }));
+      await webhook.serve(webhook.stored);
+    });
+    return {
+      roots: [
+        {
+          code: 'certificate/name-mismatch',
+          object: refTo(certificate),
+          severity: 'critical',
+          says: [`not for ${webhook.host}`],
+        },
+      ],
+      repair: 'suggested',
+    };
+  },
+});

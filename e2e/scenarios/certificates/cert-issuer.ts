@@ -1,0 +1,39 @@
+import { refTo, scenario } from '@/e2e/lab';
+import { DAY, HOUR } from '@/lib/text/time';
+import { condition, manageWithCertManager } from './_cert-manager';
+
+export default scenario({
+  title: 'The certificate expired because its Issuer lost its CA',
+  async stage(lab) {
+    const operator = await lab.operator({
+      name: 'volume-operator',
+      webhook: { certificate: { age: 90 * DAY, left: -HOUR } },
+    });
+    const { webhook } = operator;
+    const { issuer } = await manageWithCertManager(webhook);
+    const failure = condition(
+      'Ready',
+      'False',
+      'ErrGetKeyPair',
+      'Error getting keypair for CA issuer: secret "webhook-ca" not found',
+    );
+    await lab.api.setStatus(issuer, { conditions: [failure] });
+    await operator.complainOfAdmission();
+    return {
+      roots: [
+        {
+          code: 'certificate/issuer-not-ready',
+          object: refTo(issuer),
+          severity: 'critical',
+          says: ['webhook-ca'],
+          symptoms: ['certificate/not-issued', 'certificate/expired', 'reconcile/blocked'],
+        },
+      ],
+      async repair() {
+        await webhook.store(await webhook.issue());
+        await manageWithCertManager(webhook);
+        await webhook.serve(webhook.stored);
+      },
+    };
+  },
+});

@@ -1,0 +1,41 @@
+import { manifest, scenario, until } from '@/e2e/lab';
+
+export default scenario({
+  title: 'Webhook configurations outlive the uninstall, and block most writes',
+  source: 'https://github.com/deployKF/deployKF/pull/26',
+  alone: true,
+  async stage(lab) {
+    const namespace = await lab.namespace('kyverno');
+    const configure = (type: string, name: string) => {
+      const hook = {
+        name,
+        admissionReviewVersions: ['v1'],
+        sideEffects: 'None',
+        clientConfig: { service: { namespace, name: 'kyverno-svc' } },
+        rules: [{ apiGroups: ['', 'apps'], apiVersions: ['*'], operations: ['CREATE', 'UPDATE'], resources: ['*'] }],
+      };
+      const kind = `admissionregistration.k8s.io/v1/${type}WebhookConfiguration`;
+      return lab.apply(
+        manifest(kind, undefined, lab.name(`kyverno-resource-${type.toLowerCase()}-webhook-cfg`), { webhooks: [hook] }),
+      );
+    };
+    const [mutating, validating] = await Promise.all([
+      configure('Mutating', 'mutate.kyverno.svc-fail'),
+      configure('Validating', 'validate.kyverno.svc-fail'),
+    ]);
+    await until('writes to fail', () => lab.api.dryRun(manifest('v1/ConfigMap', 'default', 'any')));
+    const object = { kind: mutating.kind, name: mutating.metadata.name };
+    return {
+      roots: [
+        {
+          code: 'webhook/service-missing',
+          object,
+          severity: 'critical',
+          says: ['no operator is left'],
+          fix: [mutating.metadata.name, validating.metadata.name],
+        },
+      ],
+      repair: 'suggested',
+    };
+  },
+});

@@ -1,0 +1,23 @@
+import { crashLoop, scenario, Webhook, Workload } from '@/e2e/lab';
+
+export default scenario({
+  title: "The webhook's own server crashes, and blocks the operator",
+  async stage(lab) {
+    const operator = await lab.operator({ name: 'queue-operator' });
+    const server = new Workload(lab, { name: 'queue-operator-webhook', namespace: operator.namespace });
+    await new Webhook(server, operator.crd.group, { service: server.name }).deploy();
+    await server.setState(crashLoop(['panic: runtime error: invalid memory address or nil pointer dereference'], 2));
+    await operator.complainOfAdmission();
+    return {
+      roots: [
+        {
+          code: 'workload/crash-loop',
+          object: server.ref,
+          severity: 'critical',
+          symptoms: ['service/no-ready-pod', 'webhook/no-ready-endpoint', 'reconcile/blocked'],
+        },
+      ],
+      repair: () => server.repair(),
+    };
+  },
+});
