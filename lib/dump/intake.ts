@@ -1,10 +1,10 @@
 import { maskText } from '@/lib/redact/text';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import { excerpt } from '@/lib/text/words';
-import { encodingOf, whole } from './files/bytes';
+import { decoderFor, encodingOf, whole } from './files/bytes';
 import type { DumpFile, Visitor } from './files/walk';
 import { kindsOf, typeNamed } from './kinds';
-import { collectorErrorsAbout, isIgnored, logAddressOf, placeOf } from './layouts';
+import { collectorErrorsAbout, isIgnored, logAddressOf, placeOf, podOfOwnFile } from './layouts';
 import { LimitError } from './limits';
 import { Logs, Tail } from './logs';
 import { type FileRecord, ObjectFile } from './object-file';
@@ -34,7 +34,8 @@ export class Intake implements Visitor {
   constructor(readonly progress: Visitor['progress']) {}
 
   ignores(path: string): boolean {
-    return isIgnored(path.slice(path.indexOf('/')));
+    const pod = podOfOwnFile(path);
+    return pod ? this.store.has(pod) : isIgnored(path.slice(path.indexOf('/')));
   }
 
   failed(path: string, why: string, isContainer: boolean): void {
@@ -47,7 +48,7 @@ export class Intake implements Visitor {
     const { path, head } = file;
     const address = logAddressOf(path);
     if (address) return this.logs.add(address, await tailOf(file));
-    const start = new TextDecoder(encodingOf(head)).decode(head.subarray(0, 16 * 1024));
+    const start = decoderFor(head)(head.subarray(0, 16 * 1024)).replace(/^\ufeff/, '');
     const isNamedByUser = !path.includes('/');
     const failedResource = collectorErrorsAbout(path);
     if (failedResource) this.collectorErrors(path, failedResource, start);
@@ -64,9 +65,9 @@ export class Intake implements Visitor {
     if (start.includes('\0')) throw new Error('it is not text');
     const sink = new ObjectFile(path, this.store, this.logs);
     const sections = new Sections(sink);
-    const decoder = new TextDecoder(encodingOf(head));
+    const decode = decoderFor(head);
     try {
-      for await (const chunk of body) sections.write(decoder.decode(chunk, { stream: true }));
+      for await (const chunk of body) sections.write(decode(chunk));
       sections.end();
     } catch (error) {
       if (error instanceof LimitError && !error.message.includes(path)) error.message += `, in ${path}`;

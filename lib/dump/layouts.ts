@@ -1,3 +1,4 @@
+import type { Ref } from '@/lib/snapshot/objects';
 import { type Type, typeNamed } from './kinds';
 import type { LogAddress } from './logs';
 
@@ -63,6 +64,12 @@ const LOGS = [
 export function logAddressOf(path: string): LogAddress | undefined {
   const { namespace, pod, container, run } = LOGS.map((pattern) => pattern.exec(path)).find(Boolean)?.groups ?? {};
   return namespace && pod && container ? { namespace, pod, container, previous: run === 'previous' } : undefined;
+}
+
+/** `oc adm inspect` writes each pod into its namespace's list, and again into a file of its own. */
+export function podOfOwnFile(path: string): Ref | undefined {
+  const [, namespace, name] = /\/namespaces\/([^/]+)\/pods\/([^/]+)\/\2\.yaml$/.exec(path) ?? [];
+  return name ? { kind: 'Pod', namespace, name } : undefined;
 }
 
 const IGNORED = new RegExp(

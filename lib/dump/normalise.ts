@@ -23,7 +23,9 @@ function secret(raw: Raw): Raw | undefined {
 }
 
 /** The events.k8s.io API serves the same events under other field names. */
-function event(raw: Raw): Raw {
+function event(raw: Raw): Raw | undefined {
+  // Its kind would leave it out too, but only after projecting it, and most events are these.
+  if (raw.type === 'Normal') return undefined;
   if (!raw.regarding) return raw;
   return {
     ...raw,

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Kind, Kinds, project } from '@/lib/snapshot/kinds';
-import { keyOf } from '@/lib/snapshot/objects';
+import { keyOf, type Ref } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import { Clock } from './clock';
 import { kindsOf, type Raw, record, type Type } from './kinds';
@@ -41,6 +41,10 @@ export class Store {
       this.keep(kind, object);
     }
     return { kinds, namespace: namespace && detached(namespace) };
+  }
+
+  has(ref: Ref): boolean {
+    return this.shelves.get(ref.kind)?.objects.has(keyOf(ref)) ?? false;
   }
 
   all<T extends KubeObject>(kind: Kind<T>): T[] {

@@ -93,14 +93,15 @@ const json: Format = (text) => {
 };
 
 const klog: Format = (text, reference) => {
-  const [, letter, month, day, clock, body = ''] =
+  const [, letter, month, day, clock = '', body = ''] =
     /^([IWEF])(\d\d)(\d\d) ([\d:.]{8,18}) +\d+ [^\]]{1,200}\] ?(.*)$/s.exec(text) ?? [];
   if (!letter) return undefined;
   // klog writes no year: take the latest that does not put the line in the future.
   const year = new Date(reference).getUTCFullYear();
+  const [hour = 0, minute = 0, second = 0] = clock.split(':').map(Number);
   const time = [year, year - 1]
-    .map((y) => timeOf(`${y}-${month}-${day} ${clock}`))
-    .find((ms) => ms && ms < reference + DAY);
+    .map((y) => Date.UTC(y, Number(month) - 1, Number(day), hour, minute, 0, Math.round(second * 1e6) / 1000))
+    .find((ms) => ms < reference + DAY);
   const [, quoted, rest = ''] =
     /^(?:[\w/.-]{1,100}:? (?:"msg"=)?|"msg"=)?("(?:[^"\\]|\\.)*")($| "?[\w.-]+"?=.*)/s.exec(body) ?? [];
   return quoted

@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import { formatBytes, LIMITS, LimitError } from '../limits';
 
 export type Bytes = AsyncIterable<Buffer>;
@@ -51,4 +52,16 @@ export function encodingOf(head: Buffer): 'utf-8' | 'utf-16le' | 'utf-16be' {
   const [a, b, c, d] = head;
   if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return 'utf-16le';
   return (a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d) ? 'utf-16be' : 'utf-8';
+}
+
+/** Decodes a stream that starts with `head`, a chunk at a time. A byte order mark may stay in the text. */
+export function decoderFor(head: Buffer): (chunk: Buffer) => string {
+  const encoding = encodingOf(head);
+  if (encoding === 'utf-8') {
+    // Faster than TextDecoder, and its ASCII takes half the memory.
+    const decoder = new StringDecoder();
+    return (chunk) => decoder.write(chunk);
+  }
+  const decoder = new TextDecoder(encoding);
+  return (chunk) => decoder.decode(chunk, { stream: true });
 }

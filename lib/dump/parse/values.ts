@@ -33,7 +33,7 @@ function checkAliases(root: unknown): void {
 export function parseYaml(text: string): unknown {
   try {
     const value = yaml.load(text, OPTIONS);
-    if (/[\s[{,]&[^\s&]/.test(text)) checkAliases(value);
+    if (text.includes('&') && text.includes('*')) checkAliases(value);
     return value;
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;

@@ -1,5 +1,5 @@
 import { LIMITS } from '../limits';
-import { prune } from './prune';
+import { headerIfUnread, prune } from './prune';
 import type { Sink } from './sink';
 import { Piece, parseYaml } from './values';
 
@@ -35,7 +35,7 @@ export class YamlDocument {
     if (dash) {
       this.endItem();
       this.item = new Piece(number);
-    } else if (!/^[\s#]|^-(\s|$)/.test(line)) {
+    } else if (line[0] !== ' ' && !/^[\s#]|^-(\s|$)/.test(line)) {
       const key = YAML_KEY.exec(line)?.[1];
       // Outputs that were appended to one file have no separator.
       if (!key || (this.keys.has(key) && (key === 'apiVersion' || key === 'kind' || key === 'items'))) return false;
@@ -79,9 +79,12 @@ export class YamlDocument {
   }
 
   private parseItem(text: string): unknown {
-    const hasAnchor = ANCHOR.test(text);
+    const kind = KIND.exec(text)?.[1];
+    const hasAnchor = text.includes(' &') && ANCHOR.test(text);
+    const header = hasAnchor ? undefined : headerIfUnread(text, kind);
+    if (header) return header;
     const earlier = this.anchored && text.includes(' *') ? this.anchored : '';
-    const values = parseYaml(earlier + (hasAnchor ? text : prune(text, KIND.exec(text)?.[1])));
+    const values = parseYaml(earlier + (hasAnchor ? text : prune(text, kind)));
     if (hasAnchor && this.anchored.length < LIMITS.objectSize / 32) this.anchored += text;
     return Array.isArray(values) ? values.at(-1) : undefined;
   }
