@@ -2,15 +2,18 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from '@/lib/text/input-error';
 import manifest from '@/package.json';
 import { checkCommand } from './check';
+import { mcpCommand } from './mcp';
 import { openCommand } from './open';
 import { dropBlankVariables } from './options';
+import { rbacCommand } from './rbac';
 import { serveCommand } from './serve';
 import { snapshotCommand } from './snapshot';
 import { tell } from './terminal';
 
 const program = new Command('opvitals').description(manifest.description).version(manifest.version);
 program.addCommand(serveCommand, { isDefault: true });
-for (const command of [checkCommand, snapshotCommand, openCommand]) program.addCommand(command);
+for (const command of [checkCommand, snapshotCommand, openCommand, rbacCommand, mcpCommand])
+  program.addCommand(command);
 for (const command of [program, ...program.commands]) command.exitOverride();
 // Words that are no command land in the default one.
 serveCommand.configureOutput({

@@ -3,7 +3,8 @@ import { clusterListSchema } from '@/lib/report/schema';
 import { localPart, urls } from '@/lib/report/urls';
 import { InputError } from '@/lib/text/input-error';
 import { SECOND } from '@/lib/text/time';
-import { type ServeFlags, serve, withServeFlags } from './serve';
+import { serve } from './serve';
+import { type ServeFlags, withServeFlags } from './serve-options';
 import { print, tell } from './terminal';
 
 /** The clusters of an instance that already runs here, if one does. */

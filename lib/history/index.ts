@@ -11,7 +11,8 @@ import { Recorder } from './recorder';
 import { enforce, type Limits } from './retention';
 
 export interface HistoryOptions extends Limits {
-  dataDir: string;
+  /** Unset to keep it in memory only. */
+  dataDir?: string;
 }
 
 export const HISTORY_FILE = 'history.sqlite';
@@ -35,9 +36,9 @@ export class History {
   }
 
   static async open(options: HistoryOptions): Promise<History> {
-    const file = path.join(options.dataDir, HISTORY_FILE);
+    const file = options.dataDir ? path.join(options.dataDir, HISTORY_FILE) : ':memory:';
     try {
-      mkdirSync(options.dataDir, { recursive: true, mode: 0o700 });
+      if (options.dataDir) mkdirSync(options.dataDir, { recursive: true, mode: 0o700 });
       return new History(await openDatabase(file), options);
     } catch (error) {
       const inMemory = await openDatabase(':memory:').catch(() => undefined);

@@ -7,10 +7,17 @@ import { InputError } from '@/lib/text/input-error';
 import { SECOND } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
 import { LiveMonitor } from './live';
+import { type PrometheusOptions, RestartBackfill } from './prometheus';
 import { RecordedMonitor } from './recorded';
 import { connect } from './session';
 import { chosenContexts, diagnoseRecording, isRecording, type SourceOptions, settingsFrom, targetsOf } from './source';
 import type { ClusterMonitor, Fleet } from './types';
+
+export interface FleetOptions {
+  source: SourceOptions;
+  history: HistoryOptions;
+  prometheus?: PrometheusOptions;
+}
 
 const RETRY_MS = 15 * SECOND;
 
@@ -23,20 +30,24 @@ export class RunningFleet implements Fleet {
   private history?: History;
 
   /** Resolves once there is a cluster to show. With no kubeconfig, that is the demo. */
-  static async start(options: SourceOptions, historyOptions: HistoryOptions): Promise<RunningFleet> {
-    const fleet = new RunningFleet();
-    const contexts = chosenContexts(isRecording(options) ? {} : options);
-    if (isRecording(options) || (!options.allContexts && targetsOf(options).length === 0)) {
-      fleet.monitors = [new RecordedMonitor(await diagnoseRecording(options))];
-      return fleet;
+  async start(options: FleetOptions): Promise<void> {
+    const { source } = options;
+    const contexts = chosenContexts(source);
+    if (options.prometheus && contexts.length > 1) {
+      throw new InputError('--prometheus-url holds the restarts of one cluster, so it takes a single context.');
     }
-    const history = await History.open(historyOptions);
-    fleet.history = history;
+    if (isRecording(source) || (contexts[0] === undefined && targetsOf(source).length === 0)) {
+      this.monitors = [new RecordedMonitor(await diagnoseRecording(source))];
+      return;
+    }
+    // A context that the kubeconfig lacks is a slip of the hand, and waiting would not mend it.
+    if (!source.allContexts) targetsOf(source);
+    const history = await History.open(options.history);
+    this.history = history;
     try {
-      await Promise.any(contexts.map((context) => fleet.enrol(context, options, history)));
-      return fleet;
+      await Promise.any(contexts.map((context) => this.enrol(context, options, history)));
     } catch (error) {
-      fleet.stop();
+      this.stop();
       const { errors } = error as AggregateError;
       throw errors.find((each) => !(each instanceof InputError)) ?? new InputError(errors.map(messageOf).join('\n'));
     }
@@ -64,17 +75,21 @@ export class RunningFleet implements Fleet {
   }
 
   /** Rejects if the first attempt fails, and goes on trying all the same. */
-  private async enrol(context: string | undefined, options: SourceOptions, history: History): Promise<void> {
+  private async enrol(context: string | undefined, options: FleetOptions, history: History): Promise<void> {
+    const { source, prometheus } = options;
     const name = context ?? 'the current context';
     if (!this.unreachable.has(name)) this.unreachable.set(name, 'Connecting.');
     try {
-      const [target] = targetsOf({ kubeconfig: options.kubeconfig, contexts: context ? [context] : [] });
+      const [target] = targetsOf({ kubeconfig: source.kubeconfig, contexts: context ? [context] : [] });
       if (!target) throw new InputError('The kubeconfig is gone.');
-      const connection = await connect(target, options.now);
+      const connection = await connect(target, source);
       // Two contexts can lead to one cluster.
       if (this.live.has(connection.cluster.id) || this.lifetime.signal.aborted) connection.client.dropConnections();
       else {
-        const monitor = new LiveMonitor(connection, settingsFrom(options), history, options.namespaces);
+        const monitor = new LiveMonitor(connection, settingsFrom(source), history, {
+          namespaces: source.namespaces,
+          backfill: prometheus && new RestartBackfill(prometheus),
+        });
         this.live.set(connection.cluster.id, monitor);
         await monitor.ready;
         this.monitors = sortBy([...this.monitors, monitor], ({ diagnosis }) => diagnosis.report.cluster.name);

@@ -12,7 +12,7 @@ export async function checkOnce(options: SourceOptions): Promise<Diagnosis> {
   const [target, another] = targetsOf(options);
   if (!target) throw new InputError('No kubeconfig was found. Name one with --kubeconfig, or use --from or --demo.');
   if (another) throw new InputError('A report is of one cluster. Choose it with a single --context.');
-  return readOnce(await connect(target, options.now), settingsFrom(options), options.namespaces);
+  return readOnce(await connect(target, options), settingsFrom(options), options.namespaces);
 }
 
 /** Whether the cluster answered, yet let nothing at all be read. */

@@ -7,6 +7,7 @@ import type { Report } from '@/lib/report/schema';
 import type { Span, Timeline } from '@/lib/report/timeline';
 import { MINUTE, SECOND } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
+import type { RestartBackfill } from './prometheus';
 import { liveObjects, proxy } from './proxy';
 import { readingOf } from './reading';
 import { type Connection, Session } from './session';
@@ -33,6 +34,7 @@ export class LiveMonitor implements ClusterMonitor {
   private readonly session: Session;
   private readonly listeners = new Set<() => void>();
   private readonly lifetime = new AbortController();
+  private readonly backfill?: RestartBackfill;
   private readonly historyKey: string;
   private traffic: { at: number; requests: number }[] = [];
   private hasLoaded = false;
@@ -43,8 +45,9 @@ export class LiveMonitor implements ClusterMonitor {
     private readonly connection: Connection,
     settings: Settings,
     private readonly history: History,
-    namespaces?: string[],
+    { namespaces, backfill }: { namespaces?: string[]; backfill?: RestartBackfill } = {},
   ) {
+    this.backfill = backfill;
     // An instance that sees only some namespaces must not end the findings of one that sees them all.
     this.historyKey = [connection.cluster.id, ...(namespaces ?? []).toSorted()].join(' ');
     this.session = new Session(connection, settings, { namespaces, goesOn: true });
@@ -61,7 +64,7 @@ export class LiveMonitor implements ClusterMonitor {
   }
 
   get historyProblem(): string | undefined {
-    return this.history.problem;
+    return this.history.problem ?? this.backfill?.problem;
   }
 
   get requestsPerSecond(): number {
@@ -79,7 +82,8 @@ export class LiveMonitor implements ClusterMonitor {
   }
 
   timeline(span: Span, operator?: string): Timeline {
-    return this.history.timeline(this.historyKey, span, operator);
+    const own = this.history.timeline(this.historyKey, span, operator);
+    return this.backfill?.fill(own, operator) ?? own;
   }
 
   proxy(path: string, query: URLSearchParams): Promise<Proxied> {
@@ -153,6 +157,7 @@ export class LiveMonitor implements ClusterMonitor {
     this.traffic = [...this.traffic.filter(({ at }) => sample.at - at < MINUTE), sample];
     if (next.report.stale || next.report.loading) this.history.pause(this.historyKey);
     else this.history.record(this.historyKey, readingOf(next));
+    if (this.hasLoaded) void this.backfill?.refresh(next);
     for (const listener of this.listeners) listener();
   }
 }

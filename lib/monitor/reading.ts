@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { holdingsOf } from '@/lib/checks/certificates/holdings';
+import { holdingsOf, placeOf } from '@/lib/checks/certificates/holdings';
 import type { Scene } from '@/lib/checks/scene';
 import type { Operator } from '@/lib/discovery/inventory';
 import type { Reading } from '@/lib/history/reading';
@@ -30,16 +30,12 @@ function rememberedRestarts(scene: Scene): Restart[] {
     );
 }
 
-function restartsIn(scene: Scene): RestartEvent[] {
-  const seen = scene.view.snapshot.observations?.restarts ?? [];
-  const all = uniqueBy(
-    [...seen, ...rememberedRestarts(scene)],
-    (r) => `${r.namespace} ${r.pod} ${r.container} ${r.at}`,
-  );
+/** Ties each restart to its operator, even where the pod is gone, and leaves out the others. */
+export function attributeRestarts(scene: Scene, restarts: Restart[]): RestartEvent[] {
   const owners = new Map(
     [...scene.workloads()].flatMap(({ workload, pods }) => pods.map((pod) => [titleOf(pod), workload] as const)),
   );
-  return all.flatMap(({ namespace, ...restart }) => {
+  return restarts.flatMap(({ namespace, ...restart }) => {
     const workload =
       owners.get(titleOf({ kind: 'Pod', namespace, name: restart.pod })) ??
       scene.inventory.workloads.namedLike(restart.pod, namespace).find((named) => namespaceOf(named) === namespace);
@@ -48,16 +44,22 @@ function restartsIn(scene: Scene): RestartEvent[] {
   });
 }
 
+function restartsIn(scene: Scene): RestartEvent[] {
+  const all = [...(scene.view.snapshot.observations?.restarts ?? []), ...rememberedRestarts(scene)];
+  return attributeRestarts(
+    scene,
+    uniqueBy(all, ({ namespace, pod, container, at }) => [namespace, pod, container, at].join()),
+  );
+}
+
 function certificatesOf(scene: Scene, operator: Operator): Reading['certificates'] {
   const newestFirst = sortBy(scene.shared(holdingsOf, operator), ({ certificate }) => -certificate.notBefore);
-  const held = newestFirst.map(({ certificate, role, where, holder }) => ({
+  return uniqueBy(newestFirst, placeOf).map((holding) => ({
     operator: operator.id,
-    // A pod's name would make every rollout look like a new place.
-    where: role === 'served' ? `Served by ${titleOf(holder)}` : where,
-    fingerprint: certificate.fingerprint,
-    notAfter: toIso(certificate.notAfter),
+    where: placeOf(holding),
+    fingerprint: holding.certificate.fingerprint,
+    notAfter: toIso(holding.certificate.notAfter),
   }));
-  return uniqueBy(held, ({ where }) => where);
 }
 
 /** What history keeps of a diagnosis. */

@@ -9,6 +9,7 @@ import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import type { ClusterInfo } from '@/lib/snapshot/snapshot';
 import { toMs } from '@/lib/text/time';
 import { Observer } from './observer';
+import type { SourceOptions } from './source';
 
 /** Read before anything is judged: without these, discovery would ask by name for what they are about to bring. */
 const FIRST_RING: Kind[] = [
@@ -45,10 +46,11 @@ export interface Connection {
   cluster: ClusterInfo;
 }
 
-export async function connect(target: Target, now?: string): Promise<Connection> {
+export async function connect(target: Target, { now, clusterName }: SourceOptions = {}): Promise<Connection> {
   const client = now ? new ShiftedClient(target, now) : new ApiClient(target);
   try {
-    return { client, cluster: await identify(client) };
+    const cluster = await identify(client);
+    return { client, cluster: { ...cluster, name: clusterName ?? cluster.name } };
   } catch (error) {
     client.dropConnections();
     throw error;

@@ -11,6 +11,8 @@ export interface SourceOptions {
   kubeconfig?: string;
   contexts?: string[];
   allContexts?: boolean;
+  /** Shown instead of the context's name. */
+  clusterName?: string;
   namespaces?: string[];
   from?: string;
   demo?: boolean;

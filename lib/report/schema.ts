@@ -60,6 +60,7 @@ const gap = z.object({
   what: z.string(),
   why: z.string(),
   permission: z.string().optional(),
+  chartValue: z.string().optional().describe('The value of the Helm chart that grants the permission.'),
   state: z.enum(['forbidden', 'failed', 'not-collected']),
 });
 

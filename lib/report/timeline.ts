@@ -34,6 +34,8 @@ export interface RestartEvent extends Moment {
 export interface Timeline extends Span {
   /** When somebody was watching. Nothing is known of the time outside these, which is not the same as zero. */
   observed: Span[];
+  /** Further time for which restarts, and nothing else, are known from Prometheus. */
+  backfilled?: Span[];
   restarts: RestartEvent[];
   /** A workload's pod template changed. */
   rollouts: (Moment & { workload: string; images: string[] })[];

@@ -1,15 +1,17 @@
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { RunningFleet } from '@/lib/monitor/fleet';
 import { handOver } from '@/lib/monitor/handoff';
 import { InputError } from '@/lib/text/input-error';
 import { listOf } from '@/lib/text/words';
+import { createGate } from './auth';
 import { isLoopback, refusalOfStranger, refuse, secure } from './guard';
 import { listen } from './listen';
 import type { ServerOptions } from './options';
-import { loadWeb } from './web';
+import { builtBasePath, loadWeb } from './web';
 
 export interface RunningServer {
   url: string;
+  opsUrl?: string;
   /** What it shows, in a few words. */
   subject: string;
   stop(): void;
@@ -24,26 +26,39 @@ function subjectOf(fleet: RunningFleet, { source }: ServerOptions): string {
 }
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { host, port, allowedHosts, warn } = options;
-  if (!isLoopback(host))
-    throw new InputError(`Listening on ${host} would show the cluster to the network without authentication.`);
-  const [fleet, web] = await Promise.all([RunningFleet.start(options.source, options.history), loadWeb()]);
+  const { host, port, publicUrl, warn } = options;
+  if (!isLoopback(host) && options.token === undefined && !options.oidc) {
+    throw new InputError(
+      `Listening on ${host} needs authentication: anyone who reached the port would see what these credentials see. Give --token-file or --oidc-issuer, or stay on 127.0.0.1.`,
+    );
+  }
+  const allowedHosts = [...options.allowedHosts, ...(publicUrl ? [new URL(publicUrl).host] : [])];
+  const basePath = builtBasePath();
+  const gate = await createGate(options, basePath);
+  const fleet = new RunningFleet();
+  // Health is answered from the start, so that a slow first reading does not get the pod killed.
+  const ops = options.ops && (await (await import('./ops')).serveOps(fleet, options.ops, publicUrl, allowedHosts));
+  const [, web] = await Promise.all([fleet.start(options), loadWeb(basePath)]);
   handOver(fleet);
   const historyProblem = fleet.monitors[0]?.historyProblem;
   if (historyProblem) warn(historyProblem);
 
-  const server = createServer((request, response) => {
+  const handle = async (request: IncomingMessage, response: ServerResponse) => {
     secure(request, response);
     const refusal = refusalOfStranger(request, allowedHosts);
     if (refusal) return refuse(response, refusal);
+    if (!(await gate(request, response))) return;
     if (request.method !== 'GET' && request.method !== 'HEAD') {
       return refuse(response.setHeader('Allow', 'GET, HEAD'), { status: 405, message: 'opvitals only reads.' });
     }
-    web.handle(request, response).catch(() => response.destroy());
-  });
+    await web(request, response);
+  };
+  const server = createServer((request, response) => void handle(request, response).catch(() => response.destroy()));
   const origin = await listen(server, host, port, '--port');
+  ops?.markReady();
   return {
-    url: origin + web.basePath,
+    url: origin + basePath,
+    opsUrl: ops?.url,
     subject: subjectOf(fleet, options),
     stop() {
       server.close().closeAllConnections();

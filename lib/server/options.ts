@@ -1,12 +1,23 @@
-import type { RunningFleet } from '@/lib/monitor/fleet';
-import type { SourceOptions } from '@/lib/monitor/source';
+import type { FleetOptions } from '@/lib/monitor/fleet';
 
-export interface ServerOptions {
+export interface OidcOptions {
+  issuer: string;
+  clientId: string;
+  clientSecret?: string;
+  allowedGroups: string[];
+  groupsClaim: string;
+}
+
+export interface ServerOptions extends FleetOptions {
   port: number;
   host: string;
   /** Names that it answers to besides the local ones. */
   allowedHosts: string[];
-  source: SourceOptions;
-  history: Parameters<typeof RunningFleet.start>[1];
+  /** Where people reach it, with any path prefix and no slash at the end. */
+  publicUrl?: string;
+  token?: string;
+  oidc?: OidcOptions;
+  /** Where health and metrics are served, if anywhere. */
+  ops?: { host: string; port: number };
   warn(message: string): void;
 }

@@ -101,3 +101,8 @@ export function holdingsOf(scene: Scene, operator: Operator): Holding[] {
     ({ certificate, role }) => `${certificate.fingerprint} ${role}`,
   );
 }
+
+/** Where a certificate is, in words that outlive a pod. */
+export function placeOf({ role, holder, where }: Holding): string {
+  return role === 'served' ? `Served by ${titleOf(holder)}` : where;
+}

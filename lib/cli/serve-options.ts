@@ -1,0 +1,127 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { OidcOptions, ServerOptions } from '@/lib/server/options';
+import { InputError } from '@/lib/text/input-error';
+import { DAY } from '@/lib/text/time';
+import {
+  duration,
+  flag,
+  readText,
+  type SourceFlags,
+  several,
+  sourceFrom,
+  wholeNumber,
+  withSourceFlags,
+} from './options';
+import { tell } from './terminal';
+
+export interface ServeFlags extends SourceFlags {
+  port: number;
+  host: string;
+  allowedHost?: string[];
+  publicUrl?: string;
+  clusterName?: string;
+  dataDir?: string;
+  retention: number;
+  historyMb: number;
+  token?: string;
+  tokenFile?: string;
+  oidcIssuer?: string;
+  oidcClientId?: string;
+  oidcClientSecret?: string;
+  oidcAllowedGroup?: string[];
+  oidcGroupsClaim: string;
+  opsPort?: number;
+  opsHost?: string;
+  prometheusUrl?: string;
+  prometheusSelector?: string;
+}
+
+const port = wholeNumber(0, 65_535);
+
+function webAddress(text: string): string {
+  if (!/^https?:\/\/[^?#]+$/i.test(text) || !URL.canParse(text))
+    throw new InvalidArgumentError('It must be an http or https URL.');
+  return text;
+}
+
+const baseAddress = (text: string) => webAddress(text).replace(/\/+$/, '');
+
+export function withServeFlags(command: Command): Command {
+  const groups = {
+    'Dashboard:': [
+      flag('--port <number>', 'port to listen on; 0 picks a free one').argParser(port).default(3000),
+      flag('--host <address>', 'address to listen on; beyond loopback it needs authentication').default('127.0.0.1'),
+      flag('--allowed-host <name>', 'also answer to this Host; repeatable').argParser(several),
+      flag('--public-url <url>', 'where people reach it, for links in alerts and for OIDC').argParser(baseAddress),
+      flag('--cluster-name <name>', "what to call the cluster (default: the context's name)"),
+    ],
+    'History:': [
+      flag('--data-dir <folder>', "where history is kept (default: the user's data folder)"),
+      flag('--retention <duration>', 'how long history is kept')
+        .argParser(duration)
+        .default(30 * DAY, '30d'),
+      flag('--history-mb <number>', 'the most that history may take').argParser(wholeNumber(1, 1e6)).default(256),
+      flag('--prometheus-url <url>', 'fill restart charts from the kube-state-metrics series here').argParser(
+        baseAddress,
+      ),
+      flag('--prometheus-selector <matchers>', 'picks this cluster\'s series there, as cluster="prod"'),
+    ],
+    'Access:': [
+      flag('--token-file <file>', 'require the token in this file'),
+      flag('--token <token>', 'require this token; prefer the variable, which other users cannot see'),
+      flag('--oidc-issuer <url>', 'sign people in with this OIDC provider').argParser(webAddress),
+      flag('--oidc-client-id <id>', 'our client id there'),
+      flag('--oidc-client-secret <secret>', 'our client secret there; prefer the variable'),
+      flag('--oidc-allowed-group <group>', 'who may sign in; repeatable').argParser(several),
+      flag('--oidc-groups-claim <claim>', "the claim that lists a person's groups").default('groups'),
+    ],
+    'Health and metrics:': [
+      flag(
+        '--ops-port <number>',
+        'serve /healthz, /readyz and /metrics on this port, with no authentication',
+      ).argParser(port),
+      flag('--ops-host <address>', 'address for that port (default: as --host)'),
+    ],
+  };
+  for (const [title, options] of Object.entries(groups))
+    for (const option of options) command.addOption(option.helpGroup(title));
+  return withSourceFlags(command);
+}
+
+function userDataDir({ env, platform } = process): string {
+  if (platform === 'win32') return path.join(env.LOCALAPPDATA ?? homedir(), 'opvitals');
+  const fallback = platform === 'darwin' ? 'Library/Application Support' : '.local/share';
+  return path.join(env.XDG_DATA_HOME || path.join(homedir(), fallback), 'opvitals');
+}
+
+function oidcFrom(flags: ServeFlags): OidcOptions | undefined {
+  const { oidcIssuer: issuer, oidcClientId: clientId, oidcAllowedGroup: allowedGroups = [] } = flags;
+  if (!issuer && !clientId && allowedGroups.length === 0) return undefined;
+  // With no group named, everyone who has an account with the provider would get in.
+  if (!issuer || !clientId || allowedGroups.length === 0) {
+    throw new InputError('OIDC needs --oidc-issuer, --oidc-client-id and at least one --oidc-allowed-group.');
+  }
+  return { issuer, clientId, allowedGroups, clientSecret: flags.oidcClientSecret, groupsClaim: flags.oidcGroupsClaim };
+}
+
+export function serverOptionsFrom(flags: ServeFlags): ServerOptions {
+  const { host, clusterName, dataDir = userDataDir(), tokenFile, opsPort, prometheusUrl } = flags;
+  if (clusterName && (flags.allContexts || (flags.context?.length ?? 0) > 1)) {
+    throw new InputError('--cluster-name names one cluster, so it takes a single context.');
+  }
+  return {
+    host,
+    port: flags.port,
+    allowedHosts: flags.allowedHost ?? [],
+    publicUrl: flags.publicUrl,
+    token: (tokenFile === undefined ? flags.token : readText(tokenFile, 'the token file'))?.trim(),
+    oidc: oidcFrom(flags),
+    ops: opsPort === undefined ? undefined : { port: opsPort, host: flags.opsHost ?? host },
+    source: { ...sourceFrom(flags), clusterName },
+    history: { dataDir: path.resolve(dataDir), retentionMs: flags.retention, maxBytes: flags.historyMb * 2 ** 20 },
+    prometheus: prometheusUrl ? { url: prometheusUrl, selector: flags.prometheusSelector } : undefined,
+    warn: tell,
+  };
+}

@@ -1,0 +1,58 @@
+import { createServer } from 'node:http';
+import { Gauge, Registry } from 'prom-client';
+import type { Fleet } from '@/lib/monitor/types';
+import { METRICS, type Sample, samplesOf } from '@/lib/report/metrics';
+import manifest from '@/package.json';
+import { isLoopback, refusalOfStranger, refuse } from './guard';
+import { listen } from './listen';
+
+/** A new registry for each scrape, so that the series of what has gone go with it. */
+function render(fleet: Fleet, publicUrl: string | undefined): Promise<string> {
+  const samples: Sample[] = [
+    ['build_info', { version: manifest.version }, 1],
+    ...fleet.list().unreachable.map(({ name }): Sample => ['stale', { cluster_id: '', cluster_name: name }, 1]),
+    ...fleet.monitors.flatMap(({ diagnosis }) => samplesOf(diagnosis, publicUrl)),
+  ];
+  const registry = new Registry();
+  for (const [metric, help] of Object.entries(METRICS)) {
+    const own = samples.filter(([name]) => name === metric);
+    const labelNames = Object.keys(own[0]?.[1] ?? {});
+    if (own.length === 0) continue;
+    const gauge = new Gauge({ name: `opvitals_${metric}`, help, labelNames, registers: [registry] });
+    for (const [, labels, value] of own) gauge.set(labels, value);
+  }
+  return registry.metrics();
+}
+
+/** Serves health and metrics, and nothing else. It has no authentication, since the kubelet and Prometheus bring none. */
+export async function serveOps(
+  fleet: Fleet,
+  { host, port }: { host: string; port: number },
+  publicUrl: string | undefined,
+  allowedHosts: string[],
+): Promise<{ url: string; markReady(): void }> {
+  let isReady = false;
+  const server = createServer(async (request, response) => {
+    // Beyond loopback it is asked for by the pod's address, which cannot be known here.
+    const refusal = isLoopback(host) ? refusalOfStranger(request, allowedHosts) : undefined;
+    const route = /^(GET|HEAD)$/.test(request.method ?? '') && request.url?.split('?')[0];
+    if (refusal) refuse(response, refusal);
+    else if (route === '/healthz' || (route === '/readyz' && isReady)) response.end('ok\n');
+    else if (route === '/readyz') refuse(response, { status: 503, message: 'The cluster has not been read yet.' });
+    else if (route !== '/metrics')
+      refuse(response, { status: 404, message: 'Only /healthz, /readyz and /metrics are here.' });
+    else {
+      const body = await Promise.resolve()
+        .then(() => render(fleet, publicUrl))
+        .catch(() => undefined);
+      if (body) response.setHeader('Content-Type', Registry.PROMETHEUS_CONTENT_TYPE).end(body);
+      else refuse(response, { status: 500, message: 'The metrics could not be made, which is a bug in opvitals.' });
+    }
+  });
+  return {
+    url: await listen(server, host, port, '--ops-port'),
+    markReady() {
+      isReady = true;
+    },
+  };
+}
