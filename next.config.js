@@ -2,6 +2,8 @@
 export default {
   distDir: 'dist/web',
   basePath: process.env.OPVITALS_BASE_PATH ?? '',
+  // Written into the build, for fetches and plain anchors: only links get the base path by themselves.
+  env: { BUILT_BASE_PATH: process.env.OPVITALS_BASE_PATH ?? '' },
   poweredByHeader: false,
   // Compression would hold back server-sent events.
   compress: false,

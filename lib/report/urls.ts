@@ -10,6 +10,9 @@ function url(segments: string[], query: Query = {}): string {
 }
 
 export const urls = {
+  home: (query?: Query) => url([], query),
+  fleet: (query?: Query) => url(['fleet'], query),
+  codes: () => url(['codes']),
   cluster: (cluster: string, query?: Query) => url(['c', cluster], query),
   /** A page of the whole cluster, such as `certificates`. */
   clusterPage: (cluster: string, page: string, query?: Query) => url(['c', cluster, page], query),
@@ -20,6 +23,8 @@ export const urls = {
     operator ? urls.operator(cluster, operator, { finding: id, at }) : urls.cluster(cluster, { finding: id, at }),
   code: (code: string) => url(['codes', ...code.split('/')]),
   clusters: () => url(['api', 'v1', 'clusters']),
+  /** A route of the whole process, such as `search`. */
+  fleetApi: (route: string, query?: Query) => url(['api', 'v1', route], query),
   /** A route beneath a cluster, such as `report`. */
   api: (cluster: string, route: string, query?: Query) =>
     url(['api', 'v1', 'clusters', cluster, ...route.split('/').filter(Boolean)], query),

@@ -1,0 +1,4 @@
+import { clusterPage } from '@/app/load';
+import { OlmPage } from '@/components/pages/olm';
+
+export default clusterPage('olm', OlmPage);

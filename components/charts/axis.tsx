@@ -1,0 +1,61 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useHere } from '@/components/live/url-state';
+import { Link } from '@/components/ui/link';
+import type { Axis } from '@/lib/report/pages/charts';
+import { RANGES, type Range } from '@/lib/report/pages/ranges';
+import { DAY, HOUR, MINUTE, toIso } from '@/lib/text/time';
+
+const TICK_EVERY: Record<Range, number> = { '1h': 15 * MINUTE, '6h': HOUR, '24h': 4 * HOUR, '7d': DAY, '30d': 5 * DAY };
+
+export function ticksOf({ from, to, range }: Axis): number[] {
+  const step = TICK_EVERY[range];
+  const first = Math.ceil(from / step) * step;
+  return Array.from({ length: Math.floor((to - first) / step) + 1 }, (_, index) => first + index * step);
+}
+
+export function tickLabel({ range }: Axis, ms: number): string {
+  return TICK_EVERY[range] >= DAY ? toIso(ms).slice(5, 10) : toIso(ms).slice(11, 16);
+}
+
+export function RangePicker({ range }: { range: Range }) {
+  const here = useHere();
+  return (
+    <nav aria-label="Time range" className="flex gap-1">
+      {Object.keys(RANGES).map((option) => (
+        <Link
+          key={option}
+          href={here({ range: option })}
+          scroll={false}
+          aria-current={option === range}
+          className="control"
+        >
+          {option}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+/** What each mark of a chart means. Every chart of time has unobserved stretches. */
+export function Legend({ children }: { children?: ReactNode }) {
+  return (
+    <p className="flex flex-wrap items-center gap-x-4 gap-y-1 text-xs text-muted">
+      {children}
+      <Key fill="url(#unobserved)">Not observed</Key>
+      <span className="ml-auto">UTC</span>
+    </p>
+  );
+}
+
+export function Key({ fill, children }: { fill: string; children: ReactNode }) {
+  return (
+    <span className="inline-flex items-center gap-1.5">
+      <svg aria-hidden="true" className="size-3 shrink-0 rounded-xs">
+        <rect width="100%" height="100%" fill={fill} />
+      </svg>
+      {children}
+    </span>
+  );
+}

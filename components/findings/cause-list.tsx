@@ -1,0 +1,140 @@
+'use client';
+
+import { ChevronDown, CornerDownRight } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { setParams, useParam } from '@/components/live/url-state';
+import { Ago } from '@/components/shell/frame';
+import { Disclosure } from '@/components/ui/blocks';
+import { StatusBadge, StatusMark, Tag, toneOf } from '@/components/ui/status';
+import type { Finding } from '@/lib/report/schema';
+import type { CauseTree } from '@/lib/report/tree';
+import { count, printable } from '@/lib/text/words';
+import { FindingDetail } from './finding-detail';
+
+const SYMPTOMS_SHOWN = 6;
+const INDENTS = ['pl-3', 'pl-7', 'pl-11'];
+
+/** One click opens the evidence and the fix, and puts the finding in the URL. */
+function Expandable({ finding, className, children }: { finding: Finding; className: string; children: ReactNode }) {
+  const isLinked = useParam('finding') === finding.id;
+  const [isOpen, setOpen] = useState(isLinked);
+  const summary = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (!isLinked) return;
+    setOpen(true);
+    summary.current?.scrollIntoView({ block: 'nearest' });
+  }, [isLinked]);
+
+  function onToggle(open: boolean) {
+    if (open === isOpen) return;
+    setOpen(open);
+    if (open || isLinked) setParams({ finding: open ? finding.id : undefined });
+  }
+
+  return (
+    <details
+      open={isOpen}
+      data-code={finding.code}
+      className="group/finding"
+      onToggle={({ target, currentTarget }) => target === currentTarget && onToggle(currentTarget.open)}
+    >
+      <summary
+        ref={summary}
+        className={`flex items-start gap-2 pr-3 -outline-offset-2 hover:bg-sunken/60 ${className}`}
+      >
+        {children}
+        <ChevronDown className="mt-0.5 size-4 shrink-0 text-muted group-open/finding:rotate-180" />
+      </summary>
+      <div className="px-3 pt-1 pb-2">
+        <FindingDetail finding={finding} />
+      </div>
+    </details>
+  );
+}
+
+function Tags({ finding: { confidence, silenced } }: { finding: Finding }) {
+  return (
+    <>
+      {confidence === 'likely' && <Tag>likely</Tag>} {silenced && <Tag>silenced</Tag>}
+    </>
+  );
+}
+
+export function Headline({ finding }: { finding: Finding }) {
+  const { title, operator, object, since, summary } = finding;
+  return (
+    <span className="block min-w-0 flex-1 space-y-1">
+      <span className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
+        <StatusBadge status={toneOf(finding)} />
+        <strong className="font-semibold">{title}</strong>
+        <Tags finding={finding} />
+        <span className="min-w-0 flex-1 basis-32 truncate font-mono text-xs text-muted">
+          {operator ?? `${object.kind} ${object.name}`}
+        </span>
+        {since && (
+          <span className="text-xs text-muted">
+            <Ago time={since} />
+          </span>
+        )}
+      </span>
+      <span className="block">{printable(summary)}</span>
+    </span>
+  );
+}
+
+function Symptoms({ symptoms }: Pick<CauseTree, 'symptoms'>) {
+  return (
+    <ul aria-label="Symptoms">
+      {symptoms.map(({ finding, depth }) => (
+        <li key={finding.id}>
+          <Expandable finding={finding} className={`py-1 text-xs leading-5 ${INDENTS[depth - 1] ?? INDENTS.at(-1)}`}>
+            <CornerDownRight className="mt-0.5 size-3.5 shrink-0 text-muted" />
+            <StatusMark status={toneOf(finding)} />
+            <span className="min-w-0 flex-1 text-muted">
+              {printable(finding.summary)} <Tags finding={finding} />
+            </span>
+          </Expandable>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Cause({ tree: { root, symptoms } }: { tree: CauseTree }) {
+  const linked = useParam('finding');
+  const rest = symptoms.slice(SYMPTOMS_SHOWN);
+  const [showsAll] = useState(rest.some(({ finding }) => finding.id === linked));
+  return (
+    <article
+      aria-label={root.title}
+      data-status={root.silenced ? 'none' : toneOf(root)}
+      className="panel border-l-3 border-l-(--tone)"
+    >
+      <Expandable finding={root} className="py-2 pl-3">
+        <Headline finding={root} />
+      </Expandable>
+      {symptoms.length > 0 && (
+        <div className="border-t border-line py-0.5">
+          <Symptoms symptoms={showsAll ? symptoms : symptoms.slice(0, SYMPTOMS_SHOWN)} />
+          {rest.length > 0 && !showsAll && (
+            <div className="pl-3">
+              <Disclosure title={count(rest.length, 'more symptom')}>
+                <Symptoms symptoms={rest} />
+              </Disclosure>
+            </div>
+          )}
+        </div>
+      )}
+    </article>
+  );
+}
+
+export function CauseList({ trees }: { trees: CauseTree[] }) {
+  return (
+    <div className="space-y-2">
+      {trees.map((tree) => (
+        <Cause key={tree.root.id} tree={tree} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+'use client';
+
+import { useFrame } from '@/components/shell/frame';
+import { Disclosure } from '@/components/ui/blocks';
+import { Command, Snippet } from '@/components/ui/copy';
+import { Link } from '@/components/ui/link';
+import { STATUS_WORDS, toneOf } from '@/components/ui/status';
+import { silenceLines } from '@/lib/report/pages/snippets';
+import type { Finding } from '@/lib/report/schema';
+import { urls } from '@/lib/report/urls';
+import { formatTime } from '@/lib/text/time';
+import { printable } from '@/lib/text/words';
+import { CopyForChat, PostmortemLinks } from './share';
+
+/** `then` is a moment at which it stood, for a finding that the page's own moment does not have. */
+export function FindingDetail({ finding, then }: { finding: Finding; then?: string }) {
+  const frame = useFrame();
+  const { cluster, asOf } = frame;
+  const at = then ?? frame.at;
+  const { id, code, summary, impact, evidence, fix, silenced, operator } = finding;
+  const verdict = `${STATUS_WORDS[toneOf(finding)]} on ${cluster.name}${finding.confidence === 'likely' ? ' (likely)' : ''}: ${summary}`;
+  return (
+    <div className="@container space-y-3">
+      {impact && (
+        <p>
+          <span className="eyebrow mr-1">Impact</span> {printable(impact)}
+        </p>
+      )}
+      <div className="grid gap-x-6 gap-y-3 @3xl:grid-cols-2">
+        <div className="min-w-0 space-y-1.5">
+          <h3 className="eyebrow">Evidence</h3>
+          <ul className="space-y-2">
+            {[...evidence.entries()].map(([position, { source, text, command }]) => (
+              <li key={position} className="space-y-1 border-l-2 border-line pl-2.5">
+                <p className="text-xs font-medium wrap-anywhere text-muted">{source}</p>
+                <p className="whitespace-pre-wrap wrap-anywhere">{printable(text)}</p>
+                {command && <Command command={command} />}
+              </li>
+            ))}
+          </ul>
+        </div>
+        <div className="min-w-0 space-y-1.5 @max-3xl:order-first">
+          <h3 className="eyebrow">Fix</h3>
+          <p>{printable(fix.summary)}</p>
+          {fix.commands.map((command) => (
+            <Command key={command} command={command} />
+          ))}
+        </div>
+      </div>
+      <div className="flex flex-wrap items-center gap-2 text-xs">
+        <CopyForChat verdict={verdict} path={(now) => urls.finding(cluster.id, finding, at ?? now)} />
+        <PostmortemLinks finding={id} at={at} />
+        {operator && (
+          <Link href={urls.finding(cluster.id, finding, at)} className="control">
+            Open operator
+          </Link>
+        )}
+        <Link href={urls.code(code)} className="link ml-auto py-1 font-mono">
+          {code}
+        </Link>
+      </div>
+      {silenced ? (
+        <p className="text-xs text-muted">
+          Silenced until {formatTime(silenced.until)}: {silenced.reason}
+        </p>
+      ) : (
+        <Disclosure title="Silence this">
+          <p className="text-xs text-muted">
+            Paste this into the file that <code>--config</code> names. The finding is still shown, and no longer fails{' '}
+            <code>opvitals check</code>.
+          </p>
+          <Snippet text={silenceLines(finding, asOf)} label="Copy silence" />
+        </Disclosure>
+      )}
+    </div>
+  );
+}

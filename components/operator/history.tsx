@@ -1,0 +1,112 @@
+'use client';
+
+import { Key, Legend } from '@/components/charts/axis';
+import { Lanes, TermLane } from '@/components/charts/lanes';
+import { RestartBars } from '@/components/charts/lazy';
+import { Fingerprint } from '@/components/charts/lifetimes';
+import { seriesColour } from '@/components/charts/palette';
+import { Disclosure, Section, Table } from '@/components/ui/blocks';
+import type { Axis, RestartChart } from '@/lib/report/pages/charts';
+import type { KnownOperator } from '@/lib/report/pages/operator';
+import { sortBy } from '@/lib/text/collections';
+import { formatTime } from '@/lib/text/time';
+import { count } from '@/lib/text/words';
+
+export function Restarts({ chart }: { chart: RestartChart }) {
+  const { axis, series, total, latest, rollouts, oomKills } = chart;
+  const rows = [
+    ...latest.map(({ at, pod, container, reason, exitCode, count: times }) => ({
+      at,
+      what: `${reason ?? 'Restart'}${exitCode === undefined ? '' : `, exit ${exitCode}`}${times > 1 ? ` (${times} times)` : ''}`,
+      where: `${pod}/${container}`,
+    })),
+    ...rollouts.map(({ at, workload, images }) => ({
+      at,
+      what: 'Rollout',
+      where: `${workload}: ${images.join(', ')}`,
+    })),
+  ];
+  const wasObserved = oomKills.some((kills) => kills !== null);
+  const tally = wasObserved
+    ? `${count(total, 'restart')} seen in the last ${axis.range}`
+    : 'None of this time was observed';
+  return (
+    <Section title="Restarts" aside={<p className="text-xs text-muted">{tally}</p>}>
+      <div className="panel space-y-1 p-3">
+        <div className="h-44">
+          <RestartBars chart={chart} />
+        </div>
+        <Legend>
+          {series.map(({ name }, index) => (
+            <Key key={name} fill={seriesColour(index)}>
+              {name}
+            </Key>
+          ))}
+          <span>
+            <span className="text-failing">●</span> OOM kill
+          </span>
+          <span>┆ Rollout</span>
+        </Legend>
+      </div>
+      {rows.length > 0 && (
+        <Disclosure title="Restarts and rollouts, latest first">
+          <Table label="Restarts and rollouts" columns={['When', 'What', 'Where']}>
+            {[
+              ...sortBy(rows, ({ at }) => at)
+                .reverse()
+                .entries(),
+            ].map(([position, { at, what, where }]) => (
+              <tr key={position}>
+                <td className="whitespace-nowrap">{formatTime(at)}</td>
+                <td>{what}</td>
+                <td className="font-mono text-xs">{where}</td>
+              </tr>
+            ))}
+          </Table>
+        </Disclosure>
+      )}
+    </Section>
+  );
+}
+
+export function Leaders({ axis, locks }: { axis: Axis; locks: NonNullable<KnownOperator['leaders']> }) {
+  return (
+    <Section title="Who led when">
+      <div className="panel space-y-3 p-3">
+        {locks.map(({ lock, lanes }) => (
+          <div key={lock} className="space-y-1">
+            <h3 className="text-xs font-medium wrap-anywhere text-muted">{lock}</h3>
+            <Lanes
+              axis={axis}
+              lanes={lanes.map(({ holder, segments }) => ({
+                key: holder,
+                name: holder,
+                lane: <TermLane {...{ axis, holder, segments }} />,
+              }))}
+            />
+          </div>
+        ))}
+        <Legend />
+      </div>
+    </Section>
+  );
+}
+
+export function Renewals({ renewals }: { renewals: NonNullable<KnownOperator['renewals']> }) {
+  return (
+    <Section title="Replacements">
+      <Table label="Certificates that were replaced" columns={['When', 'Where', 'New fingerprint', 'Valid until']}>
+        {renewals.toReversed().map(({ at, where, fingerprint, notAfter }) => (
+          <tr key={at + where + fingerprint}>
+            <td className="whitespace-nowrap">{formatTime(at)}</td>
+            <td>{where}</td>
+            <td className="whitespace-nowrap">
+              <Fingerprint value={fingerprint} />
+            </td>
+            <td className="whitespace-nowrap">{formatTime(notAfter)}</td>
+          </tr>
+        ))}
+      </Table>
+    </Section>
+  );
+}

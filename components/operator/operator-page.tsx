@@ -1,0 +1,102 @@
+'use client';
+
+import { RangePicker } from '@/components/charts/axis';
+import { Ruler, StatusStrip } from '@/components/charts/lanes';
+import { CauseList } from '@/components/findings/cause-list';
+import { OutcomeNotice } from '@/components/findings/past';
+import { CopyForChat } from '@/components/findings/share';
+import { useHere } from '@/components/live/url-state';
+import { type PageProps, usePage } from '@/components/live/use-page';
+import { ClusterShell } from '@/components/shell/cluster-shell';
+import { useFrame } from '@/components/shell/frame';
+import { Section } from '@/components/ui/blocks';
+import { Link } from '@/components/ui/link';
+import { StatusBadge, StatusMark } from '@/components/ui/status';
+import type { KnownOperator } from '@/lib/report/pages/operator';
+import { isSignal, SIGNAL_NAMES, TAB_TITLES } from '@/lib/report/pages/tabs';
+import { listOf } from '@/lib/text/words';
+import { TabContent } from './tab-content';
+import { UnknownOperator } from './unknown-operator';
+
+function Heading({ known: { operator, trees, tab, axis, strip } }: { known: KnownOperator }) {
+  const { cluster } = useFrame();
+  const here = useHere();
+  const { id, title, version, status, signals, crdGroups } = operator;
+  const cause = trees.find(({ root }) => root.severity !== 'info')?.root;
+  const doubt = SIGNAL_NAMES.map((name) => signals[name]).find((signal) => signal.status === 'unknown');
+  const why = cause?.summary ?? doubt?.summary;
+  const verdict = `${id} on ${cluster.name} is ${status}${why ? `: ${why}` : '.'}`;
+  return (
+    <div className="grid items-end gap-x-8 gap-y-3 lg:grid-cols-2">
+      <div className="min-w-0 space-y-1.5 self-start">
+        <div className="flex flex-wrap items-center gap-2">
+          <h1 className="page-title">{title}</h1>
+          <StatusBadge status={status} />
+        </div>
+        <p className="font-mono text-xs wrap-anywhere text-muted">
+          {[id, version, listOf(crdGroups)].filter(Boolean).join(' · ')}
+        </p>
+      </div>
+      <div className="min-w-0 space-y-1.5">
+        <div className="flex flex-wrap justify-between gap-2">
+          <RangePicker range={axis.range} />
+          <CopyForChat verdict={verdict} path={(at) => here({ at, tab })} />
+        </div>
+        <div>
+          <StatusStrip axis={axis} segments={strip} />
+          <Ruler axis={axis} />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Tabs({ known }: { known: KnownOperator }) {
+  const here = useHere();
+  const { operator, tab } = known;
+  const signal = isSignal(tab) ? operator.signals[tab] : undefined;
+  const ofOtherTabs = { q: undefined, log: undefined, object: undefined };
+  return (
+    <div className="space-y-4">
+      <nav aria-label="Operator" className="flex overflow-x-auto border-b border-line">
+        {Object.entries(TAB_TITLES).map(([name, title]) => (
+          <Link
+            key={name}
+            href={here({ ...ofOtherTabs, tab: name })}
+            scroll={false}
+            aria-current={name === tab ? 'page' : undefined}
+            className="tab"
+          >
+            {isSignal(name) && <StatusMark status={operator.signals[name].status} />}
+            {title}
+          </Link>
+        ))}
+      </nav>
+      {signal && (
+        <p>
+          <StatusBadge status={signal.status} /> {signal.summary}
+        </p>
+      )}
+      <TabContent known={known} />
+    </div>
+  );
+}
+
+export function OperatorPage(props: PageProps<'operator'>) {
+  const { data, lost } = usePage('operator', props);
+  const { frame, known, unknown, outcome } = data;
+  const subject = known?.operator ?? { title: unknown?.id ?? '', status: 'unknown' as const };
+  return (
+    <ClusterShell frame={frame} lost={lost} subject={subject}>
+      {known && <Heading known={known} />}
+      {unknown && <UnknownOperator {...unknown} />}
+      <OutcomeNotice outcome={outcome} />
+      {known && known.trees.length > 0 && (
+        <Section title="Findings">
+          <CauseList trees={known.trees} />
+        </Section>
+      )}
+      {known && <Tabs known={known} />}
+    </ClusterShell>
+  );
+}

@@ -1,0 +1,39 @@
+import { Table } from '@/components/ui/blocks';
+import { Link } from '@/components/ui/link';
+import { StatusText, Tag } from '@/components/ui/status';
+import type { FleetData } from '@/lib/report/pages/fleet';
+import { urls } from '@/lib/report/urls';
+import { formatTime } from '@/lib/text/time';
+
+export function ClusterTable({ fleet: { clusters, unreachable }, at }: { fleet: FleetData; at?: string }) {
+  return (
+    <Table label="Clusters" columns={['Cluster', 'Status', 'Operators', 'As of', 'Id']}>
+      {clusters.map(({ cluster: { id, name, source }, status, stale, loading, operators, asOf, pin }) => (
+        <tr key={id} className="whitespace-nowrap">
+          <td>
+            <Link href={urls.cluster(id, { at })}>{name}</Link> {source !== 'live' && <Tag>{source}</Tag>}
+          </td>
+          <td>
+            <StatusText status={status} /> {stale && <Tag>stale</Tag>} {loading && <Tag>loading</Tag>}
+          </td>
+          <td>{operators}</td>
+          <td>
+            {formatTime(asOf)} {pin?.state === 'unseen' && <Tag>not watched at that time</Tag>}
+          </td>
+          <td className="font-mono text-xs text-muted">{id}</td>
+        </tr>
+      ))}
+      {unreachable.map(({ name, why }) => (
+        <tr key={name}>
+          <td>{name}</td>
+          <td>
+            <StatusText status="unknown">Unreachable</StatusText>
+          </td>
+          <td colSpan={3} className="text-muted">
+            {why}
+          </td>
+        </tr>
+      ))}
+    </Table>
+  );
+}

@@ -1,0 +1,93 @@
+'use client';
+
+import { useFleet } from '@/components/live/use-page';
+import { PinNotice } from '@/components/shell/banners';
+import { Shell } from '@/components/shell/shell';
+import { Empty, Section, Table } from '@/components/ui/blocks';
+import { Link } from '@/components/ui/link';
+import { StatusBadge, StatusText, Tag } from '@/components/ui/status';
+import type { FleetData } from '@/lib/report/pages/fleet';
+import { urls } from '@/lib/report/urls';
+import { count, printable } from '@/lib/text/words';
+import { ClusterTable } from './cluster-table';
+
+interface Props {
+  fleet: FleetData;
+  at?: string;
+}
+
+function Causes({ fleet: { causes }, at }: Props) {
+  if (causes.length === 0) return <Empty>None in what could be checked.</Empty>;
+  return (
+    <Table label="Root causes across clusters" columns={['Status', 'Cluster', 'Cause']}>
+      {causes.map((cause) => (
+        <tr key={`${cause.cluster.id} ${cause.id}`}>
+          <td>
+            <StatusText status={cause.status} />
+          </td>
+          <td className="whitespace-nowrap">{cause.cluster.name}</td>
+          <td className="w-full min-w-80">
+            <Link href={urls.finding(cause.cluster.id, cause, at)}>{cause.title}</Link>{' '}
+            {cause.symptoms > 0 && <Tag>{count(cause.symptoms, 'symptom')}</Tag>}{' '}
+            {cause.silenced && <Tag>silenced</Tag>}
+            <p>{printable(cause.summary)}</p>
+          </td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+function Versions({ fleet: { clusters, operators }, at }: Props) {
+  return (
+    <Table label="Operators by cluster" columns={['Operator', ...clusters.map(({ cluster }) => cluster.name)]}>
+      {operators.map(({ title, installs }) => (
+        <tr key={title}>
+          <th scope="row" className="font-medium">
+            {title}
+          </th>
+          {clusters.map(({ cluster }) => (
+            <td key={cluster.id}>
+              {installs
+                .filter((install) => install.cluster === cluster.id)
+                .map(({ id, status, version }) => (
+                  <Link
+                    key={id}
+                    href={urls.operator(cluster.id, id, { at })}
+                    title={id}
+                    className="block leading-6 whitespace-nowrap hover:underline"
+                  >
+                    <StatusText status={status} /> <code className="text-muted">{version}</code>
+                  </Link>
+                ))}
+            </td>
+          ))}
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+export function FleetPage({ initial, at }: { initial: FleetData; at?: string }) {
+  const { data: fleet, lost } = useFleet(initial, at);
+  const pins = fleet.clusters.map(({ pin }) => pin);
+  const pin = pins.find((each) => each?.state === 'seen') ?? pins[0];
+  return (
+    <Shell title="Fleet" status={fleet.status} lost={lost}>
+      {pin && <PinNotice pin={pin} />}
+      <div className="flex items-center gap-2">
+        <h1 className="page-title">Fleet</h1>
+        <StatusBadge status={fleet.status} />
+      </div>
+      <ClusterTable fleet={fleet} at={at} />
+      <Section title="Root causes">
+        <Causes fleet={fleet} at={at} />
+      </Section>
+      {fleet.operators.length > 0 && (
+        <Section title="Operators">
+          <Versions fleet={fleet} at={at} />
+        </Section>
+      )}
+    </Shell>
+  );
+}

@@ -1,0 +1,76 @@
+'use client';
+
+import { useHere } from '@/components/live/url-state';
+import { Empty, Notice } from '@/components/ui/blocks';
+import { Link } from '@/components/ui/link';
+import type { Pin } from '@/lib/report/pages/moment';
+import { formatTime } from '@/lib/text/time';
+import { useFrame } from './frame';
+
+function PresentLink({ children }: { children: string }) {
+  return <Link href={useHere()({ at: undefined })}>{children}</Link>;
+}
+
+export function PinNotice({ pin: { at, state } }: { pin: Pin }) {
+  if (state === 'seen')
+    return (
+      <Notice tone="info" title={`Showing ${formatTime(at)}.`}>
+        This page stays at that moment. <PresentLink>Go to the present</PresentLink>
+      </Notice>
+    );
+  const title =
+    state === 'unseen'
+      ? `This instance was not watching at ${formatTime(at)}.`
+      : `"${at}" is not a time such as 2030-01-31T09:00:00Z.`;
+  return (
+    <Notice tone="unknown" title={title}>
+      What follows is the latest state instead. <PresentLink>Dismiss</PresentLink>
+    </Notice>
+  );
+}
+
+/** Says so whenever a page is anything but a live and complete picture of a real cluster. */
+export function Banners() {
+  const { cluster, asOf, stale, staleReason, loading, pin, historyProblem } = useFrame();
+  return (
+    <>
+      {cluster.source === 'demo' && (
+        <Notice tone="info" title="Demo.">
+          A recording of a test cluster, judged by the real engine. To see your own, start opvitals with a kubeconfig.
+        </Notice>
+      )}
+      {cluster.source === 'dump' && (
+        <Notice tone="info" title="Dump.">
+          This is the cluster as it was at {formatTime(asOf)}, and ages count from then.
+        </Notice>
+      )}
+      {stale && (
+        <Notice tone="degraded" title="Stale.">
+          The connection to the cluster is lost{staleReason && ` (${staleReason})`}. This is the last known state, from{' '}
+          {formatTime(asOf)}.
+        </Notice>
+      )}
+      {historyProblem && (
+        <Notice tone="degraded" title="History is not being saved.">
+          {historyProblem}
+        </Notice>
+      )}
+      {loading && (
+        <Notice tone="unknown" title="Loading.">
+          The first reading is under way, and the page fills in as it goes.
+        </Notice>
+      )}
+      {pin && <PinNotice pin={pin} />}
+    </>
+  );
+}
+
+/** In place of detail that history does not hold. */
+export function NotKept() {
+  return (
+    <Empty>
+      History keeps findings and their evidence, and not objects, probes or logs.{' '}
+      <PresentLink>See this as it is now</PresentLink>
+    </Empty>
+  );
+}

@@ -1,0 +1,150 @@
+'use client';
+
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { SearchIcon } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
+import { fetchJson } from '@/components/live/fetch';
+import { Link } from '@/components/ui/link';
+import { StatusMark, Tag } from '@/components/ui/status';
+import type { Hit } from '@/lib/report/pages/search';
+import { localPart, urls } from '@/lib/report/urls';
+
+const MAX_QUERY = 2000;
+
+/** A pasted link, alone or at the end of a line from a chat. Only its path and query are used. */
+function linkIn(text: string): Hit | undefined {
+  const href = localPart(text.trim().split(/\s+/).at(-1) ?? '');
+  return href ? { type: 'Link', title: 'Open this link here', detail: href, href } : undefined;
+}
+
+function Palette({ cluster, close }: { cluster?: string; close: () => void }) {
+  const router = useRouter();
+  const [text, setText] = useState('');
+  const [chosen, setChosen] = useState(0);
+  const [wantsToOpen, setWantsToOpen] = useState(false);
+  const link = linkIn(text);
+  const path = urls.fleetApi('search', { cluster, q: text.slice(0, MAX_QUERY) });
+  const { data, error, isFetching } = useQuery({
+    queryKey: [path],
+    queryFn: ({ signal }) => fetchJson<{ hits: Hit[] }>(path, signal),
+    placeholderData: keepPreviousData,
+    enabled: !link,
+  });
+  const hits = link ? [link] : (data?.hits ?? []);
+  const target = hits[chosen]?.href;
+
+  // Enter can come before the answer to what was typed, and must not open a hit of the text before it.
+  useEffect(() => {
+    if (!wantsToOpen || isFetching) return;
+    setWantsToOpen(false);
+    if (!target) return;
+    close();
+    router.push(target);
+  }, [wantsToOpen, isFetching, target, close, router]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    if (step === 0) return setWantsToOpen(true);
+    const next = (chosen + step + hits.length) % Math.max(hits.length, 1);
+    setChosen(next);
+    document.getElementById(`hit-${next}`)?.scrollIntoView({ block: 'nearest' });
+  }
+
+  return (
+    <>
+      <input
+        // biome-ignore lint/a11y/noAutofocus: the dialog was opened in order to type here
+        autoFocus
+        role="combobox"
+        aria-label="Search"
+        aria-controls="hits"
+        aria-expanded={hits.length > 0}
+        aria-activedescendant={target && `hit-${chosen}`}
+        placeholder="An operator, a kind, a finding, or paste a link or a kubectl error"
+        className="w-full border-b border-line px-4 py-3 outline-none"
+        value={text}
+        onChange={({ currentTarget }) => {
+          setText(currentTarget.value);
+          setChosen(0);
+        }}
+        onKeyDown={onKeyDown}
+      />
+      <div
+        id="hits"
+        role="listbox"
+        aria-label="Results"
+        hidden={hits.length === 0}
+        className="max-h-[60vh] overflow-y-auto p-1"
+      >
+        {[...hits.entries()].map(([index, hit]) => (
+          <Link
+            key={index}
+            id={`hit-${index}`}
+            href={hit.href}
+            role="option"
+            aria-selected={index === chosen}
+            onClick={close}
+            className="flex items-center gap-2 rounded px-3 py-1.5 hover:bg-sunken aria-selected:bg-accent-soft"
+          >
+            <StatusMark status={hit.status ?? 'none'} />
+            <span className="max-w-3/5 shrink-0 truncate font-medium">{hit.title}</span>
+            <span className="flex-1 truncate text-xs text-muted">{hit.detail}</span>
+            <Tag>{hit.type}</Tag>
+          </Link>
+        ))}
+      </div>
+      {hits.length === 0 && (
+        <p role="status" className="px-4 py-3 text-muted">
+          {error?.message ?? (isFetching ? 'Searching…' : 'Nothing here matches that.')}
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Search({ cluster }: { cluster?: string }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [isOpen, setOpen] = useState(false);
+  useEffect(() => {
+    const onKeyDown = (event: globalThis.KeyboardEvent) => {
+      const isTyping = (event.target as Element).matches('input, textarea');
+      const hasModifier = event.ctrlKey || event.metaKey;
+      if (hasModifier ? event.key !== 'k' : event.key !== '/' || isTyping) return;
+      event.preventDefault();
+      setOpen(true);
+    };
+    document.addEventListener('keydown', onKeyDown);
+    return () => document.removeEventListener('keydown', onKeyDown);
+  }, []);
+  useEffect(() => {
+    if (isOpen) dialog.current?.showModal();
+  }, [isOpen]);
+
+  return (
+    <>
+      <button
+        type="button"
+        className="control"
+        aria-label="Search"
+        aria-keyshortcuts="/ Control+K"
+        onClick={() => setOpen(true)}
+      >
+        <SearchIcon />
+        <span className="hidden pr-6 text-muted sm:inline">Search</span>
+        <kbd className="hidden text-muted sm:inline">/</kbd>
+      </button>
+      <dialog
+        ref={dialog}
+        aria-label="Search"
+        closedby="any"
+        onClose={() => setOpen(false)}
+        className="panel mx-auto mt-[10vh] w-2xl max-w-[94vw] text-ink shadow-2xl backdrop:bg-[#0008]"
+      >
+        {isOpen && <Palette cluster={cluster} close={() => dialog.current?.close()} />}
+      </dialog>
+    </>
+  );
+}

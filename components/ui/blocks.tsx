@@ -1,0 +1,101 @@
+import { Fragment, type ReactNode } from 'react';
+import type { Gap } from '@/lib/report/schema';
+import { Shape, type Tone } from './status';
+
+export function Section({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
+  return (
+    <section aria-label={title} className="min-w-0 space-y-2">
+      <div className="flex min-h-7 flex-wrap items-center justify-between gap-x-4 gap-y-2">
+        <h2 className="font-semibold wrap-anywhere">{title}</h2>
+        {aside}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Notice({ tone, title, children }: { tone: Tone; title: string; children?: ReactNode }) {
+  return (
+    <div
+      role="status"
+      data-status={tone}
+      className="flex items-baseline gap-2 rounded-md border border-(--tone)/25 bg-(--tone-soft) px-3 py-1.5"
+    >
+      <span>
+        <Shape status={tone} />
+      </span>
+      <div className="min-w-0">
+        <strong className="font-semibold">{title}</strong> {children}
+      </div>
+    </div>
+  );
+}
+
+/** For what was read, and holds nothing. What was not read is `Unread`. */
+export function Empty({ children }: { children: ReactNode }) {
+  return <p className="rounded-md border border-dashed border-rule px-3 py-3 text-muted">{children}</p>;
+}
+
+export const UNREAD_WORDS: Record<Gap['state'], string> = {
+  forbidden: 'Forbidden',
+  failed: 'Read failed',
+  'not-collected': 'Not read',
+};
+
+export function Unread({ what, why }: { what: string; why: { state: Gap['state']; detail?: string } }) {
+  const reason = {
+    forbidden: `These credentials may not read ${what}.`,
+    failed: `Could not read ${what}: ${why.detail}.`,
+    'not-collected': `We have no reading of ${what}${why.detail ? `: ${why.detail}` : ''}.`,
+  }[why.state];
+  return (
+    <Notice tone="unknown" title={`${UNREAD_WORDS[why.state]}.`}>
+      {reason}
+    </Notice>
+  );
+}
+
+export function Table({ label, columns, children }: { label: string; columns: string[]; children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+    <figure aria-label={label} tabIndex={0} className="panel relative overflow-x-auto">
+      <table className="data-table">
+        <thead>
+          <tr>
+            {[...columns.entries()].map(([position, column]) => (
+              <th key={position} scope="col">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>{children}</tbody>
+      </table>
+    </figure>
+  );
+}
+
+/** Names with their values. One with no value is left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
+  return (
+    <dl className="grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-4 gap-y-0.5">
+      {Object.entries(facts)
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <Fragment key={name}>
+            <dt className="text-xs text-muted">{name}</dt>
+            <dd className="wrap-anywhere">{value}</dd>
+          </Fragment>
+        ))}
+    </dl>
+  );
+}
+
+export function Disclosure({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <details>
+      <summary className="w-fit py-1 text-xs text-muted hover:text-ink">{title}</summary>
+      <div className="space-y-2 pt-1">{children}</div>
+    </details>
+  );
+}

@@ -1,0 +1,59 @@
+import { holdingsOf } from '@/lib/checks/certificates/holdings';
+import type { Operator } from '@/lib/discovery/inventory';
+import type { Diagnosis } from '@/lib/report/diagnose';
+import type { Status } from '@/lib/report/schema';
+import { statusOf } from '@/lib/report/status';
+import { keyOf } from '@/lib/snapshot/objects';
+import { groupBy, sortBy } from '@/lib/text/collections';
+
+export interface Lifetime {
+  operator: string;
+  fingerprint: string;
+  name: string;
+  isCa: boolean;
+  names: string[];
+  issuer: string;
+  /** Everywhere that this one certificate was found. */
+  places: string[];
+  notBefore: number;
+  notAfter: number;
+  renewAt: number;
+  renewedBy?: string;
+  status: Status;
+  verdict: string;
+}
+
+/** The certificates that operators depend on: those at fault first, then by how soon they end. */
+export function lifetimesOf({ scene, report }: Diagnosis, operators: Operator[]): Lifetime[] {
+  const faults = report.findings.filter(({ signal, severity }) => signal === 'certificates' && severity !== 'info');
+  const rows = operators.flatMap((operator) =>
+    [...groupBy(scene.shared(holdingsOf, operator), ({ certificate }) => certificate.fingerprint).values()].map(
+      (same): Lifetime => {
+        const [{ certificate, renewal }] = same;
+        const { fingerprint, isCa, dnsNames, issuer, notBefore, notAfter } = certificate;
+        const fault = faults.find(({ object }) => same.some(({ holder }) => keyOf(holder) === keyOf(object)));
+        const lapse =
+          (notAfter < scene.now && 'Expired') ||
+          (notBefore > scene.now && 'Not yet valid') ||
+          (renewal.at < scene.now && 'Past its renewal point');
+        return {
+          ...{ fingerprint, isCa, issuer, notBefore, notAfter },
+          operator: operator.id,
+          name: dnsNames[0] ?? (certificate.commonName || certificate.subject || 'Unnamed'),
+          names: dnsNames,
+          places: same.map(({ where }) => where),
+          renewAt: renewal.at,
+          renewedBy: renewal.by,
+          status: fault ? statusOf(fault) : lapse ? 'unknown' : 'healthy',
+          verdict: fault?.title ?? (lapse || 'In date'),
+        };
+      },
+    ),
+  );
+  return sortBy(
+    rows,
+    ({ status }) => status === 'healthy',
+    ({ notAfter }) => notAfter,
+    ({ operator }) => operator,
+  );
+}

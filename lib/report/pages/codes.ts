@@ -1,0 +1,1 @@
+export { CATALOGUE, type CatalogueEntry } from '@/lib/checks/catalogue';

@@ -1,0 +1,49 @@
+import { knownSignature, logsOf } from '@/lib/checks/complaints';
+import type { Scene } from '@/lib/checks/scene';
+import type { Operator } from '@/lib/discovery/inventory';
+import type { LogDigest } from '@/lib/logs/digest';
+import { isOngoing } from '@/lib/logs/judgement';
+import { meaningOf } from '@/lib/logs/meanings';
+import { apiPath, Kinds } from '@/lib/snapshot/kinds';
+import { namespaceOf } from '@/lib/snapshot/objects';
+import { foundValue, isUnread, type Read } from '@/lib/snapshot/snapshot';
+import { keyOfWant } from '@/lib/snapshot/wants';
+import { sortBy } from '@/lib/text/collections';
+
+const TELLING_FIRST = ['ongoing', 'stopped', 'routine'] as const;
+
+function signaturesOf(operator: Operator, digest: LogDigest, isRunning: boolean) {
+  const rows = digest.signatures.map((signature) => {
+    const { key, level, message, trace, count, first, last, resources } = signature;
+    const isRoutine = meaningOf(message)?.type === 'routine' || knownSignature(operator, message)?.routine;
+    const state = TELLING_FIRST[isRoutine ? 2 : isRunning && isOngoing(signature, digest) ? 0 : 1];
+    return { key, level, message, trace, count, first, last, state, resources: resources.map(({ name }) => name) };
+  });
+  return sortBy(
+    rows,
+    ({ state }) => TELLING_FIRST.indexOf(state),
+    ({ count }) => -count,
+  );
+}
+
+/** Each container's log, folded. The run before a crash is listed too, where a check has read it. */
+export function logsTab(scene: Scene, operator: Operator) {
+  return scene.shared(logsOf, operator).flatMap(({ pod, status, read }) => {
+    const where = { namespace: namespaceOf(pod), pod: pod.metadata.name, container: status.name };
+    const entry = (previous: boolean, log: Read<LogDigest>) => {
+      const digest = foundValue(log);
+      return {
+        ...where,
+        key: [where.pod, where.container, ...(previous ? ['previous'] : [])].join('/'),
+        path: `${apiPath(Kinds.Pod, where.namespace, where.pod)}/log`,
+        previous,
+        unread: isUnread(log) ? { state: log.state, detail: log.detail } : undefined,
+        readAt: digest?.readAt,
+        entries: digest?.entries ?? 0,
+        signatures: digest ? signaturesOf(operator, digest, !previous && Boolean(status.state.running)) : [],
+      };
+    };
+    const before = scene.view.snapshot.probes[keyOfWant({ type: 'log', ...where, previous: true })];
+    return [entry(false, read), ...(before ? [entry(true, before.read as Read<LogDigest>)] : [])];
+  });
+}

@@ -1,0 +1,101 @@
+import type { Finding, OperatorReport, Report } from '@/lib/report/schema';
+import { WORST_FIRST } from '@/lib/report/status';
+import { type CauseTree, causeTrees, membersOf } from '@/lib/report/tree';
+import { verdictLine } from '@/lib/report/wording';
+import { groupBy, sortBy, unique } from '@/lib/text/collections';
+import { count } from '@/lib/text/words';
+import { chartOf, restartCounts } from './charts';
+import type { Moment, PageQuery, Source } from './moment';
+import { outcomeOf } from './past';
+
+export interface Card
+  extends Pick<
+    OperatorReport,
+    'id' | 'namespace' | 'title' | 'version' | 'status' | 'signals' | 'restarts' | 'resources'
+  > {
+  kinds: string[];
+  /** The worst root cause that touches it, which may lie with another operator. */
+  cause?: Pick<Finding, 'code' | 'title' | 'operator' | 'silenced'> & { others: number };
+  sparkline: (number | null)[];
+}
+
+const SPARKLINE_BARS = 24;
+const MAX_KINDS = 6;
+const MAX_HEALED = 5;
+
+/** For each operator, the trees that it has a finding in, worst first. */
+export function treesByOperator({ findings, operators }: Report): Map<string, CauseTree[]> {
+  // A finding names one operator, but one object can be at fault for several: their signals then repeat its summary.
+  const sharers = groupBy(
+    operators.flatMap(({ id, signals }) => Object.values(signals).map(({ summary }) => ({ id, summary }))),
+    ({ summary }) => summary,
+  );
+  const touched = causeTrees(findings).flatMap((tree) => {
+    const ids = membersOf(tree).flatMap(({ operator, summary }) => [
+      ...(operator ? [operator] : []),
+      ...(sharers.get(summary) ?? []).map(({ id }) => id),
+    ]);
+    return unique(ids).map((id) => ({ id, tree }));
+  });
+  return new Map([...groupBy(touched, ({ id }) => id)].map(([id, own]) => [id, own.map(({ tree }) => tree)]));
+}
+
+export function worstFirst(operators: OperatorReport[]): OperatorReport[] {
+  return sortBy(
+    operators,
+    ({ status }) => WORST_FIRST.indexOf(status),
+    ({ title }) => title,
+    ({ id }) => id,
+  );
+}
+
+function causeOf(trees: CauseTree[] = []): Card['cause'] {
+  const [worst, ...others] = trees.filter(({ root }) => root.severity !== 'info');
+  if (!worst) return undefined;
+  const { code, title, operator, silenced } = worst.root;
+  return { code, title, operator, silenced, others: others.length };
+}
+
+function tallyOf({ findings, operators }: Report): string {
+  const roots = findings.filter(({ causedBy, severity }) => causedBy.length === 0 && severity !== 'info');
+  const silenced = roots.filter((root) => root.silenced).length;
+  const hurt = operators.filter(({ status }) => status === 'failing' || status === 'degraded').length;
+  if (roots.length === 0) return count(operators.length, 'operator');
+  return `${count(roots.length, 'root cause')}${silenced > 0 ? ` (${silenced} silenced)` : ''}, affecting ${hurt} of ${count(operators.length, 'operator')}`;
+}
+
+export function overviewPage(source: Source, moment: Moment, query: PageQuery) {
+  const { report } = moment;
+  const { axis, timeline } = chartOf(source, report.asOf, {});
+  const restarts = groupBy(timeline.restarts, ({ operator }) => operator);
+  const trees = treesByOperator(report);
+  const quiet = restartCounts(axis, [], SPARKLINE_BARS);
+  const cards = worstFirst(report.operators).map((operator): Card => {
+    const { id, namespace, title, version, status, signals, resources } = operator;
+    const own = restarts.get(id);
+    return {
+      ...{ id, namespace, title, version, status, signals, resources },
+      restarts: operator.restarts,
+      kinds: operator.crdKinds.slice(0, MAX_KINDS),
+      cause: causeOf(trees.get(id)),
+      sparkline: own ? restartCounts(axis, own, SPARKLINE_BARS) : quiet,
+    };
+  });
+  const standing = new Set(report.findings.map(({ id }) => id));
+  const healed = timeline.episodes.filter(
+    ({ finding, to }) =>
+      to && !standing.has(finding.id) && finding.causedBy.length === 0 && finding.severity !== 'info',
+  );
+  return {
+    verdict: verdictLine(report),
+    tally: tallyOf(report),
+    findings: report.findings,
+    outcome: outcomeOf(source, moment, query.finding),
+    cards,
+    sparklineRange: axis.range,
+    healed: sortBy(healed, ({ to = '' }) => to)
+      .slice(-MAX_HEALED)
+      .reverse(),
+    gaps: report.gaps,
+  };
+}
