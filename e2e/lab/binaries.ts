@@ -7,16 +7,25 @@ import { messageOf } from '@/lib/text/words';
 
 const VERSION = '1.34.3';
 const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'] as const;
-const PACKAGES = ['-c', 'conda-forge', `kubernetes-server=${VERSION}`, `kubernetes-client=${VERSION}`, 'etcd'];
+const PACKAGES = [`kubernetes-server=${VERSION}`, `kubernetes-client=${VERSION}`, 'etcd'];
 
 export type Binaries = Record<(typeof PROGRAMS)[number], string>;
 
 /** Each caller installs beside `home` and then links it, so that none ever sees half an install. */
-async function install(micromamba: string, home: string): Promise<void> {
+async function install(micromamba: string, home: string, packages: string[]): Promise<void> {
   mkdirSync(path.dirname(home), { recursive: true });
   const own = mkdtempSync(`${home}-`);
   try {
-    await promisify(execFile)(micromamba, ['create', '-q', '-y', '-p', path.join(own, 'env'), ...PACKAGES]);
+    await promisify(execFile)(micromamba, [
+      'create',
+      '-q',
+      '-y',
+      '-p',
+      path.join(own, 'env'),
+      '-c',
+      'conda-forge',
+      ...packages,
+    ]);
     symlinkSync(path.join(own, 'env'), home);
   } catch (error) {
     rmSync(own, { recursive: true, force: true });
@@ -24,21 +33,32 @@ async function install(micromamba: string, home: string): Promise<void> {
   }
 }
 
-/** Finds the control plane's programs, and installs them if it can. */
-export async function findBinaries(env: Record<string, string | undefined> = process.env): Promise<Binaries> {
-  const home = path.join(env.HOME ?? homedir(), '.cache', 'opvitals', `lab-${VERSION}`);
+type Environment = Record<string, string | undefined>;
+
+/** Finds programs, and if it can installs their conda-forge packages in a cache folder of that name. */
+export async function findPrograms<P extends string>(
+  programs: readonly P[],
+  packages: string[],
+  cache: string,
+  env: Environment = process.env,
+): Promise<Record<P, string>> {
+  const home = path.join(env.HOME ?? homedir(), '.cache', 'opvitals', cache);
   const folders = [env.KUBEBUILDER_ASSETS, ...(env.PATH ?? '').split(path.delimiter), path.join(home, 'bin')];
   const locate = (name: string) =>
     folders.flatMap((folder) => (folder ? path.join(folder, name) : [])).find(existsSync);
-  const missing = () => PROGRAMS.filter((name) => !locate(name));
+  const missing = () => programs.filter((name) => !locate(name));
 
   const micromamba = locate('micromamba');
-  if (missing().length > 0 && micromamba) await install(micromamba, home);
+  if (missing().length > 0 && micromamba) await install(micromamba, home, packages);
   if (missing().length > 0) {
     throw new Error(
       `The lab needs ${missing().join(', ')}. Put them on PATH or in KUBEBUILDER_ASSETS, or install micromamba and run:\n` +
-        `  micromamba create -y -p ${home} ${PACKAGES.join(' ')}`,
+        `  micromamba create -y -p ${home} -c conda-forge ${packages.join(' ')}`,
     );
   }
-  return Object.fromEntries(PROGRAMS.map((name) => [name, locate(name)])) as Binaries;
+  return Object.fromEntries(programs.map((name) => [name, locate(name)])) as Record<P, string>;
+}
+
+export function findBinaries(env?: Environment): Promise<Binaries> {
+  return findPrograms(PROGRAMS, PACKAGES, `lab-${VERSION}`, env);
 }
