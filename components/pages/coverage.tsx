@@ -10,7 +10,7 @@ import { SIGNAL_TITLES } from '@/lib/report/status';
 
 export function CoveragePage(props: PageProps<'coverage'>) {
   const { data, lost } = usePage('coverage', props);
-  const { frame, gaps, rules, unknowns, requestsPerSecond, namespaces } = data;
+  const { frame, gaps, rules, chartValues, unknowns, requestsPerSecond, namespaces } = data;
   return (
     <ClusterShell frame={frame} lost={lost} page="coverage">
       <h1 className="page-title">Coverage</h1>
@@ -49,6 +49,16 @@ export function CoveragePage(props: PageProps<'coverage'>) {
           </p>
           <div className="panel p-2">
             <Snippet text={['rules:', ...rules].join('\n')} label="Copy rules" />
+          </div>
+        </Section>
+      )}
+      {chartValues.length > 0 && (
+        <Section title="With the Helm chart">
+          <p className="text-muted">
+            Add these to the values that are already set. <code>opvitals rbac</code> prints the whole of them.
+          </p>
+          <div className="panel p-2">
+            <Snippet text={chartValues.join('\n')} label="Copy values" />
           </div>
         </Section>
       )}

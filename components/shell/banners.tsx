@@ -51,8 +51,8 @@ export function Banners() {
         </Notice>
       )}
       {historyProblem && (
-        <Notice tone="degraded" title="History is not being saved.">
-          {historyProblem}
+        <Notice tone="degraded" title={historyProblem}>
+          The rest of the dashboard goes on.
         </Notice>
       )}
       {loading && (

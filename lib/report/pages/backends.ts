@@ -65,13 +65,11 @@ function fromApiServer({ path, apis }: Inspection): Sighting[] {
 }
 
 function fromWitnesses({ witnesses }: Inspection): Sighting[] {
-  return witnesses
-    .slice(0, MAX_WITNESSES)
-    .map(({ evidence, cause, last }) => ({
-      state: 'fails',
-      text: `${evidence.source}: ${cause || evidence.text}`,
-      at: last,
-    }));
+  return witnesses.slice(0, MAX_WITNESSES).map(({ evidence, cause, last }) => ({
+    state: 'fails',
+    text: `${evidence.source}: ${cause || evidence.text}`,
+    at: last,
+  }));
 }
 
 function vantagesOf(scene: Scene, inspection: Inspection): Vantage[] {

@@ -1,5 +1,7 @@
+import type { Diagnosis } from '@/lib/report/diagnose';
+import { chartValueFor } from '@/lib/report/rbac';
 import type { Gap } from '@/lib/report/schema';
-import { present, unique } from '@/lib/text/collections';
+import { groupBy, present, unique } from '@/lib/text/collections';
 import type { Moment, Source } from './moment';
 import { SIGNAL_NAMES } from './tabs';
 
@@ -15,14 +17,25 @@ export function ruleFor(permission: string): string {
   return `- apiGroups: ${list([group.join('.')])}\n  resources: ${list([resource])}\n  verbs: ${list(verbs)}`;
 }
 
-export function rulesFor(gaps: Gap[]): string[] {
+function rulesFor(gaps: Gap[]): string[] {
   return unique(gaps.map(({ permission }) => permission).filter(present)).map(ruleFor);
+}
+
+/** The Helm chart's values that would grant what was refused. */
+function chartValuesFor({ scene }: Diagnosis): string[] {
+  const refused = [...scene.view.gaps.values()].filter(({ unread }) => unread.state === 'forbidden');
+  const bySetting = groupBy(
+    refused.map(({ want }) => want),
+    (want) => chartValueFor([want])?.split('=')[0],
+  );
+  return [...bySetting.values()].map(chartValueFor).filter(present);
 }
 
 export function coveragePage({ requestsPerSecond }: Source, { report, diagnosis }: Moment) {
   return {
     gaps: report.gaps,
     rules: rulesFor(report.gaps),
+    chartValues: diagnosis ? chartValuesFor(diagnosis) : [],
     requestsPerSecond: diagnosis && requestsPerSecond,
     namespaces: diagnosis?.scene.view.snapshot.namespaces,
     unknowns: report.operators.flatMap(({ id, signals }) =>

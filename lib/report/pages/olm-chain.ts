@@ -20,14 +20,6 @@ function partsOf({ view }: Scene, subscription: Subscription | undefined) {
   };
 }
 
-export function olmObjectsOf(scene: Scene, operator: Operator): KubeObject[] {
-  const { subscription, csvs = [], extension, clusterOperator } = operator;
-  const { catalog, plan } = partsOf(scene, subscription);
-  return [catalog?.state === 'found' && catalog.value, subscription, plan, ...csvs, extension, clusterOperator].filter(
-    present,
-  );
-}
-
 function linkTo(object: KubeObject, detail: string | undefined, isWell: boolean, label = object.kind): ChainLink {
   return {
     label,

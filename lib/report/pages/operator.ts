@@ -24,7 +24,7 @@ const DETAILS = {
   reconcile: ({ scene }, operator) => resourcesTab(scene, operator),
   logs: ({ scene }, operator) => logsTab(scene, operator),
   events: ({ scene }, operator) => eventsTab(scene, operator),
-  objects: ({ scene }, operator) => objectsTab(scene, operator),
+  objects: objectsTab,
 } satisfies Record<Tab, (diagnosis: Diagnosis, operator: Operator) => unknown>;
 
 /** Only the open tab's is ever worked out and sent. */

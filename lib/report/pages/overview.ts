@@ -1,9 +1,9 @@
 import type { Finding, OperatorReport, Report } from '@/lib/report/schema';
 import { WORST_FIRST } from '@/lib/report/status';
 import { type CauseTree, causeTrees, membersOf } from '@/lib/report/tree';
-import { verdictLine } from '@/lib/report/wording';
+import { tallyOf, verdictLine } from '@/lib/report/wording';
 import { groupBy, sortBy, unique } from '@/lib/text/collections';
-import { count } from '@/lib/text/words';
+import { capitalise } from '@/lib/text/words';
 import { chartOf, restartCounts } from './charts';
 import type { Moment, PageQuery, Source } from './moment';
 import { outcomeOf } from './past';
@@ -56,14 +56,6 @@ function causeOf(trees: CauseTree[] = []): Card['cause'] {
   return { code, title, operator, silenced, others: others.length };
 }
 
-function tallyOf({ findings, operators }: Report): string {
-  const roots = findings.filter(({ causedBy, severity }) => causedBy.length === 0 && severity !== 'info');
-  const silenced = roots.filter((root) => root.silenced).length;
-  const hurt = operators.filter(({ status }) => status === 'failing' || status === 'degraded').length;
-  if (roots.length === 0) return count(operators.length, 'operator');
-  return `${count(roots.length, 'root cause')}${silenced > 0 ? ` (${silenced} silenced)` : ''}, affecting ${hurt} of ${count(operators.length, 'operator')}`;
-}
-
 export function overviewPage(source: Source, moment: Moment, query: PageQuery) {
   const { report } = moment;
   const { axis, timeline } = chartOf(source, report.asOf, {});
@@ -88,7 +80,7 @@ export function overviewPage(source: Source, moment: Moment, query: PageQuery) {
   );
   return {
     verdict: verdictLine(report),
-    tally: tallyOf(report),
+    tally: capitalise(tallyOf(report)),
     findings: report.findings,
     outcome: outcomeOf(source, moment, query.finding),
     cards,

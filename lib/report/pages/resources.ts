@@ -8,7 +8,7 @@ import { sortBy } from '@/lib/text/collections';
 const MAX_ROWS = 200;
 
 /** An operator's custom resources, those in trouble first. */
-export function judgedResources(scene: Scene, operator: Operator): Judged[] {
+function judgedResources(scene: Scene, operator: Operator): Judged[] {
   return sortBy(
     scene.shared(resourcesOf, operator).flatMap((listing) => scene.shared(judgeResources, listing)),
     ({ state }) => state === 'ok',
@@ -21,23 +21,19 @@ export function resourcesTab(scene: Scene, operator: Operator) {
   const { namespaces, source } = operator.scope;
   return {
     scope: { namespaces, source },
-    kinds: scene
-      .shared(resourcesOf, operator)
-      .map(({ crd, items, unread }) => ({
-        name: crd.metadata.name,
-        kind: crd.spec.names.kind,
-        count: items.length,
-        unread,
-      })),
+    kinds: scene.shared(resourcesOf, operator).map(({ crd, items, unread }) => ({
+      name: crd.metadata.name,
+      kind: crd.spec.names.kind,
+      count: items.length,
+      unread,
+    })),
     total: judged.length,
-    rows: judged
-      .slice(0, MAX_ROWS)
-      .map(({ resource, state, detail, since }) => ({
-        ...refOf(resource),
-        key: keyOf(resource),
-        state,
-        detail,
-        since,
-      })),
+    rows: judged.slice(0, MAX_ROWS).map(({ resource, state, detail, since }) => ({
+      ...refOf(resource),
+      key: keyOf(resource),
+      state,
+      detail,
+      since,
+    })),
   };
 }

@@ -3,7 +3,7 @@ import { servedBy, storedFor } from '@/lib/checks/certificates/stored';
 import { Link } from '@/lib/checks/links';
 import type { Scene } from '@/lib/checks/scene';
 import { type Inspection, registrationsOf } from '@/lib/checks/webhooks/inspection';
-import { meshOn } from '@/lib/checks/webhooks/mesh';
+import { meshOn } from '@/lib/checks/webhooks/mesh-proxies';
 import { targetPortOf } from '@/lib/discovery/backends';
 import type { Diagnosis } from '@/lib/report/diagnose';
 import { keyOf } from '@/lib/snapshot/objects';
@@ -15,8 +15,8 @@ import { type Hop, markHops, withAncestors } from './hops';
 
 const HOP_OF_CODE: [RegExp, string][] = [
   [/^certificate\//, 'Certificate'],
-  [/^webhook\/(service-missing|port-mismatch)$/, 'Service'],
-  [/^webhook\/(no-ready-endpoint|foreign-pods)$/, 'Endpoints'],
+  [/^webhook\/(service-missing|port-mismatch)$|^service\/selects-nothing$/, 'Service'],
+  [/^webhook\/(no-ready-endpoint|foreign-pods)$|^service\/no-ready-pod$/, 'Endpoints'],
   [/^webhook\/mesh-/, 'Proxy'],
   [/^webhook\/not-|^workload\/|^lease\//, 'Pod'],
   [/^(webhook|apiservice)\//, 'API server'],

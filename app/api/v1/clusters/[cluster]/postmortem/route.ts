@@ -2,8 +2,7 @@ import { clusterRoute, download, problem, withReport } from '@/app/api/replies';
 import { postmortemHtml } from '@/lib/report/html';
 import { postmortemMarkdown } from '@/lib/report/markdown';
 import { spanOf } from '@/lib/report/pages/ranges';
-import { causeTrees, membersOf } from '@/lib/report/tree';
-import { earliest } from '@/lib/text/time';
+import { toMs } from '@/lib/text/time';
 
 const FORMATS = new Map([
   ['markdown', { write: postmortemMarkdown, type: 'text/markdown; charset=utf-8', extension: 'md' }],
@@ -14,15 +13,16 @@ export const GET = clusterRoute((monitor, query) =>
   withReport(monitor, query, (report) => {
     const format = FORMATS.get(query.get('format') ?? 'markdown');
     if (!format) return problem(400, 'format must be markdown or html.');
-    const id = query.get('finding');
-    const tree = causeTrees(report.findings).find((each) => membersOf(each).some((finding) => finding.id === id));
-    if (id && !tree)
-      return problem(404, `There is no finding ${id} at ${report.asOf}. For one that has healed, add ?at=.`);
-
+    const rootId = query.get('finding') ?? undefined;
     // It runs to the present, so that the export of a healed fault says when it ended.
-    const dayBefore = spanOf('24h', report.asOf).from;
-    const span = { from: earliest([dayBefore, tree?.root.since]) ?? dayBefore, to: monitor.diagnosis.report.asOf };
-    const text = format.write(report, { timeline: monitor.timeline(span), rootId: tree?.root.id });
+    const { asOf: now } = monitor.diagnosis.report;
+    const episodes = rootId ? monitor.timeline(spanOf('30d', now)).episodes : [];
+    const episode = episodes.findLast(({ finding, from }) => finding.id === rootId && toMs(from) <= toMs(report.asOf));
+    if (rootId && !episode && !report.findings.some(({ id }) => id === rootId))
+      return problem(404, `This instance never saw the finding ${rootId}.`);
+
+    const { from } = episode ? spanOf('1h', episode.from) : spanOf('24h', report.asOf);
+    const text = format.write(report, { timeline: monitor.timeline({ from, to: now }), rootId });
     return download(text, format.type, report, 'postmortem', format.extension);
   }),
 );
