@@ -24,7 +24,7 @@ const logDigest: z.ZodType<LogDigest> = z.looseObject({
       last: time.optional(),
       longestPause: z.number(),
       position: z.number(),
-      resources: z.array(z.object({ name: text, count: z.number() })),
+      resources: z.array(z.object({ name: text, kind: text.optional(), count: z.number() })),
     }),
   ),
   election: z

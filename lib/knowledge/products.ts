@@ -165,7 +165,16 @@ const TABLE: z.input<typeof productSchema>[] = [
   },
   { name: 'Knative Serving', group: 'serving.knative.dev', certSecrets: ['webhook-certs'], statusless: ['Image'] },
   { name: 'Istio', group: 'istio.io', statusless: ['*'] },
-  { name: 'OLM', group: 'operators.coreos.com', scope: { settings: ['--watchedNamespaces'] } },
+  {
+    name: 'OLM',
+    group: 'operators.coreos.com',
+    image: 'operator-framework/olm',
+    scope: { settings: ['--watchedNamespaces'] },
+    // About the operators that it installs, whose own objects tell it better.
+    logSignatures: [
+      { match: 'requirements were not met|no owned roles found|[oO]perator ?[gG]roups?\\b', routine: true },
+    ],
+  },
 ];
 
 export const PRODUCTS: Product[] = TABLE.map((product) => productSchema.parse(product));

@@ -18,7 +18,7 @@ export interface Signature {
   longestPause: number;
   /** Where the latest occurrence stands in the log, counted in entries. */
   position: number;
-  resources: { name: string; count: number }[];
+  resources: { name: string; kind?: string; count: number }[];
 }
 
 export interface LogDigest {
@@ -58,7 +58,7 @@ function keyOf(message: string, resource: string | undefined): string {
 
 function electionStep({ message, time }: Entry, before: LogDigest['election']): LogDigest['election'] {
   const waiting =
-    /attempting to acquire leader lease|Trying to become the leader|Not the leader\. Waiting|Waiting to become a leader/i.test(
+    /attempting to acquire leader lease|Trying to become the leader|Not the leader\. Waiting|Waiting to become a leader|Leader pod has been deleted/i.test(
       message,
     );
   const leading =
@@ -80,7 +80,7 @@ function fold(signatures: Map<string, Signature>, entry: Entry, position: number
     seen.name === resource ? { ...seen, count: seen.count + 1 } : seen,
   );
   if (resource && resources.length < MAX_RESOURCES && !resources.some(({ name }) => name === resource)) {
-    resources.push({ name: resource, count: 1 });
+    resources.push({ name: resource, kind: entry.kind && maskAndClip(entry.kind, 100), count: 1 });
   }
   signatures.set(key, {
     key,

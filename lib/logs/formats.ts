@@ -10,6 +10,8 @@ export interface Line {
   time?: number;
   /** `namespace/name` or `name` of what the line is about. */
   resource?: string;
+  /** The kind of that resource, where the line gives it. */
+  kind?: string;
 }
 
 type Fields = Record<string, unknown>;
@@ -60,7 +62,14 @@ function fromFields(level: Level, message: string, fields: Fields, time?: number
   const nested = isRecord(fields.error) ? firstText(fields.error, 'message') : undefined;
   const lock = firstText(fields, 'lock');
   const head = lock ? `${message} ${lock}` : message;
-  return { level, time, message: [head, cause ?? nested].filter(Boolean).join(': '), resource: resourceOf(fields) };
+  const whole = [head, cause ?? nested].filter(Boolean).join(': ');
+  return {
+    level,
+    time,
+    message: whole,
+    resource: resourceOf(fields),
+    kind: firstText(fields, 'controllerKind', 'reconciler kind'),
+  };
 }
 
 function jsonFields(text: string): Fields | undefined {
@@ -119,9 +128,14 @@ const zapConsole: Format = (text) => {
 const logfmt: Format = (text) => {
   if (!/^(time|ts|level)=/.test(text)) return undefined;
   const fields = keyValueFields(text);
-  const level = firstText(fields, 'level');
-  if (!level) return undefined;
-  return fromFields(levelOf(level), firstText(fields, 'msg') ?? '', fields, timeOf(fields.time ?? fields.ts));
+  const [level, message = ''] = [firstText(fields, 'level'), firstText(fields, 'msg')];
+  if (!level && !message) return undefined;
+  return fromFields(
+    level ? levelOf(level) : parsePlain(message).level,
+    message,
+    fields,
+    timeOf(fields.time ?? fields.ts),
+  );
 };
 
 const LEVELLED =
@@ -144,14 +158,17 @@ export function parseStructured(text: string, reference: number): Line | undefin
   return undefined;
 }
 
+const FATAL_WORDS =
+  /^(panic: |fatal\b|Exception in thread |Traceback \(most recent|thread '.{1,100}' panicked|flag provided but not|unknown flag)/i;
+const ERROR_WORDS =
+  /\b(error|failed|forbidden|unable to|cannot|could not|denied|must be set|no such file)\b|Exception\b/i;
+
 /** Go's standard log, and anything else: the level has to be read from the words. */
 export function parsePlain(text: string): Line {
   const [, stamp, rest] = /^(\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d)(?:\.\d+)? (.*)$/s.exec(text) ?? [];
   const message = rest ?? text;
   const time = timeOf(stamp);
-  if (/^(panic: |fatal\b|Exception in thread |Traceback \(most recent)/i.test(message))
-    return { level: 'fatal', message, time };
+  if (FATAL_WORDS.test(message)) return { level: 'fatal', message, time };
   if (/^\W?(info|debug|trace)\b/i.test(message)) return { level: 'info', message, time };
-  const isError = /\b(error|failed|forbidden|unable to|cannot|could not|denied)\b|Exception\b/i.test(message);
-  return { level: isError ? 'error' : 'info', message, time };
+  return { level: ERROR_WORDS.test(message) ? 'error' : 'info', message, time };
 }

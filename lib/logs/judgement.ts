@@ -2,6 +2,7 @@ import { sortBy } from '@/lib/text/collections';
 import { MINUTE, toMs } from '@/lib/text/time';
 import type { LogDigest, Signature } from './digest';
 import { meaningOf } from './meanings';
+import { readingOf } from './readings';
 
 const SHORTEST_SILENCE = 5 * MINUTE;
 /** controller-runtime retries at least every 17 minutes. */
@@ -19,22 +20,40 @@ const SHUTDOWN_NOISE = /error received after stop sequence|context canceled|shut
 const CONSEQUENCE =
   /caches? to (?:be )?sync|cache sync|leader ?election lost|failed to renew lease|Stopped leading|lost (the )?leader/i;
 
+/** Errors this close to the end of a log, in entries or in time, can be what ended it. */
+const CLOSING_ENTRIES = 30;
+const CLOSING_MS = 5 * MINUTE;
+
+/** An error that only says that something failed, with the reason in a line before it. */
+function isBare({ message, trace }: Signature): boolean {
+  return !message.includes(': ') && trace.length === 0 && !meaningOf(message) && !readingOf(message);
+}
+
+function explanationOf(lastWords: Signature, complaints: Signature[]): Signature | undefined {
+  const near = complaints.filter(({ last }) => !(toMs(lastWords.last) - toMs(last) > CLOSING_MS));
+  const known = near.filter(({ message }) => (meaningOf(message)?.type ?? 'election-lost') !== 'election-lost');
+  if (meaningOf(lastWords.message)?.type === 'election-lost')
+    return known.find(({ message }) => /\b(lock|lease)/i.test(message));
+  if (CONSEQUENCE.test(lastWords.message)) {
+    return (
+      known.find(({ message }) => meaningOf(message)?.type !== 'lock-error') ??
+      near.find(({ message }) => /failed to (list|watch)/i.test(message))
+    );
+  }
+  const isJustBefore = ({ position, level }: Signature) =>
+    level !== 'warning' && position < lastWords.position && lastWords.position - position < 10;
+  return isBare(lastWords) ? near.find((other) => isJustBefore(other) && !isBare(other)) : undefined;
+}
+
 /** The error that ended a run, which is often not its last line. */
 export function killerOf(digest: LogDigest): { line: Signature; lastWords: Signature } | undefined {
   const complaints = sortBy(digest.signatures, (signature) => -signature.position).filter(
-    ({ message }) => meaningOf(message)?.type !== 'routine' && !SHUTDOWN_NOISE.test(message),
+    ({ message, level }) =>
+      level === 'fatal' || (meaningOf(message)?.type !== 'routine' && !SHUTDOWN_NOISE.test(message)),
   );
-  const closing = complaints.filter(({ position }) => digest.entries - position < 30);
+  const closing = complaints.filter(({ position }) => digest.entries - position < CLOSING_ENTRIES);
   const lastWords =
     closing.find(({ level }) => level === 'fatal') ??
     closing.find(({ level, message }) => level === 'error' || CONSEQUENCE.test(message));
-  if (!lastWords) return undefined;
-  if (!CONSEQUENCE.test(lastWords.message)) return { line: lastWords, lastWords };
-  const lostElection = meaningOf(lastWords.message)?.type === 'election-lost';
-  const earlier = complaints.find(({ message, last }) => {
-    const type = meaningOf(message)?.type;
-    if (!type || type === 'election-lost' || toMs(lastWords.last) - toMs(last) > 5 * MINUTE) return false;
-    return lostElection ? /\b(lock|lease)/i.test(message) : type !== 'lock-error';
-  });
-  return { line: earlier ?? lastWords, lastWords };
+  return lastWords && { line: explanationOf(lastWords, complaints) ?? lastWords, lastWords };
 }

@@ -53,6 +53,12 @@ const ROUTINE = new RegExp(
 const LOCK_ERROR =
   /error retrieving (?:resource|lease) lock|error initially creating (?:leader election record|lease lock)|failed to update (?:lock|lease)\b/i;
 
+/** What a failed request was for, to stand in a sentence. */
+export function describeCallee(meaning: Meaning | undefined): string {
+  if (meaning?.type === 'webhook') return meaning.name ? `webhook ${meaning.name}` : 'a conversion webhook';
+  return meaning?.type === 'api' ? `API ${meaning.groupVersions[0]}` : 'a request';
+}
+
 export function isLockError(text: string): boolean {
   return LOCK_ERROR.test(text) && !/slow path|the object has been modified|already exists/.test(text);
 }
@@ -79,10 +85,18 @@ function api(text: string): Meaning | undefined {
   return named ? { type: 'api', groupVersions: named } : undefined;
 }
 
+/** Up to Kubernetes 1.11 a refusal read `cannot list foos.example.com`. */
+function inCurrentWording(text: string): string {
+  return text.replace(
+    /(" cannot \w+) (?!resource ")([a-z\d]+)(?:\.([a-z\d.-]+))?(\/[a-z]+)?(?= in the namespace| at the cluster scope)/,
+    '$1 resource "$2$4" in API group "$3"',
+  );
+}
+
 function forbidden(text: string): Meaning | undefined {
   const match =
     /(?:"([^"\s]+)" )?is forbidden: User "system:serviceaccount:([^:"]+):([^"]+)" cannot (\w+) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)"| at the cluster scope)?(?:: (.+))?/s.exec(
-      text,
+      inCurrentWording(text),
     );
   if (!match) return undefined;
   const [, name, accountNamespace = '', account = '', verb = '', resource = '', group = '', namespace, tail] = match;

@@ -1,5 +1,5 @@
 import { refOf, titleOf } from '@/lib/snapshot/objects';
-import { uniqueBy } from '@/lib/text/collections';
+import { sortBy, uniqueBy } from '@/lib/text/collections';
 import { formatDuration, MINUTE } from '@/lib/text/time';
 import type { Check } from '../finding';
 import { Link } from '../links';
@@ -12,7 +12,8 @@ const LIFETIME_HANDOVERS = 15;
 
 export const flapping: Check = function* (scene) {
   for (const operator of scene.inventory.operators) {
-    for (const lock of uniqueBy(operator.locks, ({ workload }) => workload)) {
+    const busiestFirst = sortBy(operator.locks, ({ record }) => -(record?.leaseTransitions ?? 0));
+    for (const lock of uniqueBy(busiestFirst, ({ workload }) => workload)) {
       const { object, record, workload } = lock;
       if (!record || !workload) continue;
       const seen = (observationOf(scene, lock)?.handovers ?? []).filter(({ at }) => scene.age(at) < WINDOW_MS);

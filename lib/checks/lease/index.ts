@@ -1,7 +1,9 @@
 import { electsByFlag } from '@/lib/discovery/settings';
 import { Kinds } from '@/lib/snapshot/kinds';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { present, unique } from '@/lib/text/collections';
 import { count, listOf } from '@/lib/text/words';
+import { logsOf } from '../complaints';
 import type { SignalChecks } from '../finding';
 import { whyUnread } from '../scene';
 import { cannotAcquire, lostElection } from './api-trouble';
@@ -36,6 +38,9 @@ export const lease: SignalChecks = {
     const legacyWasRead = !scene.view.list(Kinds.ConfigMapHeader, operator.namespace).unread;
     if (unread)
       return { status: 'unknown', summary: `Leases: ${whyUnread(unread, 'list leases.coordination.k8s.io')}` };
+    const waiting = scene.shared(logsOf, operator).map(({ read }) => foundValue(read)?.election?.state);
+    if (waiting.includes('waiting') && !waiting.includes('leading'))
+      return { status: 'unknown', summary: 'Its log ends waiting for a lock that was not found' };
     if (operator.workloads.some((workload) => electsByFlag(workload)))
       return { status: 'none', summary: 'Leader election is on, but no lock was found' };
     return {

@@ -1,18 +1,15 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import { namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Csv } from '@/lib/snapshot/schemas/olm';
-import { sortBy } from '@/lib/text/collections';
 import { excerpt, listOf } from '@/lib/text/words';
 import { needsOf } from '../complaints';
-import type { Check, Evidence } from '../finding';
+import type { Check, Evidence, Fix } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import { GROUP_REASON } from './groups';
 import { allCsvs, olmControllers, resubscribe, severityFor } from './installs';
 import { clausesOf } from './resolver';
 import { hearsayAbout, testimonyAbout } from './testimony';
-
-type Requirement = Csv['status']['requirementStatus'][number];
 
 const AT_REST = ['Succeeded', 'Replacing', 'Deleting'];
 
@@ -58,12 +55,12 @@ const READINGS: [RegExp, string, string][] = [
 ];
 
 /** A manifest that was never applied has no phase for a good reason. */
-function isUnready({ status, metadata }: Csv): boolean {
+export function isUnready({ status, metadata }: Csv): boolean {
   return status.phase ? !AT_REST.includes(status.phase) : metadata.uid !== undefined;
 }
 
 /** A broken CSV cycles through its phases, so it is timed from when it last left Succeeded. */
-function unreadySince({ status, metadata }: Csv): string | undefined {
+export function unreadySince({ status, metadata }: Csv): string | undefined {
   const afterSuccess = status.conditions.findLastIndex(({ phase }) => phase === 'Succeeded') + 1;
   return status.conditions[afterSuccess]?.lastTransitionTime ?? status.lastTransitionTime ?? metadata.creationTimestamp;
 }
@@ -98,68 +95,6 @@ function needsOfCsv(scene: Scene, csv: Csv, { workloads, backends }: Operator): 
   ];
 }
 
-function describeRequirement({ kind, name, status, message }: Requirement): string {
-  if (status === 'NotPresent' && !/not served/.test(message ?? '')) return `${kind} ${name} does not exist`;
-  if (kind === 'ServiceAccount' && /policy rule/i.test(message ?? ''))
-    return `ServiceAccount ${name} lacks the rights that it asks for`;
-  return `${kind} ${name} is not as it requires (${excerpt(message ?? status, 120)})`;
-}
-
-function needsOfRequirement({ kind, name }: Requirement): Link[] {
-  const [first, ...group] = name.split('.');
-  return kind === 'APIService' ? [Link.api(`${group.join('.')}/${first}`)] : [];
-}
-
-export const unmetRequirements: Check = function* (scene) {
-  for (const { csv, operator } of allCsvs(scene)) {
-    // OLM creates a bundle's accounts and rights last, so they are unmet whenever anything before them is.
-    const unmet = sortBy(
-      csv.status.requirementStatus.filter(({ status }) => status !== 'Present'),
-      ({ kind }) => kind === 'ServiceAccount',
-      ({ status }) => status !== 'NotPresent',
-      ({ name }) => name,
-    );
-    const [first] = unmet;
-    if (!first || !isUnready(csv) || !/^Requirements/.test(csv.status.reason ?? '')) continue;
-    const real = unmet.filter(({ kind }) => (kind === 'ServiceAccount') === (first.kind === 'ServiceAccount'));
-    const { subscription } = operator;
-    const isOwn =
-      first.kind === 'ServiceAccount' ||
-      csv.spec.customresourcedefinitions.owned.some(({ name }) => name === first.name);
-    yield {
-      code: 'olm/requirement-unmet',
-      object: refOf(csv),
-      operator,
-      severity: severityFor(operator),
-      summary: `${titleOf(csv)} cannot be installed: ${listOf(real.map(describeRequirement))}.`,
-      since: unreadySince(csv),
-      transient: true,
-      evidence: unmet.slice(0, 8).map(({ kind, name, status, message, dependents }) => {
-        const rules = dependents.filter((each) => each.status !== 'Satisfied').map((each) => each.message ?? '');
-        return scene.fact(csv, `${kind} ${name}: ${status}. ${message ?? ''} ${listOf(rules)}`.trim());
-      }),
-      needs: [Link.installation(namespaceOf(csv), csv.metadata.name), ...real.flatMap(needsOfRequirement)],
-      breaks: [
-        Link.object(csv),
-        ...operator.crdGroups.filter(() => isOwn && first.kind !== 'ServiceAccount').map(Link.crdGroup),
-      ],
-      fix: isOwn
-        ? {
-            summary:
-              'Its own bundle should have created that. Put it back, or reinstall: delete the CSV and make the Subscription again. Custom resources stay.',
-            commands: subscription
-              ? [scene.kubectl.on(csv, 'delete'), resubscribe(scene, subscription)]
-              : [scene.kubectl.on(csv, 'describe')],
-          }
-        : {
-            summary:
-              'Provide what it requires, or choose a version that fits this cluster. OLM then goes on by itself.',
-            commands: [scene.kubectl.on(csv, 'describe')],
-          },
-    };
-  }
-};
-
 /** The version that an unready CSV is to replace, and that OLM keeps until it succeeds. */
 function predecessorOf(csv: Csv, { csvs = [] }: Operator): Csv | undefined {
   return csvs.find(
@@ -175,6 +110,31 @@ function conflictEvidence(scene: Scene, old: Csv): Evidence[] {
     ),
   );
   return said ? [said.evidence] : [];
+}
+
+function upgradeFix(scene: Scene, { subscription }: Operator, old: Csv, csv: Csv, advice: string): Fix {
+  const { name, namespace } = csv.metadata;
+  // An operator that asks for time, as in the middle of a migration, must not be torn down.
+  if (csv.status.reason === 'OperatorConditionNotUpgradeable')
+    return {
+      summary: advice,
+      commands: [scene.kubectl.run(namespace, 'get', 'operatorconditions', old.metadata.name, '-o', 'yaml')],
+    };
+  return {
+    summary: `${advice} If the new version cannot be brought up, delete both CSVs and ${subscription ? 'make the Subscription again' : 'install afresh'}. The operator is down meanwhile; its CRDs and custom resources stay.`,
+    commands: [
+      scene.kubectl.on(csv, 'describe'),
+      scene.kubectl.run(namespace, 'delete', 'clusterserviceversions', old.metadata.name, name),
+      ...(subscription ? [resubscribe(scene, subscription)] : []),
+    ],
+  };
+}
+
+/** The CSVs that own one of this one's CRDs, where OLM says that there is such a one. */
+function rivalsOf(scene: Scene, csv: Csv): Csv[] {
+  const owned = ({ spec }: Csv) => spec.customresourcedefinitions.owned.map(({ name }) => name);
+  const others = /OwnerConflict/.test(csv.status.reason ?? '') ? allCsvs(scene).map((each) => each.csv) : [];
+  return others.filter((other) => other !== csv && owned(other).some((name) => owned(csv).includes(name)));
 }
 
 export const unreadyCsvs: Check = function* (scene) {
@@ -194,28 +154,21 @@ export const unreadyCsvs: Check = function* (scene) {
     };
     const look = [scene.kubectl.on(csv, 'describe'), scene.kubectl.run(namespace, 'get', 'deployments,pods')];
     if (old) {
-      const { subscription } = operator;
       yield {
         ...common,
         code: 'olm/upgrade-stuck',
-        summary: `A half-finished upgrade has left two CSVs in ${namespace} that provide the same APIs: ${old.metadata.name} is ${old.status.phase}, and ${name} is ${phase}${why ? ` because ${why}` : ''}.`,
+        summary: `A half-finished upgrade has left two CSVs in ${namespace} that provide the same APIs: ${old.metadata.name} is ${old.status.phase}, and ${name} is ${phase}${why ? ` because ${why}` : ''}${message ? ` (${excerpt(message, 160)})` : ''}.`,
         evidence: [phaseEvidence(scene, csv), phaseEvidence(scene, old), ...conflictEvidence(scene, old)],
         breaks: [name, old.metadata.name].map((each) => Link.upgrade(namespace, each)),
-        fix: {
-          summary: `${advice} If the new version cannot be brought up, delete both CSVs${subscription ? ' and make the Subscription again' : ' and install afresh'}. The operator is down meanwhile; its CRDs and custom resources stay.`,
-          commands: [
-            ...look.slice(0, 1),
-            scene.kubectl.run(namespace, 'delete', 'clusterserviceversions', old.metadata.name, name),
-            ...(subscription ? [resubscribe(scene, subscription)] : []),
-          ],
-        },
+        fix: upgradeFix(scene, operator, old, csv, advice),
       };
     } else if (!scene.isBroken(Link.object(csv))) {
+      const rivals = rivalsOf(scene, csv);
       yield {
         ...common,
         code: 'olm/csv-not-ready',
-        summary: `${titleOf(csv)} is ${phase}${why ? `, because ${why}` : ''}${message ? `: ${excerpt(message, 240)}` : ''}.`,
-        evidence: [phaseEvidence(scene, csv)],
+        summary: `${titleOf(csv)} is ${phase}${why ? `, because ${why}` : ''}${rivals.length > 0 ? ` (${listOf(rivals.map(titleOf))})` : ''}${message ? `: ${excerpt(message, 240)}` : ''}.`,
+        evidence: [csv, ...rivals].map((each) => phaseEvidence(scene, each)),
         fix: { summary: advice, commands: look },
       };
     }

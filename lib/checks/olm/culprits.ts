@@ -1,15 +1,12 @@
-import { csvStem } from '@/lib/discovery/olm';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import { present, sortBy, unique } from '@/lib/text/collections';
-import { toMs } from '@/lib/text/time';
-import { listOf } from '@/lib/text/words';
 import type { Draft } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
-import { sourceLinks } from './catalogs';
-import { allCsvs, catalogOf, type Install, neediestFirst } from './installs';
+import { allCsvs, catalogOf, type Install } from './installs';
 import { type Asker, type Clause, clausesOf } from './resolver';
+import { sourceLinks } from './sources';
 
 /** The resolver's error about one namespace, and what is there now. */
 export interface Inquiry {
@@ -24,15 +21,15 @@ export type Fault = Pick<Draft, 'code' | 'object' | 'operator' | 'summary' | 'fi
 /** A fault of its own; or the effect of one that another check has found; or no longer true, and why. */
 export type Ruling = { fault: Fault } | { effectOf: Link[] } | { stale: string };
 
-type Reader = (inquiry: Inquiry) => Ruling[];
+export type Reader = (inquiry: Inquiry) => Ruling[];
 
-function askerOf({ installs }: Inquiry, asker: Asker): Install | undefined {
+export function askerOf({ installs }: Inquiry, asker: Asker): Install | undefined {
   return installs.find(({ subscription: { metadata, spec } }) =>
     asker.subscription ? metadata.name === asker.subscription : spec.name === asker.package,
   );
 }
 
-const gone = (asker: Asker): Ruling => ({
+export const gone = (asker: Asker): Ruling => ({
   stale: `Subscription ${asker.subscription ?? asker.package} no longer exists`,
 });
 
@@ -119,83 +116,6 @@ export const nothingFound: Reader = (inquiry) =>
       },
     };
   });
-
-function leftover(inquiry: Inquiry, name: string, contested: string): Ruling {
-  const { scene, namespace, installs } = inquiry;
-  const object = { kind: Kinds.Csv.kind, namespace, name };
-  const owner = installs.find(({ subscription }) => subscription.status.installedCSV === name);
-  if (owner) return { stale: `${name} now belongs to ${titleOf(owner.subscription)}` };
-  const rivals = clausesOf(inquiry.clauses, 'wants').map((asker) => askerOf(inquiry, asker));
-  const [rival] = neediestFirst(rivals.filter(present));
-  if (rivals.length > 0 && !rival) return { stale: `no Subscription competes with ${name} any more` };
-  return {
-    fault: {
-      code: 'olm/orphaned-csv',
-      object,
-      operator: allCsvs(scene).find(({ csv }) => keyOf(csv) === keyOf(object))?.operator ?? rival?.operator,
-      summary: `${titleOf(object)} is left over with no Subscription, and keeps ${rival ? titleOf(rival.subscription) : 'another version'} from installing: ${contested}.`,
-      fix: {
-        summary:
-          'Delete the leftover CSV: a new Subscription cannot adopt it, and then installs afresh. The operator is down until then; its CRDs and custom resources stay.',
-        commands: [scene.kubectl.on(object, 'delete')],
-      },
-    },
-  };
-}
-
-export const conflicts: Reader = (inquiry) => {
-  const { scene, namespace, clauses } = inquiry;
-  const all = clausesOf(clauses, 'conflict');
-  const [conflict] = all;
-  if (!conflict) return [];
-  const wants = clausesOf(clauses, 'wants');
-  const listed = all.flatMap(({ bundles }) => bundles);
-  const bundles = listed.length > 0 ? listed : wants.flatMap((each) => each.bundles);
-  const names = unique(bundles.map(({ csv }) => csv));
-  const unsubscribed = clausesOf(clauses, 'unsubscribed').map(({ csv }) => csv);
-  const installed = unique([
-    ...bundles.filter(({ isInstalled }) => isInstalled).map(({ csv }) => csv),
-    ...unsubscribed,
-  ]);
-
-  const removed = installed.find((name) => scene.view.get(Kinds.Csv, namespace, name).state === 'absent');
-  if (removed) return [{ stale: `ClusterServiceVersion ${removed} no longer exists` }];
-  const upgrades = installed.map((name) => Link.upgrade(namespace, name)).filter((link) => scene.isBroken(link));
-  if (upgrades.length > 0) return [{ effectOf: upgrades }];
-
-  const contested = {
-    api: `both provide ${conflict.name}`,
-    package: `both come from package ${conflict.name}`,
-    other: 'they exclude each other',
-  }[conflict.over];
-  const orphans = unsubscribed.filter((name) => listed.length === 0 || names.map(csvStem).includes(csvStem(name)));
-  if (orphans.length > 0) return orphans.map((name) => leftover(inquiry, name, contested));
-
-  const absentee = wants.find((asker) => !askerOf(inquiry, asker));
-  if (absentee) return [gone(absentee)];
-  const askers = wants.map((asker) => askerOf(inquiry, asker)).filter(present);
-  const newestFirst = sortBy(unique(askers), ({ subscription }) => -toMs(subscription.metadata.creationTimestamp));
-  const [newcomer, ...others] = neediestFirst(newestFirst);
-  if (!newcomer) return [];
-  const { subscription, operator } = newcomer;
-  const rival =
-    others.length > 0 ? `Subscription ${listOf(others.map((other) => other.subscription.metadata.name))}` : '';
-  return [
-    {
-      fault: {
-        code: 'olm/api-conflict',
-        object: refOf(subscription),
-        operator,
-        summary: `${titleOf(subscription)} cannot be installed beside ${rival || 'what it depends on'}: of ${listOf(names)} only one may be in a namespace, since ${contested}.`,
-        fix: {
-          summary: 'Keep one of the two. Delete this Subscription, or uninstall the other operator and its CSV.',
-          commands: [scene.kubectl.on(subscription, 'delete')],
-          edits: subscription,
-        },
-      },
-    },
-  ];
-};
 
 function describeNeed(predicate: string | undefined): string {
   if (!predicate) return 'another operator';

@@ -1,5 +1,5 @@
 import { Kinds } from '@/lib/snapshot/kinds';
-import { conditionOf, namespaceOf, type Ref, refOf, titleOf } from '@/lib/snapshot/objects';
+import { namespaceOf, type Ref, titleOf } from '@/lib/snapshot/objects';
 import type { InstallPlan } from '@/lib/snapshot/schemas/olm';
 import { groupBy, type Some } from '@/lib/text/collections';
 import { excerpt, listOf } from '@/lib/text/words';
@@ -7,16 +7,7 @@ import { needsOf } from '../complaints';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
-import {
-  allInstalls,
-  type Install,
-  installsByNamespace,
-  isWaiting,
-  neediestFirst,
-  raised,
-  resubscribe,
-  severityFor,
-} from './installs';
+import { allInstalls, type Install, isWaiting, neediestFirst, raised, resubscribe, severityFor } from './installs';
 
 export function planOf(scene: Scene, { subscription }: Install): InstallPlan | undefined {
   return scene.view.find(Kinds.InstallPlan, namespaceOf(subscription), subscription.status.installPlanRef?.name);
@@ -29,7 +20,7 @@ function isUnfinished(install: Install): boolean {
 }
 
 /** OLM keeps old plans, so only those count that a Subscription points at and still waits for. */
-function openPlans(scene: Scene): { object: Ref; plan?: InstallPlan; installs: Some<Install> }[] {
+export function openPlans(scene: Scene): { object: Ref; plan?: InstallPlan; installs: Some<Install> }[] {
   const open = neediestFirst(allInstalls(scene)).filter(
     (each) => each.subscription.status.installPlanRef && isUnfinished(each),
   );
@@ -159,73 +150,5 @@ export const failedPlans: Check = function* (scene) {
         ...wanted.map((csv) => Link.installation(namespace, csv)),
       ],
     };
-  }
-};
-
-const isManual = ({ subscription }: Install) => subscription.spec.installPlanApproval === 'Manual';
-
-/** Whether a Subscription waits for a person to approve its plan. */
-export function awaitsApproval(scene: Scene, install: Install): boolean {
-  const plan = planOf(scene, install);
-  const asksForIt = plan
-    ? plan.spec.approval === 'Manual' && !plan.spec.approved && plan.status.phase !== 'Failed'
-    : conditionOf(install.subscription, 'InstallPlanPending')?.reason === 'RequiresApproval';
-  return asksForIt && isWaiting(install);
-}
-
-export const approvals: Check = function* (scene) {
-  for (const { object, plan, installs } of openPlans(scene)) {
-    const waiting = installs.filter(
-      (each) => awaitsApproval(scene, each) && !scene.isBroken(Link.plan(each.subscription)),
-    );
-    const held = waiting.filter((install) => !isManual(install));
-    const manual = (installsByNamespace(scene).get(object.namespace ?? '') ?? []).filter(isManual);
-    const approve = scene.kubectl.merge(object, { spec: { approved: true } });
-    const covers = listOf(plan?.spec.clusterServiceVersionNames ?? [], 8);
-    const common = {
-      since: plan?.metadata.creationTimestamp,
-      evidence: [
-        {
-          source: titleOf(object),
-          text: `Manual and not approved. ${covers && `It installs ${covers}.`}`.trim(),
-          command: scene.kubectl.show(object),
-        },
-      ],
-    };
-    const [victim] = held;
-    if (victim && manual.length > 0) {
-      const siblings = listOf(manual.map(({ subscription }) => subscription.metadata.name));
-      yield {
-        ...common,
-        code: 'olm/held-by-sibling',
-        object: refOf(victim.subscription),
-        operator: victim.operator,
-        severity: severityFor(victim.operator),
-        summary: `${titleOf(victim.subscription)} is Automatic, yet waits for approval because its sibling ${siblings} is Manual, and one InstallPlan covers a whole namespace.`,
-        evidence: [
-          ...common.evidence,
-          ...manual.map(({ subscription }) => scene.fact(subscription, 'installPlanApproval: Manual')),
-        ],
-        breaks: held.map(({ subscription }) => Link.plan(subscription)),
-        fix: {
-          summary: `Approve the plan, which also applies whatever is due for ${siblings}. To keep it from happening again, put them in separate namespaces.`,
-          commands: [approve],
-        },
-      };
-      continue;
-    }
-    for (const install of waiting) {
-      const { subscription, operator } = install;
-      yield {
-        ...common,
-        code: 'olm/awaiting-approval',
-        object: refOf(subscription),
-        operator,
-        // A plan stays Manual after the Subscription that made it so has changed or gone.
-        severity: isManual(install) ? 'info' : 'warning',
-        summary: `${titleOf(subscription)} waits for approval to ${subscription.status.installedCSV ? 'upgrade to' : 'install'} ${subscription.status.currentCSV}${isManual(install) ? '' : ', though it is Automatic: its plan was made while the namespace had a Manual Subscription'}.`,
-        fix: { summary: 'Approve the plan when you want this version.', commands: [approve] },
-      };
-    }
   }
 };

@@ -4,10 +4,11 @@ import { excerpt, listOf } from '@/lib/text/words';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
-import { deadCatalogsSeenBy, sourceLinks } from './catalogs';
-import { conflicts, failedCatalogs, type Inquiry, nothingFound, type Ruling, unmetDependencies } from './culprits';
+import { conflicts } from './conflicts';
+import { failedCatalogs, type Inquiry, nothingFound, type Ruling, unmetDependencies } from './culprits';
 import { type Install, installsByNamespace, isWaiting, neediestFirst, restartResolver, severityFor } from './installs';
 import { clausesOf } from './resolver';
+import { deadCatalogsSeenBy, sourceLinks } from './sources';
 import { type Testimony, testimonyAbout } from './testimony';
 
 const BROKEN_CHANNEL = /no channel heads|multiple channel heads|unique replacement chain|cycle exists in the chain/;
@@ -57,7 +58,7 @@ export function rulingsOn(scene: Scene, namespace: string): Ruling[] {
 function staleError(scene: Scene, installs: Install[], testimony: Testimony, reasons: string[]): Draft[] {
   const [first] = neediestFirst(installs) as [Install];
   const { subscription, operator } = first;
-  const blocks = isWaiting(first);
+  const blocks = isWaiting(first) || subscription.status.state === 'UpgradeAvailable';
   const hasOtherCause = sourceLinks(subscription).some((link) => scene.isBroken(link));
   if (!testimony.isCondition || hasOtherCause) return [];
   return [

@@ -4,7 +4,7 @@ import { present, sortBy, unique } from '@/lib/text/collections';
 import type { Check, Draft, Fix } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
-import { deadCatalogsSeenBy, sourceLinks } from './catalogs';
+import { awaitsApproval } from './approvals';
 import {
   allInstalls,
   type Install,
@@ -15,8 +15,9 @@ import {
   resubscribe,
   severityFor,
 } from './installs';
-import { awaitsApproval, planOf } from './plans';
+import { planOf } from './plans';
 import { rulingsOn } from './resolution';
+import { deadCatalogsSeenBy, sourceLinks } from './sources';
 import { testimonyAbout } from './testimony';
 
 const OBSTACLES: Record<string, string> = {

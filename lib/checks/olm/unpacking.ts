@@ -8,7 +8,6 @@ import type { Check, Evidence } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import { PULL_FAILURE, readPullError } from '../workload/starting';
-import { sourceLinks } from './catalogs';
 import {
   catalogOf,
   type Install,
@@ -19,6 +18,7 @@ import {
   severityFor,
 } from './installs';
 import { planOf } from './plans';
+import { sourceLinks } from './sources';
 
 /** Newer versions of OLM report on the Subscription, and older ones on the plan. */
 function unpackingOf(scene: Scene, install: Install) {

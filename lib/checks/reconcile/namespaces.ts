@@ -1,6 +1,7 @@
+import { describeCallee, meaningOf } from '@/lib/logs/meanings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, refOf } from '@/lib/snapshot/objects';
-import { excerpt, listOf } from '@/lib/text/words';
+import { listOf } from '@/lib/text/words';
 import { needsOf } from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
@@ -23,7 +24,7 @@ export const stuckNamespaces: Check = function* (scene) {
     );
     const failure = conditions.find(({ message }) => needsOf(scene, message).length > 0);
     const why = failure
-      ? excerpt(failure.message, 200)
+      ? `clearing it out needs ${describeCallee(meaningOf(failure.message ?? ''))}, which fails`
       : `${listOf(remaining)} still carry finalizers${operator ? '' : ', and no operator is left to clear them'}`;
     const listings = remaining.slice(0, 3).map((type) => scene.kubectl.run(name, 'get', type, '-o', 'name'));
     const strip = scene.kubectl.run(name, 'patch', '--type=merge', '-p', '{"metadata":{"finalizers":null}}');

@@ -1,4 +1,6 @@
-import { isLockError } from '@/lib/logs/meanings';
+import type { Signature } from '@/lib/logs/digest';
+import { describeCallee, isLockError } from '@/lib/logs/meanings';
+import { because, readingOf } from '@/lib/logs/readings';
 import { conditionOf, keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { groupBy, present, sortBy, sum } from '@/lib/text/collections';
@@ -27,12 +29,6 @@ export const blockedByBackends: Check = function* (scene) {
   )) {
     const [{ operator, workload, meaning, signature }] = complaints;
     const needs = needsOf(scene, signature.message);
-    const callee =
-      meaning?.type === 'webhook'
-        ? meaning.name
-          ? `webhook ${meaning.name}`
-          : 'a conversion webhook'
-        : `API ${meaning?.type === 'api' && meaning.groupVersions[0]}`;
     const since = earliest(complaints.map((complaint) => complaint.signature.first));
     if (!needs.some((link) => scene.isBroken(link))) continue;
     yield {
@@ -41,7 +37,7 @@ export const blockedByBackends: Check = function* (scene) {
       variant: needs[0]?.split(' ')[1],
       operator,
       severity: 'warning',
-      summary: `${titleOf(workload)} has failed ${count(sum(complaints.map((complaint) => complaint.signature.count)), 'time')} since ${formatTime(since)} because calls to ${callee} fail.`,
+      summary: `${titleOf(workload)} has failed ${count(sum(complaints.map((complaint) => complaint.signature.count)), 'time')} since ${formatTime(since)} because calls to ${describeCallee(meaning)} fail.`,
       since,
       onlyAsSymptom: true,
       evidence: complaints.slice(0, 2).map((complaint) => logEvidence(scene, complaint)),
@@ -79,33 +75,39 @@ function isOver(scene: Scene, complaint: Complaint): boolean {
   );
 }
 
+function isError({ operator, signature }: Complaint): boolean {
+  return signature.level !== 'warning' || knownSignature(operator, signature.message) !== undefined;
+}
+
+/** Whether an error keeps failing one resource, or the state of a resource that it names bears it out. */
+function isWeighty(scene: Scene, complaint: Complaint): boolean {
+  const { operator, signature } = complaint;
+  const isBorneOut = implicated(scene, complaint).some(
+    (resource) => healthOf(resource, operator.products).state === 'failing',
+  );
+  // A name that is none of its resources is a deleted one, or no resource at all, unless they could not be read.
+  const couldBeOwn =
+    scene.shared(resourcesOf, operator).some(({ unread }) => unread) && /reconcil|sync/i.test(signature.message);
+  const isResource = ({ name, kind }: Signature['resources'][number]) =>
+    resourceNamed(scene, operator, name) ||
+    (couldBeOwn && name.includes('/')) ||
+    (kind && !operator.crds.some(({ spec }) => spec.names.kind === kind));
+  return isBorneOut || signature.resources.some((resource) => resource.count >= 3 && isResource(resource));
+}
+
 /** An error that no other check knows, and that goes on. */
 export const persistentErrors: Check = function* (scene) {
   const complaints = allComplaints(scene).filter(
-    (complaint) =>
-      !complaint.killed && complaint.signature.level !== 'warning' && persists(complaint) && !isOver(scene, complaint),
+    (complaint) => !complaint.killed && isError(complaint) && persists(complaint) && !isOver(scene, complaint),
   );
   const subjectOf = (complaint: Complaint) => {
     const [only, other] = implicated(scene, complaint);
     return only && !other ? only : complaint.workload;
   };
   for (const [subject, all] of groupBy(complaints, subjectOf)) {
-    const weight = (complaint: Complaint) => {
-      const { operator, signature } = complaint;
-      const resources = implicated(scene, complaint);
-      const isBorneOut = resources.some((resource) => healthOf(resource, operator.products).state === 'failing');
-      // A name that is none of its resources is a deleted one, or not a resource at all, unless they could not be read.
-      const couldBeOwn =
-        scene.shared(resourcesOf, operator).some(({ unread }) => unread) && /reconcil|sync/i.test(signature.message);
-      const repeats = signature.resources.some(
-        ({ name, count: times }) =>
-          times >= 3 && (resourceNamed(scene, operator, name) || (couldBeOwn && name.includes('/'))),
-      );
-      return isBorneOut || repeats;
-    };
     const ranked = sortBy(
       all,
-      (complaint) => !weight(complaint),
+      (complaint) => !isWeighty(scene, complaint),
       ({ signature }) => -signature.count,
       ({ signature }) => signature.key,
     );
@@ -124,15 +126,16 @@ export const persistentErrors: Check = function* (scene) {
       code: 'reconcile/persistent-error',
       object: refOf(subject),
       operator,
-      severity: weight(top) ? 'warning' : 'info',
-      summary: `${titleOf(workload)} has failed${target} ${count(signature.count, 'time')} since ${formatTime(signature.first)}: ${excerpt(signature.message, 240)}.`,
+      severity: isWeighty(scene, top) ? 'warning' : 'info',
+      summary: `${titleOf(workload)} has failed${target} ${count(signature.count, 'time')} since ${formatTime(signature.first)}${because(signature.message)}: ${excerpt(signature.message, 240)}.`,
       since: signature.first,
       evidence: ranked.slice(0, 4).map((complaint) => logEvidence(scene, complaint)),
       needs: subject === workload ? [] : [Link.object(subject)],
-      breaks: weight(top) && !scene.isBroken(Link.object(subject)) ? resources.map(Link.object) : [],
+      breaks: isWeighty(scene, top) && !scene.isBroken(Link.object(subject)) ? resources.map(Link.object) : [],
       fix: {
         summary:
           knownSignature(operator, signature.message)?.advice ??
+          readingOf(signature.message)?.advice ??
           "This error is not one that opvitals knows. Read it in full, and look it up in the operator's own issues.",
         commands: [
           scene.kubectl.logs(top.pod, top.container),

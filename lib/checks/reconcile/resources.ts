@@ -83,14 +83,19 @@ export function resourcesOf(scene: Scene, operator: Operator): KindListing[] {
   return scene.shared(resourcesOfAll, undefined).filter((listing) => listing.operator === operator);
 }
 
-/** The custom resource that a log line calls `namespace/name`, or just `name`. */
-export function resourceNamed(scene: Scene, operator: Operator, name: string): CustomResource | undefined {
-  const all = scene.shared(resourcesOf, operator).flatMap(({ items }) => items);
-  const found = all.filter(
-    ({ metadata }) => `${metadata.namespace}/${metadata.name}` === name || metadata.name === name,
+function resourcesByName(scene: Scene, operator: Operator): Map<string, CustomResource[]> {
+  return groupBy(
+    scene.shared(resourcesOf, operator).flatMap(({ items }) => items),
+    ({ metadata }) => metadata.name,
   );
+}
+
+/** The custom resource that a log line calls `namespace/name`, or just `name`. */
+export function resourceNamed(scene: Scene, operator: Operator, reference: string): CustomResource | undefined {
+  const [name = '', namespace] = reference.split('/').reverse();
+  const namesakes = scene.shared(resourcesByName, operator).get(name) ?? [];
   return sortBy(
-    found,
+    namesakes.filter(({ metadata }) => !namespace || metadata.namespace === namespace),
     ({ metadata }) => metadata.ownerReferences.length > 0,
     ({ metadata }) => metadata.namespace !== operator.namespace,
   )[0];

@@ -39,7 +39,9 @@ export const rewriteLoops: Check = function* (scene) {
       if (!wasSeen && (observations || !looksBusy || generation < 100)) continue;
       const writers = unique(
         sortBy(
-          managedFields.filter(({ subresource }) => !subresource),
+          managedFields.filter(
+            ({ subresource, time }) => !subresource && time !== creationTimestamp && scene.age(time) < MINUTE,
+          ),
           ({ time = '' }) => time,
         ).map(({ manager }) => manager),
       ).slice(-2);
@@ -49,7 +51,7 @@ export const rewriteLoops: Check = function* (scene) {
         operator,
         severity: 'warning',
         likely: !wasSeen,
-        summary: `${titleOf(object)} is being rewritten in a loop${writers.length > 0 ? ` by ${listOf(sortBy(writers, String))}` : ''}: it is at generation ${generation} after ${formatDuration(lifetime)}.`,
+        summary: `${titleOf(object)} is being rewritten in a loop${writers.length > 0 ? ` by ${listOf([...sortBy(writers, String), 'another writer'].slice(0, 2))}` : ''}: it is at generation ${generation} after ${formatDuration(lifetime)}.`,
         evidence: [
           {
             source: titleOf(object),

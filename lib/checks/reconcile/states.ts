@@ -1,16 +1,19 @@
+import type { Operator } from '@/lib/discovery/inventory';
 import { hasStatusSubresource } from '@/lib/discovery/rights';
-import { keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
+import type { Signature } from '@/lib/logs/digest';
+import { meaningOf } from '@/lib/logs/meanings';
+import { keyOf, refOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { groupBy, type Some, sortBy } from '@/lib/text/collections';
-import { earliest, formatTime } from '@/lib/text/time';
-import { count, excerpt } from '@/lib/text/words';
-import { needsOf } from '../complaints';
-import type { Check, Draft } from '../finding';
+import { earliest } from '@/lib/text/time';
+import { knownSignature, logEvidence, logsOf, needsOf } from '../complaints';
+import type { Check } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import { type Health, healthOf } from './health';
 import { type Exclusion, exclusionOf, type KindListing, resourcesOf } from './resources';
-import { scopeFix } from './scope-fix';
+import { describeGroup } from './state-wording';
 
 export interface Judged extends Omit<Health, 'state'> {
   resource: CustomResource;
@@ -18,8 +21,6 @@ export interface Judged extends Omit<Health, 'state'> {
   exclusion?: Exclusion;
 }
 
-/** Kinds that record one run. That it failed is its owner's business, and stays on record for good. */
-const RUNS_ONCE = /(Run|Backup|Restore|Snapshot|Workflow|Job|Request|Order|Challenge|Report|Task)$/;
 /** With no sibling to compare with, more blank resources than this are a kind that has no use for status. */
 const FEW = 3;
 
@@ -58,92 +59,36 @@ export function judgeResources(scene: Scene, listing: KindListing): Judged[] {
   });
 }
 
-function describeGroup(
-  scene: Scene,
-  listing: KindListing,
-  group: Some<Judged>,
-): Pick<Draft, 'code' | 'summary' | 'fix' | 'severity' | 'likely'> {
-  const { kubectl } = scene;
-  const { operator, crd, items } = listing;
-  const [{ resource, state, detail, since, exclusion }] = group;
-  const many = group.length > 1;
-  const who = many
-    ? `${group.length.toLocaleString('en-US')} of ${count(items.length, `${resource.kind} resource`)}`
-    : titleOf(resource);
-  const [is, has] = many ? ['are', 'have'] : ['is', 'has'];
-  const example = many ? `, such as ${resource.metadata.name}` : '';
-  const look = [
-    kubectl.on(resource, 'describe'),
-    ...operator.workloads.slice(0, 1).map((workload) => kubectl.on(workload, 'logs', '--tail=200')),
-  ];
-  const restart = operator.workloads.slice(0, 1).map((workload) => kubectl.restart(workload));
+/** The last error in the operator's log about a resource, however long ago: some operators give up after one. */
+function lastWordOn(scene: Scene, operator: Operator, { metadata }: CustomResource) {
+  const isAbout = ({ resources, message }: Signature) =>
+    resources.some(({ name }) => name === metadata.name || name === `${metadata.namespace}/${metadata.name}`) ||
+    message.includes(`(${metadata.name})`);
+  const said = scene
+    .shared(logsOf, operator)
+    .flatMap(({ pod, status, read }) =>
+      (foundValue(read)?.signatures ?? [])
+        .filter((signature) => isAbout(signature) && meaningOf(signature.message)?.type !== 'routine')
+        .map((signature) => ({ pod, container: status.name, signature, killed: false })),
+    );
+  return sortBy(said, ({ signature }) => -signature.position)[0];
+}
 
-  switch (state) {
-    case 'ignored':
-      return {
-        code: 'reconcile/out-of-scope',
-        severity: 'warning',
-        // Another instance, outside the namespaces that are read, may be the one that is meant.
-        likely: scene.view.snapshot.namespaces !== undefined,
-        summary: `${operator.name} ${resource.status ? 'no longer picks up' : 'has never touched'} ${who}${example}: ${detail}.`,
-        fix: scopeFix(scene, operator, resource, exclusion as Exclusion),
-      };
-    case 'untouched':
-      return {
-        code: 'reconcile/untouched',
-        severity: 'warning',
-        likely: true,
-        summary: `${who} ${has} never been touched by ${operator.name}${example}: no status, finalizer or event since ${formatTime(since)}.`,
-        fix: {
-          summary:
-            `Check which namespaces it is set to watch. ${operator.scope.hint ?? ''} If the resource is in scope, its watch may have died silently, and a restart renews it.`.replace(
-              '  ',
-              ' ',
-            ),
-          commands: [...look, ...restart],
-        },
-      };
-    case 'behind':
-      return {
-        code: 'reconcile/behind-generation',
-        severity: 'warning',
-        summary: `${who} ${has} a change that ${operator.name} has not taken up${example} (${detail}).`,
-        fix: {
-          summary:
-            'Look in the log for this resource. If it is never mentioned, the watch or the work queue is stuck, and a restart frees it.',
-          commands: [...look, ...restart],
-        },
-      };
-    case 'deleting':
-      return {
-        code: 'reconcile/stuck-finalizer',
-        severity: 'warning',
-        summary: `${who} ${has} been deleting since ${formatTime(since)}${example}, ${detail}.`,
-        fix: {
-          summary:
-            'Find in the log why the clean-up does not finish. Removing the finalizers is the last resort: the resource goes, and whatever they would have cleaned up (volumes, cloud resources, DNS records) is left behind.',
-          commands: [...look, kubectl.merge(resource, { metadata: { finalizers: null } })],
-        },
-      };
-    case 'paused':
-      return {
-        code: 'reconcile/paused',
-        severity: 'info',
-        summary: `${who} ${is} paused on purpose${example} (${detail}).`,
-        fix: {
-          summary: 'Nothing, unless the pause was forgotten: changes are not applied while it lasts.',
-          commands: [kubectl.on(resource, 'edit')],
-          edits: resource,
-        },
-      };
-    default:
-      return {
-        code: 'reconcile/resource-failing',
-        severity: RUNS_ONCE.test(crd.spec.names.kind) ? 'info' : 'warning',
-        summary: `${who} ${is} failing${example}: ${excerpt(detail, 240)}.`,
-        fix: { summary: 'Remove what the resource reports. The operator itself may be working well.', commands: look },
-      };
-  }
+/** What would explain each resource. A log names only some of a thousand that fail alike, and speaks for them all. */
+function causesAmong(scene: Scene, troubled: Judged[]): (judged: Judged) => Link[] {
+  const own = ({ resource, state, detail }: Judged) =>
+    [Link.object(resource), ...needsOf(scene, detail)].filter((link) => state !== 'paused' && scene.isBroken(link));
+  const shapeOf = ({ resource, detail }: Judged) => detail.replaceAll(resource.metadata.name, '').replace(/\d+/g, '');
+  const explained = troubled.filter((judged) => judged.state === 'failing' && own(judged).length > 0);
+  const alike = groupBy(explained, shapeOf);
+  return (judged) => {
+    const twins = own(judged).length > 0 ? [] : (alike.get(shapeOf(judged)) ?? []);
+    return own(twins.length > FEW ? (twins[0] as Judged) : judged);
+  };
+}
+
+function statusText({ state, resource, detail }: Judged): string {
+  return state === 'ignored' ? `${resource.status ? 'Behind its spec' : 'No status'}; ${detail}.` : detail;
 }
 
 /** Custom resources in trouble: one finding for each kind and kind of trouble, however many there are. */
@@ -160,8 +105,7 @@ export const resourceStates: Check = function* (scene) {
           state !== 'deleting' && resource.metadata.ownerReferences.some(({ kind }) => ownKinds.includes(kind));
         return state !== 'ok' && !isPart && !blamed.has(keyOf(resource));
       });
-      const causesOf = ({ resource, state, detail }: Judged) =>
-        [Link.object(resource), ...needsOf(scene, detail)].filter((link) => state !== 'paused' && scene.isBroken(link));
+      const causesOf = causesAmong(scene, troubled);
       // Those with a known cause stand apart from those without, so that one fault never swallows another.
       const variantOf = (judged: Judged) =>
         [
@@ -176,8 +120,9 @@ export const resourceStates: Check = function* (scene) {
         const group = (settled.length > 0 ? sortBy(settled, ({ since }) => since ?? '') : all) as Some<Judged>;
         const [{ resource, state }] = group;
         const isOperatorsFault = ['untouched', 'behind', 'deleting'].includes(state);
+        const logged = state === 'failing' || state === 'deleting' ? lastWordOn(scene, operator, resource) : undefined;
         yield {
-          ...describeGroup(scene, listing, group),
+          ...describeGroup(scene, listing, group, logged && knownSignature(operator, logged.signature.message)?.advice),
           object: refOf(group.length > 1 ? listing.crd : resource),
           variant:
             [group.length > 1 && listing.owners.length > 1 && operator.id, ...variant.split(' ').slice(1)]
@@ -186,16 +131,10 @@ export const resourceStates: Check = function* (scene) {
           operator,
           since: earliest(group.map(({ since }) => since)),
           transient: state !== 'paused',
-          evidence: group
-            .slice(0, 5)
-            .map((judged) =>
-              scene.fact(
-                judged.resource,
-                judged.state === 'ignored'
-                  ? `${judged.resource.status ? 'Behind its spec' : 'No status'}; ${judged.detail}.`
-                  : judged.detail,
-              ),
-            ),
+          evidence: [
+            ...group.slice(0, 5).map((judged) => scene.fact(judged.resource, statusText(judged))),
+            ...(logged ? [logEvidence(scene, logged)] : []),
+          ],
           needs: [...group.slice(0, 20).flatMap(causesOf), ...(isOperatorsFault ? controllers : [])],
           breaks:
             state === 'deleting' ? group.map((judged) => Link.deletion(judged.resource.metadata.namespace ?? '')) : [],

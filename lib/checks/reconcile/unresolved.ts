@@ -13,7 +13,7 @@ import { Link } from '../links';
 import type { Scene } from '../scene';
 import { implicated } from './persistent';
 
-type Reason = { text: string; evidence?: Evidence; advice: string };
+type Reason = { text: string; evidence?: Evidence; advice: string; needs?: Link[] };
 
 /** Why cluster DNS has no record for a name. Undefined if it should have one by now, or the name is not the cluster's. */
 function reasonFor(scene: Scene, host: string): Reason | 'resolves' | undefined {
@@ -44,6 +44,7 @@ function reasonFor(scene: Scene, host: string): Reason | 'resolves' | undefined 
       text: `no ready pod${podName ? ` ${podName}` : ''} is behind ${titleOf(service)}`,
       evidence,
       advice: 'DNS is not at fault. Get that pod ready.',
+      needs: behind.flatMap((pod) => scene.inventory.workloads.ownerOf(pod) ?? []).map(Link.replicas),
     };
   return {
     text: `no pod${podName ? ` ${podName}` : ''} is behind ${titleOf(service)}, and the operator is not recreating it`,
@@ -85,6 +86,7 @@ export const unresolvedNames: Check = function* (scene) {
       since: signature.first,
       transient: !killed,
       evidence: [logEvidence(scene, complaint), ...(reason.evidence ? [reason.evidence] : []), ...certificates],
+      needs: reason.needs?.filter((link) => link !== Link.replicas(workload)),
       breaks: [Link.host(meaning.host), ...(resource ? [Link.object(resource)] : [])],
       fix: {
         summary: advice ?? reason.advice,

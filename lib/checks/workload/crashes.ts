@@ -25,7 +25,8 @@ export function crashOf(
   const wasShort = !(toMs(termination.finishedAt) - toMs(termination.startedAt) > SHORT_RUN_MS);
   const upFor = scene.age(state.running?.startedAt);
   // A crash loop passes through Running and Ready, so a young run is no recovery yet.
-  const hasRecovered = state.running && (ready ? scene.hasSettled(state.running.startedAt) : upFor > SHORT_RUN_MS);
+  const isYoung = !scene.hasSettled(state.running?.startedAt) || (restarts >= 3 && upFor < MINUTE);
+  const hasRecovered = state.running && (ready ? !isYoung : upFor > SHORT_RUN_MS);
   const isLooping =
     isBackingOff || (restarts >= 2 && wasShort && !hasRecovered) || (state.terminated !== undefined && restarts > 0);
   return isLooping || scene.age(termination.finishedAt) < RECENT_MS ? { termination, restarts, isLooping } : undefined;
@@ -41,8 +42,14 @@ const EXITS: Record<number, string> = {
   143: 'told to stop',
 };
 
+const REASONS: Record<string, string> = {
+  OOMKilled: 'OOMKilled',
+  ContainerStatusUnknown: 'the kubelet lost track of it',
+  Unknown: 'its node was restarted',
+};
+
 export function describeExit({ exitCode, reason }: Termination): string {
   if (exitCode === undefined) return 'its exit was not recorded';
-  const reading = reason === 'OOMKilled' ? 'OOMKilled' : EXITS[exitCode];
+  const reading = REASONS[reason ?? ''] ?? EXITS[exitCode];
   return `exit code ${exitCode}${reading ? `, ${reading}` : ''}`;
 }

@@ -20,10 +20,20 @@ function isSound(scene: Scene, pod: Pod): boolean {
   return isReady(pod) && !statusesOf(pod).some((status) => crashOf(scene, status)?.isLooping);
 }
 
+/** A StatefulSet does not roll past a pod that is not ready, so a change never reaches that pod by itself. */
+function withReplacement(scene: Scene, { owner }: Site, pod: Pod, fault: PodFault): PodFault {
+  const { fix } = fault;
+  if (owner.kind !== 'StatefulSet' || fix.edits !== owner || fault.object || isReady(pod)) return fault;
+  const summary = `${fix.summary} Then delete the pod: a StatefulSet does not replace one that is not ready.`;
+  return { ...fault, fix: { ...fix, summary, commands: [...fix.commands, scene.kubectl.on(pod, 'delete')] } };
+}
+
 function faultsOf(scene: Scene, site: Site, pod: Pod): PodFault[] {
   const stranded = onDeadNode(scene, site, pod);
   if (stranded.length > 0 || !isActive(pod)) return stranded;
-  const faults = [unscheduled, starting, restarts].flatMap((check) => check(scene, site, pod));
+  const faults = [unscheduled, starting, restarts]
+    .flatMap((check) => check(scene, site, pod))
+    .map((fault) => withReplacement(scene, site, pod, fault));
   return faults.some(({ transient }) => transient) ? faults : [...faults, ...notReady(scene, site, pod)];
 }
 

@@ -54,6 +54,7 @@ function refusedPods(
   }
   const account = /serviceaccount "([^"]+)" not found/.exec(refusal.message)?.[1];
   const reason = refusal.message.replace(/^.*?(is forbidden: |Internal error occurred: )/s, '');
+  const isSecurity = /violates PodSecurity|security context constraint/.test(reason);
   return {
     code: 'workload/pods-refused',
     object: account ? { kind: 'ServiceAccount', namespace, name: account } : refOf(workload),
@@ -65,7 +66,9 @@ function refusedPods(
           edits: workload,
         }
       : {
-          summary: 'Change the pod template, or the policy that refuses it.',
+          summary: isSecurity
+            ? 'Give the pod template the securityContext that the message asks for, or relax the Pod Security level of the namespace.'
+            : 'Change the pod template, or the policy that refuses it.',
           commands: [kubectl.on(workload, 'describe'), kubectl.on(workload, 'edit')],
           edits: workload,
         },

@@ -1,28 +1,18 @@
 import { meaningOf } from '@/lib/logs/meanings';
+import { because, readingOf } from '@/lib/logs/readings';
 import { containersOf, podStart, statusesOf, titleOf } from '@/lib/snapshot/objects';
 import type { ContainerStatus, Pod } from '@/lib/snapshot/schemas/workloads';
 import { formatTime, MINUTE, toMs } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
 import { deathOf, knownSignature, logEvidence, needsOf } from '../complaints';
-import type { Fix } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import { type Crash, crashOf, describeExit } from './crashes';
+import { memoryFix } from './memory-fix';
 import type { PodCheck, PodFault, Site } from './site';
 
 /** How long one OOM kill of a container that runs again stays a warning. */
 const FRESH_KILL_MS = 15 * MINUTE;
-const MEBIBYTE = 2 ** 20;
-const UNITS: Record<string, number> = {
-  Ki: 2 ** 10,
-  Mi: 2 ** 20,
-  Gi: 2 ** 30,
-  Ti: 2 ** 40,
-  k: 1e3,
-  M: 1e6,
-  G: 1e9,
-  T: 1e12,
-};
 
 interface Case {
   scene: Scene;
@@ -30,44 +20,6 @@ interface Case {
   pod: Pod;
   status: ContainerStatus;
   crash: Crash;
-}
-
-function raisedLimit(limit: string): string {
-  const [, amount, unit = ''] = /^([\d.]+)([A-Za-z]*)$/.exec(limit) ?? [];
-  return `${Math.max(Math.ceil((2 * Number(amount) * (UNITS[unit] ?? 1)) / MEBIBYTE) || 0, 512)}Mi`;
-}
-
-function memoryFix(
-  { scene: { kubectl }, site: { owner, operator }, pod, status }: Case,
-  limit: string | undefined,
-): Fix {
-  const memory = raisedLimit(limit ?? '256Mi');
-  if (owner.kind === 'CatalogSource') {
-    return {
-      summary: `Give the catalog more memory, and delete its pod so that OLM makes a new one. An OLM too old to know memoryTarget sets the limit itself, and must be upgraded.`,
-      commands: [
-        kubectl.merge(owner, { spec: { grpcPodConfig: { memoryTarget: memory } } }),
-        kubectl.on(pod, 'delete'),
-      ],
-      edits: owner,
-    };
-  }
-  const field = limit ? 'limits' : 'requests';
-  const summary = limit
-    ? `Raise the memory limit. ${memory} is a starting point: an operator's caches grow with the cluster, and if use keeps climbing it is a leak.`
-    : 'Request the memory that it needs, so that it is placed on a node that has it.';
-  if (operator?.subscription) {
-    const patch = { spec: { config: { resources: { [field]: { memory } } } } };
-    return {
-      summary: `${summary} OLM would undo an edit of the ${owner.kind}, so set it in the Subscription.`,
-      commands: [kubectl.merge(operator.subscription, patch)],
-    };
-  }
-  return {
-    summary,
-    commands: [kubectl.on(owner, 'set resources', '-c', status.name, `--${field}=memory=${memory}`)],
-    edits: owner,
-  };
 }
 
 function outOfMemory(found: Case): Omit<PodFault, 'evidence'> | undefined {
@@ -85,7 +37,7 @@ function outOfMemory(found: Case): Omit<PodFault, 'evidence'> | undefined {
         ? 'warning'
         : 'info',
     summary: `Container ${status.name} of ${titleOf(site.owner)} ${crash.isLooping ? 'is' : 'was'} OOM-killed ${how} (${count(crash.restarts, 'restart')}).`,
-    fix: memoryFix(found, limit),
+    fix: memoryFix(scene, site, pod, status.name, limit),
   };
 }
 
@@ -97,14 +49,15 @@ function livenessKill({ scene, site: { owner }, pod, status, crash }: Case): Pod
         /(liveness|startup) probe/i.test(message) && (involvedObject.fieldPath?.includes(`{${status.name}}`) ?? true),
     );
   // Any other exit code means that the process ended by itself, and the failed probe is only an effect.
-  if (!event || !crash.isLooping || ![0, 2, 137, 143].includes(crash.termination.exitCode ?? -1)) return undefined;
+  if (!event || ![0, 2, 137, 143].includes(crash.termination.exitCode ?? -1)) return undefined;
   if (crash.termination.exitCode !== 137 && deathOf(scene, pod, status)?.lastWords.level === 'fatal') return undefined;
   const probe = /startup/i.test(event.message ?? '') ? 'startup' : 'liveness';
   const patience = { [`${probe}Probe`]: { initialDelaySeconds: 60, timeoutSeconds: 10, failureThreshold: 6 } };
   const patch = { spec: { template: { spec: { containers: [{ name: status.name, ...patience }] } } } };
   return {
     code: 'workload/liveness-killed',
-    summary: `The kubelet keeps killing container ${status.name} of ${titleOf(owner)} because its ${probe} probe fails (${count(crash.restarts, 'restart')}): ${excerpt(event.message?.replace(/^\w+ probe failed: /, ''), 140)}.`,
+    severity: crash.isLooping ? undefined : crash.restarts >= 3 ? 'warning' : 'info',
+    summary: `The kubelet ${crash.restarts > 1 ? 'keeps killing' : 'killed'} container ${status.name} of ${titleOf(owner)} because its ${probe} probe fails (${count(crash.restarts, 'restart')}): ${excerpt(event.message?.replace(/^\w+ probe failed: /, ''), 140)}.`,
     evidence: [scene.event(event)],
     fix: {
       summary: `Check that the probe names the port and path that the process serves. If it is only slow to start or to answer, give it more time.`,
@@ -128,30 +81,38 @@ function keepsDying({ scene, status, crash: { restarts, termination } }: Case): 
   );
 }
 
-function exited(found: Case): PodFault {
+function exited(found: Case): PodFault | undefined {
   const { scene, site, pod, status, crash } = found;
   const death = deathOf(scene, pod, status);
   const cause = death?.line.message ?? crash.termination.message;
-  const advice = site.operator && knownSignature(site.operator, cause ?? '')?.advice;
+  const known = site.operator && knownSignature(site.operator, cause ?? '')?.advice;
+  const advice =
+    readingOf(cause)?.advice ??
+    (cause ? 'Remove the error that ends it.' : 'Read the log of its last run for the reason.');
   const what = crash.isLooping ? 'keeps crashing' : `last restarted at ${formatTime(crash.termination.finishedAt)}`;
   const lines = death ? [...new Set([death.line, death.lastWords])] : [];
   const canUndo = crash.isLooping && Number(site.owner.metadata.annotations['deployment.kubernetes.io/revision']) > 1;
   const lostElection = meaningOf(death?.lastWords.message ?? '')?.type === 'election-lost';
+  // The lease check tells of that one restart, and better.
+  if (lostElection && !crash.isLooping && site.operator) return undefined;
+  const secrets = /\.(crt|key|pem)\b/.test(cause ?? '') ? (site.operator?.secrets ?? []) : [];
   return {
     code: crash.isLooping ? 'workload/crash-loop' : 'workload/restarted',
     severity: crash.isLooping ? undefined : keepsDying(found) ? 'warning' : 'info',
-    summary: `Container ${status.name} of ${titleOf(site.owner)} ${what} (${count(crash.restarts, 'restart')}; ${describeExit(crash.termination)})${cause ? `: ${excerpt(cause, 260)}` : ''}.`,
+    summary: `Container ${status.name} of ${titleOf(site.owner)} ${what} (${count(crash.restarts, 'restart')}; ${describeExit(crash.termination)})${lostElection ? '' : because(cause)}${cause ? `: ${excerpt(cause, 260)}` : ''}.`,
     evidence: lines.map((signature) => logEvidence(scene, { pod, container: status.name, signature, killed: true })),
-    needs: [...needsOf(scene, cause), ...(lostElection ? [Link.leading(site.owner)] : [])],
+    needs: [
+      ...needsOf(scene, cause),
+      ...(lostElection ? [Link.leading(site.owner)] : []),
+      ...secrets.map(({ namespace, name }) => Link.object({ kind: 'Secret', namespace, name })),
+    ],
     fix: {
-      summary:
-        advice ||
-        `${cause ? 'Remove the error that ends it' : 'Read the log of its last run for the reason'}.${canUndo ? ' If it began with the last rollout, undo that.' : ''}`,
+      summary: known || `${advice}${canUndo ? ' If it began with the last rollout, undo that.' : ''}`,
       commands: [
         scene.kubectl.logs(pod, status.name, true),
         ...(canUndo ? [scene.kubectl.on(site.owner, 'rollout undo')] : []),
       ],
-      edits: canUndo || advice ? site.owner : undefined,
+      edits: canUndo || known ? site.owner : undefined,
     },
   };
 }
@@ -162,8 +123,9 @@ export const restarts: PodCheck = (scene, site, pod) =>
     // A container that now waits for something else has a newer problem.
     if (!crash || (status.state.waiting && status.state.waiting.reason !== 'CrashLoopBackOff')) return [];
     const found = { scene, site, pod, status, crash };
-    const fault: Omit<PodFault, 'evidence'> & Partial<PodFault> =
+    const fault: (Omit<PodFault, 'evidence'> & Partial<PodFault>) | undefined =
       outOfMemory(found) ?? livenessKill(found) ?? exited(found);
+    if (!fault) return [];
     const { finishedAt } = crash.termination;
     const state = `Container ${status.name}: ${status.state.waiting?.reason ?? (status.state.running ? 'running' : 'terminated')}, ${count(crash.restarts, 'restart')}; last run: ${describeExit(crash.termination)}, at ${formatTime(finishedAt)}.`;
     return {

@@ -60,7 +60,15 @@ export const clusterServiceVersion = resource({
     message,
     lastTransitionTime: text,
     conditions: list({ phase: text, lastTransitionTime: text }),
-    requirementStatus: list({ kind: name, name, status: name, message, dependents: list({ status: name, message }) }),
+    requirementStatus: list({
+      group: name,
+      version: name,
+      kind: name,
+      name,
+      status: name,
+      message,
+      dependents: list({ status: name, message }),
+    }),
   }),
 });
 

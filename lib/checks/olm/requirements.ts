@@ -1,0 +1,75 @@
+import { namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
+import type { Csv } from '@/lib/snapshot/schemas/olm';
+import { sortBy } from '@/lib/text/collections';
+import { excerpt, listOf } from '@/lib/text/words';
+import type { Check } from '../finding';
+import { Link } from '../links';
+import { isUnready, unreadySince } from './csvs';
+import { allCsvs, resubscribe, severityFor } from './installs';
+
+type Requirement = Csv['status']['requirementStatus'][number];
+
+function describeRequirement({ group, version, kind, name, status, message }: Requirement): string {
+  if (!name) return `the cluster does not serve ${kind} (${group}/${version})`;
+  if (/minKubeVersion/.test(message ?? ''))
+    return `it needs a newer Kubernetes (${excerpt(message?.replace(/^.*?: /, ''))})`;
+  if (status === 'NotPresent' && !/not served/.test(message ?? '')) return `${kind} ${name} does not exist`;
+  if (kind === 'ServiceAccount' && /policy rule/i.test(message ?? ''))
+    return `ServiceAccount ${name} lacks the rights that it asks for`;
+  return `${kind} ${name} is not as it requires (${excerpt(message ?? status, 120)})`;
+}
+
+function needsOfRequirement({ kind, name }: Requirement): Link[] {
+  const [first, ...group] = name.split('.');
+  return kind === 'APIService' ? [Link.api(`${group.join('.')}/${first}`)] : [];
+}
+
+export const unmetRequirements: Check = function* (scene) {
+  for (const { csv, operator } of allCsvs(scene)) {
+    // OLM creates a bundle's accounts and rights last, so they are unmet whenever anything before them is.
+    const unmet = sortBy(
+      csv.status.requirementStatus.filter(({ status }) => status !== 'Present'),
+      ({ kind }) => kind === 'ServiceAccount',
+      ({ status }) => status !== 'NotPresent',
+      ({ name }) => name,
+    );
+    const [first] = unmet;
+    if (!first || !isUnready(csv) || !/^Requirements/.test(csv.status.reason ?? '')) continue;
+    const real = unmet.filter(({ kind }) => (kind === 'ServiceAccount') === (first.kind === 'ServiceAccount'));
+    const { subscription } = operator;
+    const isOwn =
+      first.kind === 'ServiceAccount' ||
+      csv.spec.customresourcedefinitions.owned.some(({ name }) => name === first.name);
+    yield {
+      code: 'olm/requirement-unmet',
+      object: refOf(csv),
+      operator,
+      severity: severityFor(operator),
+      summary: `${titleOf(csv)} cannot be installed: ${listOf(real.map(describeRequirement))}.`,
+      since: unreadySince(csv),
+      transient: true,
+      evidence: unmet.slice(0, 8).map(({ kind, name, status, message, dependents }) => {
+        const rules = dependents.filter((each) => each.status !== 'Satisfied').map((each) => each.message ?? '');
+        return scene.fact(csv, `${kind} ${name}: ${status}. ${message ?? ''} ${listOf(rules)}`.trim());
+      }),
+      needs: [Link.installation(namespaceOf(csv), csv.metadata.name), ...real.flatMap(needsOfRequirement)],
+      breaks: [
+        Link.object(csv),
+        ...operator.crdGroups.filter(() => isOwn && first.kind !== 'ServiceAccount').map(Link.crdGroup),
+      ],
+      fix: isOwn
+        ? {
+            summary:
+              'Its own bundle should have created that. Put it back, or reinstall: delete the CSV and make the Subscription again. Custom resources stay.',
+            commands: subscription
+              ? [scene.kubectl.on(csv, 'delete'), resubscribe(scene, subscription)]
+              : [scene.kubectl.on(csv, 'describe')],
+          }
+        : {
+            summary:
+              'Provide what it requires, or choose a version that fits this cluster. OLM then goes on by itself.',
+            commands: [scene.kubectl.on(csv, 'describe')],
+          },
+    };
+  }
+};

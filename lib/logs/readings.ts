@@ -1,0 +1,154 @@
+/** What a common error means, and what to do, where no object can confirm it. */
+export interface Reading {
+  /** Fits after "because". */
+  why: string;
+  advice: string;
+}
+
+/** The most exact first: one message often holds several of these. */
+const READINGS: [RegExp, string, string][] = [
+  [
+    /admission webhook "[^"]+" denied/,
+    'a working webhook denies its request',
+    'Change the resource, or the policy that denies it.',
+  ],
+  [
+    /failed calling (admission )?webhook|conversion webhook for/,
+    'its call to a webhook fails',
+    "Repair that webhook's backend.",
+  ],
+  [/exceeded quota|failed quota/, 'a ResourceQuota refuses what it creates', 'Raise the quota, or ask for less.'],
+  [
+    /violates PodSecurity|security context constraint/,
+    'a security policy refuses the pods that it creates',
+    'Give them a conforming securityContext, or relax the policy of that namespace.',
+  ],
+  [
+    /attempting to grant RBAC permissions/,
+    'it tries to grant rights that it does not hold itself',
+    'Give its own role the rules that the message lists.',
+  ],
+  [
+    /cannot set blockOwnerDeletion/,
+    'it may not update the finalizers of its own resources',
+    'Add update on their finalizers subresource to its role.',
+  ],
+  [/is forbidden: User/, 'its account lacks a permission', 'Grant the verb and resource that the message names.'],
+  [
+    /\bUnauthorized\b|provide credentials|token (has|is) expired/,
+    'its credentials are not accepted',
+    'Renew the credentials that it uses. If they are its own ServiceAccount token, restart it.',
+  ],
+  [
+    /no matches for kind|could not find the requested resource/,
+    'a kind that it needs is not served',
+    'Apply the CRDs of the version that runs.',
+  ],
+  [
+    /complete list of server APIs|stale GroupVersion discovery/,
+    'an aggregated API does not answer discovery',
+    'Repair or remove the APIService that the message names.',
+  ],
+  [
+    /field is immutable|updates to statefulset spec for fields other than/,
+    'it tries to change a field that cannot be changed',
+    'Undo the change to the resource, or delete the object so that it is made anew.',
+  ],
+  [
+    /Unrecognized ?(field|Property)|cannot unmarshal|unknown field/,
+    'it cannot read an object that is newer than, or differs from, what it was built for',
+    'Bring the operator, its CRDs and Kubernetes to versions that are made for each other.',
+  ],
+  [
+    /flag provided but not defined|unknown (shorthand )?flag|unrecognized arguments|No such option/,
+    'it is started with a flag that this version does not have',
+    'Take the flag out, or run the image that the manifest was written for.',
+  ],
+  [
+    /exec format error/,
+    "its image is not built for the node's architecture",
+    'Use a multi-architecture image, or pin the pod to matching nodes.',
+  ],
+  [/executable file not found/, 'its command is not in the image', 'Correct the command, or the image.'],
+  [
+    /\b[A-Z]+_[A-Z_]+\b.{0,40}(must be set|not set|is required|is empty)/,
+    'a variable that it needs is not set',
+    'Set that variable in its container.',
+  ],
+  [
+    /\.(crt|key|pem): no such file/,
+    'its certificate is not mounted',
+    'Create the Secret that should hold it, and see that it is mounted at that path.',
+  ],
+  [/address already in use/, 'its port is taken', 'Give it another port, or keep it off the host network.'],
+  [
+    /read-only file system|permission denied/,
+    'it may not use a file or port that it needs',
+    'Mount a writable volume there, or change its securityContext.',
+  ],
+  [/too many open files/, 'it has run out of file handles or inotify watches', "Raise the node's limits."],
+  [/OutOfMemoryError/, 'its heap is full', 'Raise the memory limit, and the heap size with it.'],
+  [
+    /Observed a panic|^panic: |panicked at|nil pointer dereference|NullPointerException/,
+    'of a bug in the operator',
+    'Look for a release that fixes it. If one resource sets it off, correct or remove that.',
+  ],
+  [
+    /remote error: tls: (bad|unknown|expired) certificate/,
+    'a client does not trust its certificate',
+    'Find the client at that address, and give it the right CA.',
+  ],
+  [
+    /x509: |PKIX path|CERTIFICATE_VERIFY_FAILED/,
+    'it does not trust the certificate of a server that it calls',
+    "Renew that server's certificate, or give the operator the right CA.",
+  ],
+  [
+    /no such host|UnknownHostException|server misbehaving|Name or service not known/,
+    'a name does not resolve',
+    "Check the name, the cluster's DNS, and that no NetworkPolicy keeps the pod from it.",
+  ],
+  [/etcdserver: /, 'etcd is in trouble', 'Check the health of the control plane.'],
+  [
+    /too many requests|rate limit|throttl/i,
+    'its requests are throttled',
+    'Lower its load, or raise the limit that it runs into.',
+  ],
+  [
+    /connection refused/i,
+    'nothing listens at an address that it calls',
+    'Get the server at that address running, or correct the address.',
+  ],
+  [
+    /i\/o timeout|no route to host|network is unreachable/,
+    'it cannot reach an address that it calls',
+    'Check NetworkPolicies, proxies and firewalls on the way there.',
+  ],
+  [
+    /caches? to (be )?sync|cache sync/i,
+    'it cannot list one of the kinds that it watches',
+    'Check its RBAC and the CRD for that kind. On a large cluster, give it longer.',
+  ],
+  [
+    /Failed to (watch|list)/i,
+    'it cannot keep up with one of the kinds that it watches',
+    'Check its RBAC and the CRD for that kind, and its way to the API server.',
+  ],
+  [
+    /(secrets?|configmaps?) "[^"]+" not found/i,
+    'a Secret or ConfigMap that it needs does not exist',
+    'Create it, or correct the reference to it.',
+  ],
+];
+
+export function readingOf(message: string | undefined): Reading | undefined {
+  const text = (message ?? '').replace(/\\+"/g, '"');
+  const [, why, advice] = READINGS.find(([pattern]) => pattern.test(text)) ?? [];
+  return why && advice ? { why, advice } : undefined;
+}
+
+/** The end of a sentence about an error: why it happens, if that is known. */
+export function because(message: string | undefined): string {
+  const reading = readingOf(message);
+  return reading ? `, because ${reading.why}` : '';
+}
