@@ -7,7 +7,7 @@ function plain(text: string): string {
   return printable(text)
     .replace(/\s+/g, ' ')
     .trim()
-    .replace(/[\\`*_[\]|~$]|^[#+=-]|:(?=\/\/)|(?<=^\d+)[.)]|(?<=\bwww)\./g, '\\$&')
+    .replace(/[\\`*_[\]|~$]|^[#+=-]|:(?=\/\/)|(?<=^\d+)[.)]|(?<=www)\./gi, '\\$&')
     .replace(/[&<>@]/g, (character) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[character] ?? '&#64;');
 }
 

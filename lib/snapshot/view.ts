@@ -141,7 +141,11 @@ export class View {
     };
 
     const whole = covering.find(isComplete);
-    const want = whole ? { ...query, namespace: whole.namespace, name: whole.name, selector: whole.selector } : query;
+    // A Secret is only ever asked for by name, even where a dump holds them all.
+    const want =
+      whole && kind !== Kinds.Secret
+        ? { ...query, namespace: whole.namespace, name: whole.name, selector: whole.selector }
+        : query;
     this.wants.set(keyOfWant(want), want);
     const scope = !namespace && kind.namespaced ? this.snapshot.namespaces : undefined;
     const inScope = (all: KubeObject[]) =>

@@ -49,6 +49,7 @@ export async function ensureBuild() {
   rmSync(STAMP, { force: true });
   await bundleCommandLine();
   const env = { ...process.env, NEXT_TELEMETRY_DISABLED: '1', NODE_ENV: /** @type {const} */ ('production') };
-  if (!run(process.execPath, ['node_modules/next/dist/bin/next', 'build'], env)) fail('The build failed; see above.');
+  if (!run(process.execPath, ['node_modules/next/dist/bin/next', 'build'], { env }))
+    fail('The build failed; see above.');
   writeFileSync(STAMP, current);
 }

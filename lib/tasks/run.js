@@ -9,11 +9,11 @@ export const ROOT = path.resolve(import.meta.dirname, '../..');
  * Runs a command in the checkout, with its output on stderr, and says whether it succeeded.
  * @param {string} command
  * @param {string[]} args
- * @param {NodeJS.ProcessEnv} [env]
+ * @param {{ env?: NodeJS.ProcessEnv, cwd?: string }} [options]
  */
-export function run(command, args, env = process.env) {
+export function run(command, args, options) {
   const shell = process.platform === 'win32' && command === 'npm';
-  return spawnSync(command, args, { cwd: ROOT, env, shell, stdio: ['ignore', 2, 2] }).status === 0;
+  return spawnSync(command, args, { cwd: ROOT, ...options, shell, stdio: ['ignore', 2, 2] }).status === 0;
 }
 
 /**

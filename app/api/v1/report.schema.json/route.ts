@@ -1,0 +1,6 @@
+import { json } from '@/app/api/replies';
+import { reportJsonSchema } from '@/lib/report/openapi';
+
+export function GET() {
+  return json(reportJsonSchema());
+}

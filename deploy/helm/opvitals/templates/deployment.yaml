@@ -1,0 +1,121 @@
+{{- $auth := .Values.auth }}
+{{- $persistence := .Values.history.persistence }}
+{{- if and .Values.service.enabled (not (or $auth.tokenSecret $auth.oidc.issuer)) }}
+{{- fail "service.enabled opens the dashboard to the network, which needs auth.tokenSecret or auth.oidc." }}
+{{- end }}
+{{- if and $auth.oidc.issuer (not (and .Values.publicUrl $auth.oidc.clientId $auth.oidc.allowedGroups)) }}
+{{- fail "auth.oidc needs publicUrl, auth.oidc.clientId and auth.oidc.allowedGroups." }}
+{{- end }}
+{{- $flags := dict
+  "grace" .Values.grace
+  "cluster-name" .Values.clusterName
+  "public-url" .Values.publicUrl
+  "allowed-host" (join "," .Values.allowedHosts)
+  "retention" .Values.history.retention
+  "history-mb" (int .Values.history.maxMegabytes)
+  "prometheus-url" .Values.prometheus.url
+  "prometheus-selector" .Values.prometheus.selector }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ include "opvitals.name" . }}
+  labels: {{- include "opvitals.labels" . | nindent 4 }}
+spec:
+  replicas: 1
+  {{- if $persistence.enabled }}
+  strategy:
+    type: Recreate
+  {{- end }}
+  selector:
+    matchLabels: {{- include "opvitals.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "opvitals.labels" . | nindent 8 }}
+      annotations: {{- merge (dict "checksum/config" (toJson .Values.config | sha256sum)) .Values.podAnnotations | toYaml | nindent 8 }}
+    spec:
+      serviceAccountName: {{ include "opvitals.name" . }}
+      # A Service named opvitals would otherwise set OPVITALS_PORT to a URL.
+      enableServiceLinks: false
+      securityContext: {{ toJson .Values.podSecurityContext }}
+      imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
+      nodeSelector: {{ toJson .Values.nodeSelector }}
+      tolerations: {{ toJson .Values.tolerations }}
+      affinity: {{ toJson .Values.affinity }}
+      containers:
+        - name: opvitals
+          image: {{ printf "%s:%s" .Values.image.repository (toString (.Values.image.tag | default .Chart.AppVersion)) | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - serve
+            - --port=3000
+            - --host={{ .Values.service.enabled | ternary "0.0.0.0" "127.0.0.1" }}
+            - --ops-port=9464
+            - --ops-host={{ .Values.metrics.enabled | ternary "0.0.0.0" "127.0.0.1" }}
+            - --data-dir=/var/lib/opvitals
+            {{- if .Values.config }}
+            - --config=/etc/opvitals/config.yaml
+            {{- end }}
+            {{- range $flag, $value := $flags }}
+            {{- if $value }}
+            - {{ printf "--%s=%v" $flag $value | quote }}
+            {{- end }}
+            {{- end }}
+            {{- if .Values.service.enabled }}
+            - --allowed-host={{ include "opvitals.name" . }}.{{ .Release.Namespace }}.svc
+            {{- end }}
+            {{- with $auth.oidc }}
+            {{- if .issuer }}
+            - {{ printf "--oidc-issuer=%s" .issuer | quote }}
+            - {{ printf "--oidc-client-id=%s" .clientId | quote }}
+            - {{ printf "--oidc-groups-claim=%s" .groupsClaim | quote }}
+            {{- range .allowedGroups }}
+            - {{ printf "--oidc-allowed-group=%s" . | quote }}
+            {{- end }}
+            {{- end }}
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          env:
+            {{- with $auth.tokenSecret }}
+            - name: OPVITALS_TOKEN
+              valueFrom:
+                secretKeyRef: { name: {{ quote . }}, key: token }
+            {{- end }}
+            {{- with $auth.oidc.clientSecret }}
+            - name: OPVITALS_OIDC_CLIENT_SECRET
+              valueFrom:
+                secretKeyRef: { name: {{ quote . }}, key: client-secret }
+            {{- end }}
+            {{- with .Values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          ports:
+            - { name: http, containerPort: 3000 }
+            - { name: ops, containerPort: 9464 }
+          livenessProbe: {{- include "opvitals.probe" (dict "path" "/healthz" "metrics" .Values.metrics.enabled) | nindent 12 }}
+          readinessProbe: {{- include "opvitals.probe" (dict "path" "/readyz" "metrics" .Values.metrics.enabled) | nindent 12 }}
+          resources: {{ toJson .Values.resources }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          volumeMounts:
+            - { name: history, mountPath: /var/lib/opvitals }
+            {{- if .Values.config }}
+            - { name: config, mountPath: /etc/opvitals, readOnly: true }
+            {{- end }}
+      volumes:
+        - name: history
+          {{- if $persistence.enabled }}
+          persistentVolumeClaim:
+            claimName: {{ $persistence.existingClaim | default (include "opvitals.name" .) }}
+          {{- else }}
+          emptyDir: {}
+          {{- end }}
+        {{- if .Values.config }}
+        - name: config
+          configMap:
+            name: {{ include "opvitals.name" . }}
+        {{- end }}

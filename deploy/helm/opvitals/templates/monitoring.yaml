@@ -1,0 +1,38 @@
+{{- $metrics := .Values.metrics }}
+{{- if and (or $metrics.serviceMonitor.enabled $metrics.prometheusRule.enabled) (not $metrics.enabled) }}
+{{- fail "metrics.serviceMonitor and metrics.prometheusRule need metrics.enabled." }}
+{{- end }}
+{{- if $metrics.enabled }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ include "opvitals.name" . }}-metrics
+  labels: {{- include "opvitals.labels" . | nindent 4 }}
+spec:
+  selector: {{- include "opvitals.selector" . | nindent 4 }}
+  ports:
+    - { name: ops, port: 9464, targetPort: ops }
+{{- end }}
+{{- if $metrics.serviceMonitor.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: {{ include "opvitals.name" . }}
+  labels: {{- merge (include "opvitals.labels" . | fromYaml) $metrics.serviceMonitor.labels | toYaml | nindent 4 }}
+spec:
+  selector:
+    matchLabels: {{- include "opvitals.selector" . | nindent 6 }}
+  endpoints:
+    - { port: ops, interval: {{ $metrics.serviceMonitor.interval }} }
+{{- end }}
+{{- if $metrics.prometheusRule.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: {{ include "opvitals.name" . }}
+  labels: {{- merge (include "opvitals.labels" . | fromYaml) $metrics.prometheusRule.labels | toYaml | nindent 4 }}
+spec: {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
+{{- end }}

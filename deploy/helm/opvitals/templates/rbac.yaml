@@ -1,0 +1,74 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ include "opvitals.name" . }}
+  labels: {{- include "opvitals.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ include "opvitals.qualifiedName" . }}
+  labels: {{- include "opvitals.labels" . | nindent 4 }}
+rules:
+  {{- .Files.Get "files/rules.yaml" | nindent 2 }}
+  {{- with .Values.rbac.customResourceGroups }}
+  {{- range . }}
+  {{- if not (regexMatch "^[a-z0-9-]+(\\.[a-z0-9-]+)+$" (toString .)) }}
+  {{- fail (printf "rbac.customResourceGroups: %q is not the group of a custom resource. The core group and \"*\" would cover Secrets." (toString .)) }}
+  {{- end }}
+  {{- end }}
+  - apiGroups: {{ toJson . }}
+    resources: ["*"]
+    verbs: [get, list, watch]
+  {{- end }}
+  {{- if .Values.rbac.apiServerMetrics }}
+  - nonResourceURLs: [/metrics]
+    verbs: [get]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ include "opvitals.qualifiedName" . }}
+  labels: {{- include "opvitals.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: {{ include "opvitals.qualifiedName" . }}
+subjects: {{- include "opvitals.subject" . | nindent 2 }}
+{{- range concat .Values.rbac.secretNamespaces .Values.rbac.probeNamespaces | uniq }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ include "opvitals.qualifiedName" $ }}
+  namespace: {{ quote . }}
+  labels: {{- include "opvitals.labels" $ | nindent 4 }}
+rules:
+  {{- if has . $.Values.rbac.secretNamespaces }}
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get]
+  {{- end }}
+  {{- if has . $.Values.rbac.probeNamespaces }}
+  # Newer API servers ask for `create` even where a port-forward is opened with a GET.
+  - apiGroups: [""]
+    resources: [pods/portforward]
+    verbs: [get, create]
+  - apiGroups: [""]
+    resources: [services/proxy]
+    verbs: [get]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ include "opvitals.qualifiedName" $ }}
+  namespace: {{ quote . }}
+  labels: {{- include "opvitals.labels" $ | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: {{ include "opvitals.qualifiedName" $ }}
+subjects: {{- include "opvitals.subject" $ | nindent 2 }}
+{{- end }}

@@ -1,0 +1,96 @@
+# No image is published: build the Dockerfile, and push it to a registry of your own.
+image:
+  repository: opvitals
+  # Default: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# What the dashboard and the metrics call this cluster.
+clusterName: ""
+grace: 2m
+# The config file: operators, products and silences.
+config: {}
+extraArgs: []
+extraEnv: []
+
+# The base role reads the kinds in files/rules.yaml, and logs. All of this is granted on top of that, and
+# `opvitals rbac` prints it for the operators in a cluster. Every viewer sees what the ServiceAccount sees.
+rbac:
+  # `get` on Secrets in these namespaces, to judge stored certificates. Keys are dropped on arrival.
+  secretNamespaces: []
+  # Port-forward and the Service proxy in these namespaces, to see what webhooks serve and whether they can be reached.
+  probeNamespaces: []
+  # The API server's /metrics, in which a broken webhook that fails open shows.
+  apiServerMetrics: false
+  # API groups whose custom resources are judged.
+  customResourceGroups: []
+
+# While this is off the dashboard listens on loopback only, and the way in is `kubectl port-forward`.
+# Turning it on needs `auth`.
+service:
+  enabled: false
+  port: 80
+# Where people reach it. Links in alerts and OIDC use it, and its host is accepted.
+publicUrl: ""
+allowedHosts: []
+ingress:
+  enabled: false
+  className: ""
+  annotations: {}
+  tlsSecret: ""
+
+auth:
+  # A Secret with the key `token`.
+  tokenSecret: ""
+  oidc:
+    issuer: ""
+    clientId: ""
+    # A Secret with the key `client-secret`.
+    clientSecret: ""
+    allowedGroups: []
+    groupsClaim: groups
+
+# Opens /metrics to the pod network, with no authentication. It holds the names of operators and of failing objects.
+metrics:
+  enabled: false
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  prometheusRule:
+    enabled: false
+    labels: {}
+
+# Fills restart charts from kube-state-metrics, for the time before opvitals was watching.
+prometheus:
+  url: ""
+  selector: ""
+
+history:
+  retention: 30d
+  maxMegabytes: 256
+  # Without a volume, history lasts as long as the pod.
+  persistence:
+    enabled: false
+    size: 1Gi
+    storageClass: ""
+    existingClaim: ""
+
+resources:
+  requests:
+    cpu: 50m
+    memory: 256Mi
+  limits:
+    memory: 1Gi
+# On OpenShift, set runAsUser and fsGroup to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 1000
+  fsGroup: 1000
+  seccompProfile:
+    type: RuntimeDefault
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}

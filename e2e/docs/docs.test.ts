@@ -1,0 +1,30 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { METRICS } from '@/lib/report/metrics';
+import { generatedFiles } from './generated';
+
+const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((file) => `docs/${file}`)].filter((file) =>
+  file.endsWith('.md'),
+);
+
+test('every code has its page, and all that is generated is current; if not, run `npm run docs`', () => {
+  const files = generatedFiles();
+  const outdated = Object.keys(files).filter((file) => !existsSync(file) || readFileSync(file, 'utf8') !== files[file]);
+  const leftOver = pages.filter((file) => file.startsWith('docs/findings/') && !files[file]);
+  expect({ outdated, leftOver }).toEqual({ outdated: [], leftOver: [] });
+});
+
+test('every link in the manual leads to a file', () => {
+  const broken = pages.flatMap((page) =>
+    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g)]
+      .filter(([, target]) => !existsSync(path.join(path.dirname(page), target)))
+      .map(([, target]) => `${page}: ${target}`),
+  );
+  expect(broken).toEqual([]);
+});
+
+test('the page on alerting names every metric', () => {
+  const page = readFileSync('docs/alerting.md', 'utf8');
+  expect(Object.keys(METRICS).filter((name) => !page.includes(`\`opvitals_${name}\``))).toEqual([]);
+});

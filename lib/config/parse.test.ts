@@ -1,0 +1,73 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { InputError } from '@/lib/text/input-error';
+import { parseConfig } from './parse';
+import { DEFAULT_CONFIG } from './schema';
+
+const sample = readFileSync(new URL('sample-v1.yaml', import.meta.url), 'utf8');
+
+test('a version 1 file opens whole, also with Windows line ends', () => {
+  const config = parseConfig(sample, 'f');
+  expect(config).toMatchObject({
+    operators: {
+      add: ['shop/Deployment/sync'],
+      hide: ['kube-system/cloud-controller'],
+      group: [['shop/Deployment/shop-operator', 'shop/Deployment/shop-gate']],
+      rename: { 'shop/shop-operator': 'Shop' },
+    },
+    products: [
+      {
+        name: 'Shop',
+        scope: { settings: ['--tenants'], whenUnset: 'own' },
+        pausedBy: ['shop.example.com/hold=true'],
+        logSignatures: [{ routine: true }, { advice: 'Renew the licence.' }],
+      },
+    ],
+    silences: [{ code: 'workload/oom-killed', object: { name: 'shop-operator' }, until: '2030-01-31T09:00:00Z' }],
+  });
+  expect(parseConfig(sample.replaceAll('\n', '\r\n'), 'f')).toEqual(config);
+});
+
+test.for(['', '# nothing yet\n', 'silences:\noperators:\n'])('%j is the default config', (text) => {
+  expect(parseConfig(text, 'f')).toEqual(DEFAULT_CONFIG);
+});
+
+test.for([
+  ['operators:\n  hide:\n    - no-namespace\n', /^f, line 3: operators\.hide\.0: must be "<namespace>\/<name>"/],
+  ['version: 1\nsilence: []\n', /^f, line 2: silence: Unrecognized key/],
+  [
+    'silences:\n  - code: a/b\n    object: { kind: A, name: b }\n    reason: x\n    until: soon\n',
+    /^f, line 5: .*must be a date/,
+  ],
+  ['silences:\n  - code: a/b\n', /^f, line 2: silences\.0\.object/],
+  ['products:\n  - name: x\n    image: "("\n', /^f, line 3: .*not a regular expression/],
+  ['a: 1\n b: [\n', /^f, line \d: /],
+  ['version: 2\n', /^f, line 1: version/],
+  ['silences: *nowhere\n', /^f.*nowhere/],
+])('%j is refused with its line and cause', ([text, message]) => {
+  expect(() => parseConfig(text, 'f')).toThrow(message);
+});
+
+test('a damaged file either opens or is refused clearly', () => {
+  const outcomeOf = (text) => {
+    try {
+      return parseConfig(text, 'f').version;
+    } catch (error) {
+      return error instanceof InputError ? 'refused' : error;
+    }
+  };
+  const damage = fc.tuple(
+    fc.nat(sample.length),
+    fc.nat(20),
+    fc.string({ unit: fc.constantFrom(...'*&!:-[]{}"\n\t a') }),
+  );
+  fc.assert(
+    fc.property(
+      damage,
+      ([at, cut, text]) =>
+        void expect([1, 'refused']).toContain(outcomeOf(sample.slice(0, at) + text + sample.slice(at + cut))),
+    ),
+    { seed: 3, numRuns: 100 },
+  );
+});

@@ -1,0 +1,202 @@
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { afterEach, beforeEach, expect, test } from 'vitest';
+import { Fixture } from '@/lib/checks/testing';
+import { readingOf } from '@/lib/monitor/reading';
+import { reportSchema } from '@/lib/report/schema';
+import { DAY, HOUR, MINUTE, SECOND, toIso } from '@/lib/text/time';
+import { HISTORY_FILE, History } from '.';
+import { MIGRATIONS, openDatabase, pragma, rows } from './database';
+
+const START = Math.floor((Date.now() - 2 * DAY) / SECOND) * SECOND;
+const CLUSTER = { id: 'fixture', name: 'fixture', source: 'live' };
+const ALL = { from: '2000-01-01T00:00:00.000Z', to: '2100-01-01T00:00:00.000Z' };
+const at = (seconds) => toIso(START + seconds * SECOND);
+
+function staged(stage = (_) => {}) {
+  const fixture = new Fixture();
+  stage(fixture);
+  return readingOf(fixture.diagnose());
+}
+const healthy = staged();
+const broken = staged((fixture) => fixture.crashLoop({ reason: 'OOMKilled', exitCode: 137, finishedAt: at(9) }));
+const seenAt = (seconds, reading, report = {}) => ({
+  ...reading,
+  report: { ...reading.report, asOf: at(seconds), ...report },
+});
+
+let dataDir;
+let file;
+const open = (limits = {}) => History.open({ dataDir, retentionMs: 30 * DAY, maxBytes: 2 ** 28, ...limits });
+const play = (history, steps) => {
+  for (const [seconds, reading] of Object.entries(steps)) history.record('c', seenAt(Number(seconds), reading));
+};
+const changesIn = async () => rows(await openDatabase(file), 'SELECT id FROM changes').length;
+
+beforeEach(() => {
+  dataDir = mkdtempSync(path.join(tmpdir(), 'opvitals-history-'));
+  file = path.join(dataDir, HISTORY_FILE);
+});
+afterEach(() => rmSync(dataDir, { recursive: true, force: true }));
+
+test('an earlier moment reads back as it was, and an unobserved one not at all', async () => {
+  const history = await open();
+  play(history, { 0: healthy, 10: broken, 20: healthy, 600: healthy });
+  expect(history.reportAt('c', CLUSTER, at(15))).toEqual(seenAt(15, broken).report);
+  expect(history.reportAt('c', CLUSTER, at(5))).toEqual(seenAt(5, healthy).report);
+  expect([at(-60), at(300), at(900), 'never'].map((time) => history.reportAt('c', CLUSTER, time))).toEqual(
+    Array(4).fill(undefined),
+  );
+  expect(history.reportAt('another', CLUSTER, at(15))).toBeUndefined();
+});
+
+test('the timeline has episodes, restarts, statuses, leaders, rollouts, certificates and the time observed', async () => {
+  const history = await open();
+  const renewed = await new Fixture().authority.issue({ dns: ['widget-webhook.widgets.svc'] });
+  const upgraded = staged((fixture) => {
+    fixture.container.image = 'example.com/widget-operator:2.0.0';
+    fixture.lease.spec.holderIdentity = `${fixture.pod.metadata.name}_2`;
+    fixture.secret.data['tls.crt'] = renewed.bundle;
+  });
+  play(history, { 0: healthy, 10: broken, 15: broken, 20: upgraded, 600: upgraded });
+  const timeline = history.timeline('c', ALL, 'widgets/widget-operator');
+  expect(timeline).toMatchObject({
+    observed: [
+      { from: at(0), to: at(20) },
+      { from: at(600), to: at(600) },
+    ],
+    restarts: [{ at: at(9), workload: 'Deployment/widget-operator', reason: 'OOMKilled', exitCode: 137, count: 1 }],
+    statuses: [
+      { at: at(0), status: 'healthy' },
+      { at: at(10), status: 'failing' },
+      { at: at(20), status: 'healthy' },
+    ],
+    leaders: [{ at: at(0) }, { at: at(20), holder: expect.stringMatching(/_2$/) }],
+    rollouts: [{ at: at(20), images: ['example.com/widget-operator:2.0.0'] }],
+    certificates: [{ at: at(20), where: 'Secret widgets/widget-webhook-cert, tls.crt' }],
+  });
+  expect(timeline.episodes).toEqual(broken.report.findings.map((finding) => ({ finding, from: at(10), to: at(20) })));
+  expect(history.timeline('c', { from: at(12), to: at(14) }).statuses).toMatchObject([
+    { at: at(10), status: 'failing' },
+  ]);
+  expect(history.timeline('c', ALL, 'another/operator')).toMatchObject({ episodes: [], restarts: [], statuses: [] });
+});
+
+test('only changes are stored, even where the wording of a finding changes at every tick', async () => {
+  const history = await open();
+  play(history, { 0: broken });
+  const before = await changesIn();
+  for (let seconds = 10; seconds < HOUR / SECOND; seconds += 10) {
+    const findings = broken.report.findings.map((each, index) =>
+      index === 0 ? { ...each, summary: `${seconds} times` } : each,
+    );
+    history.record('c', seenAt(seconds, broken, { findings }));
+  }
+  expect((await changesIn()) - before).toBe(9);
+});
+
+test('a fault goes on across a restart, and one that healed unseen ends when it was last seen', async () => {
+  play(await open(), { 0: broken, 10: broken });
+  play(await open(), { 100: broken, 110: broken });
+  const history = await open();
+  play(history, { 900: healthy });
+  expect(history.timeline('c', ALL).episodes[0]).toMatchObject({ from: at(0), to: at(110.001) });
+  expect(history.reportAt('c', CLUSTER, at(110)).status).toBe('failing');
+});
+
+test('two instances on one folder make one history', async () => {
+  const both = [await open(), await open()];
+  for (const step of [{ 0: healthy }, { 10: broken }, { 20: healthy }]) for (const history of both) play(history, step);
+  const { observed, episodes, restarts } = both[0].timeline('c', ALL);
+  expect([observed.length, episodes.length, restarts.length]).toEqual([1, broken.report.findings.length, 1]);
+  expect(both.map(({ problem }) => problem)).toEqual([undefined, undefined]);
+});
+
+test('on a full disk it says so and loses nothing, and it goes on when there is room', async () => {
+  const database = await openDatabase(file);
+  const history = new History(database, { dataDir, retentionMs: 30 * DAY, maxBytes: 2 ** 28 });
+  play(history, { 0: healthy });
+  database.exec(`PRAGMA max_page_count = ${pragma(database, 'page_count')}`);
+  play(history, { 10: broken });
+  expect(history.problem).toMatch(/History is not being saved.*disk is full/);
+  expect(history.reportAt('c', CLUSTER, at(0)).status).toBe('healthy');
+  expect(history.reportAt('c', CLUSTER, at(10))).toBeUndefined();
+  database.exec('PRAGMA max_page_count = 100000');
+  play(history, { 20: broken });
+  expect(history.problem).toBeUndefined();
+  expect(history.reportAt('c', CLUSTER, at(20)).findings).toEqual(broken.report.findings);
+});
+
+test.for([
+  ['is no database', /not a database/, () => writeFileSync(file, 'x'.repeat(5000))],
+  [
+    'is from a newer release',
+    /newer opvitals/,
+    async () =>
+      (await openDatabase(file, [...MIGRATIONS, 'CREATE TABLE later (x)'])).exec('PRAGMA wal_checkpoint(TRUNCATE)'),
+  ],
+])('a file that %s is left alone, and history is kept in memory', async ([, why, prepare]) => {
+  await prepare();
+  const before = readFileSync(file);
+  const history = await open();
+  play(history, { 0: broken });
+  expect(history.problem).toMatch(why);
+  expect(history.reportAt('c', CLUSTER, at(0)).status).toBe('failing');
+  expect(readFileSync(file).equals(before)).toBe(true);
+});
+
+test('what is past the retention goes, and what still stood then stays', async () => {
+  const history = await open({ retentionMs: HOUR });
+  play(history, { 0: broken, 10: healthy, 20: healthy, 7200: healthy });
+  expect(history.timeline('c', ALL)).toMatchObject({ episodes: [], restarts: [], observed: [{ from: at(7200) }] });
+  expect(history.reportAt('c', CLUSTER, at(7200)).operators).toEqual(healthy.report.operators);
+});
+
+test('past its size the oldest goes first', async () => {
+  const history = await open({ maxBytes: 200_000 });
+  const steps = Array.from({ length: (61 * MINUTE) / (20 * SECOND) }, (_, index) => [
+    index * 20,
+    index % 2 ? broken : healthy,
+  ]);
+  play(history, Object.fromEntries([...steps, [4800, broken]]));
+  expect(history.reportAt('c', CLUSTER, at(20))).toBeUndefined();
+  expect(history.reportAt('c', CLUSTER, at(3620)).status).toBe('failing');
+  (await openDatabase(file)).exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  expect(statSync(file).size).toBeLessThan(220_000);
+});
+
+test('a migration runs once, on what is there', async () => {
+  play(await open(), { 0: broken });
+  const later = [...MIGRATIONS, 'ALTER TABLE changes ADD COLUMN note TEXT'];
+  await openDatabase(file, later);
+  expect(rows(await openDatabase(file, later), "SELECT note FROM changes WHERE type = 'operator'")).toEqual([
+    { note: null },
+  ]);
+});
+
+test('the sample of version 1 opens whole', async () => {
+  copyFileSync(new URL('sample-v1.sqlite', import.meta.url), file);
+  const history = await open();
+  expect(history.problem).toBeUndefined();
+  const { findings, operators } = reportSchema.parse(history.reportAt('c', CLUSTER, '2026-12-01T03:02:15Z'));
+  expect(findings.map(({ code }) => code)).toEqual([
+    'workload/oom-killed',
+    'service/no-ready-pod',
+    'webhook/no-ready-endpoint',
+  ]);
+  expect(findings[0].evidence[0].text).toContain('exit code 137');
+  expect(operators).toMatchObject([{ id: 'widgets/widget-operator', status: 'failing' }]);
+  const counts = Object.entries(history.timeline('c', ALL)).flatMap(([name, list]) =>
+    Array.isArray(list) ? [[name, list.length]] : [],
+  );
+  expect(Object.fromEntries(counts)).toEqual({
+    observed: 1,
+    restarts: 1,
+    rollouts: 1,
+    certificates: 1,
+    leaders: 2,
+    statuses: 3,
+    episodes: 3,
+  });
+});

@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { fail, run } from './run.js';
+
+const APT = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+
+/** @param {string[]} names */
+function onPath(...names) {
+  const folders = (process.env.PATH ?? '').split(path.delimiter);
+  return names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
+}
+
+/** Whether apt can install here. */
+function updateApt() {
+  return Boolean(onPath('apt-get')) && process.getuid?.() === 0 && run('apt-get', ['update', '-qq'], { env: APT });
+}
+
+/** The Chromium to test in. Undefined leaves Playwright to use its own. */
+export function findChromium() {
+  return process.env.CHROMIUM_PATH ?? onPath('chromium', 'chromium-browser', 'google-chrome');
+}
+
+export function installChromium() {
+  if (findChromium()) return;
+  console.error('Installing Chromium…');
+  const packages = ['chromium', 'fonts-dejavu-core'];
+  if (updateApt()) run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { env: APT });
+  if (findChromium() || run(process.execPath, ['node_modules/@playwright/test/cli.js', 'install', 'chromium'])) return;
+  fail('The browser tests need Chromium. Put it on PATH, or set CHROMIUM_PATH.');
+}
+
+/** Unpacks Debian's package into the cache and puts that on PATH. Installing it would start a service. */
+export function installPrometheus() {
+  const cwd = path.join(homedir(), '.cache/opvitals/prometheus');
+  process.env.PATH += path.delimiter + path.join(cwd, 'usr/bin');
+  const isThere = () => onPath('prometheus') && onPath('promtool');
+  if (!isThere() && onPath('apt-get')) {
+    console.error('Fetching Prometheus…');
+    mkdirSync(cwd, { recursive: true });
+    updateApt();
+    run('apt-get', ['download', '-qq', 'prometheus'], { cwd });
+    // Later releases have promtool in a package of its own.
+    if (run('sh', ['-c', 'apt-cache show promtool >/dev/null 2>&1']))
+      run('apt-get', ['download', '-qq', 'promtool'], { cwd });
+    for (const file of readdirSync(cwd)) if (file.endsWith('.deb')) run('dpkg-deb', ['-x', file, '.'], { cwd });
+  }
+  if (!isThere()) console.error('The alerting tests will fail: they need prometheus and promtool on PATH.');
+}
