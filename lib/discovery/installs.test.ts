@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { readFiles } from '@/e2e/dump/files';
 import { hasSharedData, sharedPath } from '@/e2e/shared-data';
 import { DEFAULT_CONFIG } from '@/lib/config/schema';
-import { readFiles } from '@/lib/dump/testing/files';
 import { View } from '@/lib/snapshot/view';
 import { discover } from './inventory';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { readOne } from '@/e2e/dump/files';
 import { configSchema } from '@/lib/config/schema';
-import { readOne } from '@/lib/dump/testing/files';
 import { View } from '@/lib/snapshot/view';
 import { discover } from './inventory';
 

@@ -70,11 +70,12 @@ export class Intake implements Visitor {
       for await (const chunk of body) sections.write(decode(chunk));
       sections.end();
     } catch (error) {
-      if (error instanceof LimitError && !error.message.includes(path)) error.message += `, in ${path}`;
+      if (error instanceof LimitError) error.message += `, in ${path}`;
       throw error;
     }
     const isBlank = /^\s*(null)?\s*$/.test(start);
-    if (!sink.isRecognised && !isBlank) sink.broken('it is neither YAML nor JSON');
+    if (!sink.isRecognised && !isBlank)
+      sink.broken('it is neither YAML nor JSON, as kubectl get writes with -o yaml or -o json');
     else if (!sink.holdsObjects && sink.record.place.type)
       sink.broken(isBlank ? 'it is empty' : 'it holds no Kubernetes object');
     if (sink.record.fault) this.problem(path, sink.record.fault);

@@ -171,7 +171,10 @@ export class Walk {
       await read();
     } catch (error) {
       if (error instanceof LimitError) throw error;
-      this.visitor.failed(path, messageOf(error), isContainer);
+      const why = /unexpected end of|end of central directory/i.test(messageOf(error))
+        ? 'it is cut short'
+        : messageOf(error);
+      this.visitor.failed(path, why, isContainer);
     }
   }
 

@@ -11,6 +11,8 @@ const LOG_START = /^==== START logs for container (\S+) of pod ([^/\s]+)\/(\S+) 
 const LOG_END = /==== END logs for container \S+ of pod \S+ ====\s*$/;
 /** Narrow enough to leave out a prompt such as `[root@bastion ~]#`. */
 const JSON_START = /^\s*(?:\{\s*(?:["}]|\w+:|$)|\[\s*(?:[{\]]|$))/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with the escape character
+const COLOUR = /\u001b\[[\d;]{0,20}m/g;
 /** A line longer than this is passed on in parts. */
 const LONG_LINE = 1024 * 1024;
 
@@ -25,9 +27,9 @@ export class Sections {
   constructor(private readonly sink: SectionSink) {}
 
   write(chunk: string): void {
-    const text = this.pending + chunk;
+    const text = (this.pending + chunk).replace(COLOUR, '');
     let start = 0;
-    for (let end = text.indexOf('\n', this.pending.length); end >= 0; end = text.indexOf('\n', start)) {
+    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', start)) {
       this.take(text.slice(start, end + 1));
       start = end + 1;
       this.line += 1;
