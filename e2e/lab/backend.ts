@@ -7,6 +7,9 @@ import type { LabPod } from './pod';
 import { until } from './wait';
 import type { Workload } from './workload';
 
+/** OpenSSL would otherwise refuse to serve some of the chains that a Go server does. */
+const ANY_CHAIN = 'DEFAULT@SECLEVEL=0';
+
 export interface BackendOptions {
   /** By default `<workload>-webhook`. The lab's seed changes it. */
   service?: string;
@@ -138,7 +141,7 @@ export abstract class Backend {
   private serveIn(pod: LabPod, { chain, key }: Pick<Identity, 'chain' | 'key'>): Promise<void> {
     return pod.listen(
       this.port,
-      https.createServer({ cert: chain, key, ...this.serverOptions(pod) }, this.handlerFor(pod)),
+      https.createServer({ cert: chain, key, ciphers: ANY_CHAIN, ...this.serverOptions(pod) }, this.handlerFor(pod)),
     );
   }
 }

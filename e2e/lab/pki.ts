@@ -27,6 +27,8 @@ export interface CertificateOptions {
   /** Whether its key usage allows signing certificates. By default, whether it is a CA. */
   signs?: boolean;
   keys?: CryptoKeyPair;
+  /** Of an ECDSA signature. An RSA key has its own. */
+  hash?: 'SHA-1' | 'SHA-256';
   extensions?: x509.Extension[];
 }
 
@@ -86,7 +88,7 @@ export async function createIdentity(options: CertificateOptions, issuer?: Ident
     notAfter: new Date(Date.now() + left),
     publicKey: keys.publicKey,
     signingKey,
-    signingAlgorithm: { name: signingKey.algorithm.name, hash: 'SHA-256' },
+    signingAlgorithm: { name: signingKey.algorithm.name, hash: options.hash ?? 'SHA-256' },
     extensions: [
       new x509.BasicConstraintsExtension(ca, options.pathLength, true),
       new x509.KeyUsagesExtension(digitalSignature | (signs ? keyCertSign : 0), true),

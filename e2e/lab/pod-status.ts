@@ -36,7 +36,7 @@ function containerStatus(
     imageID: '',
     ready: !waiting && state.ready !== false,
     started: !waiting && !isDone,
-    restartCount: state.restarts ?? 0,
+    restartCount: state.restarts ? state.restarts + pod.furtherCrashes : 0,
     state: waiting ? { waiting } : current,
     lastState: { terminated },
   };

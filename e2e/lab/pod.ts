@@ -28,6 +28,8 @@ export class LabPod {
   state: PodState = {};
   stateSetAt = Date.now();
   started = false;
+  /** Crashes on top of those that its state counts. */
+  furtherCrashes = 0;
   /** The status as last written, in JSON. */
   reported = '';
   readonly startedAt: number;
@@ -58,6 +60,12 @@ export class LabPod {
 
   log(text: string, { ago = 0, container = this.object.spec.containers[0].name } = {}): void {
     for (const line of text.split('\n')) this.lines.push({ at: Date.now() - ago, container, text: line });
+  }
+
+  /** Goes once more round its crash loop. */
+  crashAgain(): void {
+    this.furtherCrashes += 1;
+    this.stateSetAt = Date.now();
   }
 
   /** Serves a port of the pod, in place of what served it before. Without a server, the port is closed. */
