@@ -18,13 +18,11 @@ interface Request {
   host: string;
 }
 
+/** Every certificate as it was sent. `getPeerCertificate` would drop those that are out of order, which Go accepts. */
 function chainOf(socket: tls.TLSSocket): string {
   const blocks = new Set<string>();
-  for (let link = socket.getPeerCertificate(true); link?.raw; link = link.issuerCertificate) {
-    const block = `-----BEGIN CERTIFICATE-----\n${link.raw.toString('base64').replace(/.{1,64}/g, '$&\n')}-----END CERTIFICATE-----\n`;
-    if (blocks.has(block)) break;
-    blocks.add(block);
-  }
+  for (let link = socket.getPeerX509Certificate(); link && !blocks.has(link.toString()); link = link.issuerCertificate)
+    blocks.add(link.toString());
   return [...blocks].join('');
 }
 
