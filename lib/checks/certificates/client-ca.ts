@@ -2,7 +2,7 @@ import { conditionOf, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
 import { foundValue } from '@/lib/snapshot/snapshot';
 import { present } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
-import { complaintsOf, logEvidence } from '../complaints';
+import { complaintsOf, logEvidence, persists } from '../complaints';
 import type { Check } from '../finding';
 import { asOutage } from '../webhooks/impact';
 import { apiAnswers, inspections } from '../webhooks/inspection';
@@ -17,24 +17,29 @@ export const staleClientCa: Check = function* (scene) {
     const reply = foundValue(api.reply);
     const available = api.caller.apiService && conditionOf(api.caller.apiService, 'Available');
     const isRefusedByCheck = available?.status === 'False' && /bad status from \S+ 401\b/.test(available.message ?? '');
-    if (!isRefusedByCheck && reply?.status !== 401) continue;
     const complaint =
       operator &&
       scene
         .shared(complaintsOf, operator)
         .find((each) => each.workload === workload && each.meaning?.type === 'client-rejected');
+    const isRefused = isRefusedByCheck || reply?.status === 401;
+    // Any client with a bad certificate makes it log that line, so the API has to be failing too.
+    const isFailing =
+      available?.status === 'False'
+        ? /bad status/.test(available.message ?? '')
+        : !reply && inspection.witnesses.length > 0;
+    if (!isRefused && !(complaint && persists(complaint) && isFailing)) continue;
     const [pod] = pods;
     yield asOutage(scene, inspection, {
       code: 'certificate/stale-client-ca',
       object: refOf(workload),
-      likely: !complaint,
-      summary: `${titleOf(workload)} still trusts the front-proxy CA from before the last certificate rotation, so it answers the API server with 401.`,
+      likely: !complaint || !isRefused,
+      summary: `${titleOf(workload)} still trusts the front-proxy CA from before the last certificate rotation, so it refuses the API server${isRefused ? ' with 401' : ''}.`,
       since: isRefusedByCheck ? available.lastTransitionTime : complaint?.signature.first,
       transient: true,
       evidence: [
-        isRefusedByCheck
-          ? scene.condition(api.caller.object, available)
-          : { source: `GET /apis/${api.caller.name}`, text: `401: ${reply?.detail}` },
+        available?.status === 'False' && scene.condition(api.caller.object, available),
+        reply?.status === 401 && { source: `GET /apis/${api.caller.name}`, text: `401: ${reply.detail}` },
         complaint && logEvidence(scene, complaint),
         pod &&
           scene.fact(

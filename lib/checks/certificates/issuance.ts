@@ -84,7 +84,7 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
     code: 'certificate/not-issued',
     object: refOf(certificate),
     severity: 'warning',
-    summary: `${titleOf(certificate)} ${isUnissued ? 'is not issued' : `was due for renewal at ${formatTime(status.renewalTime)} and expires at ${formatTime(status.notAfter)}`}: ${excerpt(reason) || 'cert-manager has not acted on it'}.`,
+    summary: `${titleOf(certificate)} ${isUnissued ? 'is not issued' : `was due for renewal at ${formatTime(status.renewalTime)} and expires at ${formatTime(status.notAfter)}`}: ${excerpt(reason) || 'no request for it has succeeded'}.`,
     since: isOverdue ? status.renewalTime : (ready?.lastTransitionTime ?? metadata.creationTimestamp),
     transient: true,
     evidence: [

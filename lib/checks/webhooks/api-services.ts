@@ -8,6 +8,7 @@ import { Link } from '../links';
 import { readCallError } from './hearsay';
 import { impactOf } from './impact';
 import { inspections } from './inspection';
+import { currentWitnesses } from './repairs';
 
 /** Up to Kubernetes 1.35, Available can be True while every request gets a 503: only a real GET tells. */
 export const unavailableApis: Check = function* (scene) {
@@ -18,9 +19,10 @@ export const unavailableApis: Check = function* (scene) {
       ...(backend.service ? [Link.endpoints(backend.service.namespace, backend.service.name)] : []),
     ];
     const isExplained = causes.some((link) => scene.isBroken(link));
+    const hearsay = currentWitnesses(scene, inspection).filter(({ times, killed }) => killed || times >= 3);
     const failing = apis.flatMap(({ caller, reply: read }) => {
       const [reply, available] = [foundValue(read), caller.apiService && conditionOf(caller.apiService, 'Available')];
-      return (reply ? !reply.reached : available?.status === 'False' || isExplained)
+      return (reply ? !reply.reached : available?.status === 'False' || isExplained || hearsay.length > 0)
         ? [{ caller, reply, available }]
         : [];
     });
@@ -28,13 +30,15 @@ export const unavailableApis: Check = function* (scene) {
     if (!first) continue;
     const { caller, reply, available } = first;
     const isAdmitted = available?.status === 'False';
-    const { why, next } = readCallError((isAdmitted && available.message) || reply?.detail || '');
+    const { why, next } = readCallError((isAdmitted && available.message) || reply?.detail || hearsay[0]?.cause || '');
     const get = scene.kubectl.run(undefined, 'get', '--raw', `/apis/${caller.name}`);
     const state = isAdmitted
       ? `is unavailable (${available.reason})`
       : reply
         ? `fails every request (${reply.status ?? 'no answer'}) although its APIService says Available`
-        : 'cannot be served';
+        : isExplained
+          ? 'cannot be served'
+          : 'fails for its clients';
     yield {
       code: 'apiservice/unavailable',
       object: refOf(caller.object),
@@ -43,12 +47,13 @@ export const unavailableApis: Check = function* (scene) {
       likely: !isExplained || (!reply && !isAdmitted),
       summary: `API ${caller.name} ${state}${isExplained ? '' : `: ${why}`}.`,
       impact: impactOf(scene, backend),
-      since: isAdmitted ? available.lastTransitionTime : undefined,
+      since: isAdmitted ? available.lastTransitionTime : reply ? undefined : hearsay[0]?.first,
       transient: true,
       onlyAsSymptom: isExplained,
       evidence: [
         reply && { source: `GET /apis/${caller.name}`, text: reply.detail, command: get },
         available && scene.condition(caller.object, available),
+        !reply && hearsay[0]?.evidence,
       ].filter(present),
       needs: causes,
       breaks: failing.map((each) => Link.api(each.caller.name)),
@@ -66,19 +71,12 @@ export const displacedApis: Check = function* (scene) {
         .find((workload) => new RegExp(image).test(`${mainImageOf(workload)} ${workload.metadata.name}`));
       const apiService = scene.view.find(Kinds.ApiService, undefined, name);
       const target = apiService?.spec.service;
-      if (
-        !server ||
-        !apiService ||
-        !target ||
-        (target.namespace === operator.namespace &&
-          !scene.inventory.backends.some(
-            ({ backend }) =>
-              backend.service?.name === target.name &&
-              backend.workloads.length > 0 &&
-              !backend.workloads.includes(server),
-          ))
-      )
-        continue;
+      if (!server || !apiService || !target) continue;
+      const behind =
+        inspections(scene).find(({ apis }) => apis.some(({ caller }) => caller.object === apiService))?.backend
+          .workloads ?? [];
+      const isAnothers = target.namespace !== operator.namespace || (behind.length > 0 && !behind.includes(server));
+      if (!isAnothers) continue;
       yield {
         code: 'apiservice/other-provider',
         object: refOf(apiService),

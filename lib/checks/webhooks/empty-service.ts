@@ -25,6 +25,12 @@ function emptinessOf(scene: Scene, inspection: Inspection) {
   };
 }
 
+function whyEmpty(pods: number, areUnread: boolean): string {
+  if (areUnread) return 'its pods could not be read';
+  if (pods === 0) return 'no pod is behind it';
+  return pods === 1 ? 'its only pod is not ready' : `none of its ${pods} pods is ready`;
+}
+
 /** Nothing is meant to serve it: the selector is wrong, or the workload is gone. */
 function selectsNothing(
   scene: Scene,
@@ -72,7 +78,7 @@ export const emptyServices: Check = function* (scene) {
         : {
             code: 'service/no-ready-pod',
             object: refOf(service),
-            summary: `${titleOf(service)} has no ready endpoint: ${pods.length > 0 ? `of the ${count(pods.length, 'pod')} that it selects, none is ready` : 'it has no ready pod'}.`,
+            summary: `${titleOf(service)} has no ready endpoint: ${whyEmpty(pods.length, podsUnread !== undefined)}.`,
             fix: {
               summary: 'Get a pod behind it ready. The Service itself needs no change.',
               commands: [

@@ -1,11 +1,10 @@
-import { lastEdited, refOf } from '@/lib/snapshot/objects';
-import { foundValue } from '@/lib/snapshot/snapshot';
+import { refOf } from '@/lib/snapshot/objects';
 import { sum } from '@/lib/text/collections';
-import { earliest, MINUTE, SECOND, toMs } from '@/lib/text/time';
+import { earliest, MINUTE, toMs } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
 import { type BackendCheck, callersInWords } from './impact';
-import type { Inspection } from './inspection';
 import { registrationEvidence } from './registration';
+import { currentWitnesses } from './repairs';
 
 /** What the API server's errors mean, and where to look next. */
 const READINGS: [RegExp, string, string][] = [
@@ -82,33 +81,20 @@ const READINGS: [RegExp, string, string][] = [
   ],
 ];
 
-export function readCallError(cause: string): { why: string; next: string } {
+export function readCallError(cause: string, podPort?: number): { why: string; next: string } {
   const [, why, next] = READINGS.find(([pattern]) => pattern.test(cause)) ?? [];
   return {
     why: why ?? (excerpt(cause) || 'the API server counts them as failed'),
-    next: next ?? "Read the backend's log, and the API server's.",
+    next:
+      (podPort ? next?.replace('the pod port', `TCP ${podPort} on the pods`) : next) ??
+      "Read the backend's log, and the API server's.",
   };
 }
 
 /** With every probe passing, only a failure this recent is more than a memory. */
 const RECENT_DESPITE_PROBES_MS = 2 * MINUTE;
-const RECENT_MS = 20 * MINUTE;
-
-/** When the backend was last changed after it was set up. A failure from before then says nothing about it now. */
-function lastRepair({ backend, service, secrets, servers }: Inspection): number {
-  const objects = [
-    ...backend.callers.map(({ object }) => object),
-    service && foundValue(service),
-    ...secrets.map(({ read }) => foundValue(read)),
-  ];
-  const edits = objects.map((object) => [object && lastEdited(object), object?.metadata.creationTimestamp]);
-  const replacements = servers.map(({ pod }) => [
-    pod.metadata.creationTimestamp,
-    backend.workloads[0]?.metadata.creationTimestamp,
-  ]);
-  const changes = [...edits, ...replacements].filter(([changed, created]) => toMs(changed) - toMs(created) > SECOND);
-  return Math.max(0, ...changes.map(([changed]) => toMs(changed) + SECOND));
-}
+/** Errors that every call meets, unlike a timeout, which may have struck only a few. */
+const CERTAIN = /could not find the requested resource|invalid webhook response|json parse error|ClusterIP "None"/;
 
 /** Calls fail, and nothing that we can see says why. */
 export const witnessedFailures: BackendCheck = (scene, inspection) => {
@@ -118,17 +104,13 @@ export const witnessedFailures: BackendCheck = (scene, inspection) => {
   // Our probes would have shown these if they were still so.
   const isRefuted = (cause: string) =>
     wasProbed && /x509:|no endpoints|not found|no service port|connection refused|HTTP response/.test(cause);
-  const repaired = lastRepair(inspection);
-  const witnesses = inspection.witnesses.filter(
-    ({ cause, last }) =>
-      !isRefuted(cause) &&
-      toMs(last) > repaired &&
-      scene.age(last) < (wasProbed ? RECENT_DESPITE_PROBES_MS : RECENT_MS),
+  const witnesses = currentWitnesses(scene, inspection).filter(
+    ({ cause, last }) => !isRefuted(cause) && !(wasProbed && scene.age(last) >= RECENT_DESPITE_PROBES_MS),
   );
   const times = sum(witnesses.map((witness) => witness.times));
   const [latest] = witnesses;
   if (!latest || (times < 3 && wasProbed) || backend.callers.every(({ type }) => type === 'api')) return undefined;
-  const { why, next } = readCallError(latest.cause);
+  const { why, next } = readCallError(latest.cause, inspection.endpoints[0]?.port);
   const since = earliest(witnesses.map(({ first }) => first));
   // A burst that was over within the grace, as during a restart, is no fault.
   if (toMs(latest.last) - toMs(since) < scene.settings.graceMs) return undefined;
@@ -136,7 +118,7 @@ export const witnessedFailures: BackendCheck = (scene, inspection) => {
     code: 'webhook/calls-failing',
     object: refOf(backend.callers[0].object),
     variant: backend.key,
-    severity: wasProbed ? 'warning' : undefined,
+    severity: wasProbed && !CERTAIN.test(latest.cause) ? 'warning' : undefined,
     likely: true,
     summary: `Calls to ${callersInWords(backend)} have failed ${count(times, 'time')}: ${why}.`,
     since,

@@ -1,6 +1,7 @@
 import type { Backend, Caller } from '@/lib/discovery/backends';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf } from '@/lib/snapshot/objects';
+import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import { matches } from '@/lib/snapshot/selectors';
 import { count, listOf } from '@/lib/text/words';
 import type { Draft } from '../finding';
@@ -88,10 +89,16 @@ export function impactOf(scene: Scene, backend: Backend): string {
     .join(' ');
 }
 
+/** A hook with no rules is never called, and a CRD with one version has nothing to convert. */
+function isCalled({ type, hook, object }: Caller): boolean {
+  return type === 'conversion' ? (object as Crd).spec.versions.length !== 1 : hook?.rules.length !== 0;
+}
+
 /** A fault that makes calls fail, with what that costs. `failurePolicy` sets the severity. */
 export function asOutage(scene: Scene, { backend, operator, witnesses }: Inspection, fault: BackendFault): Draft {
-  // A hook with no rules is never called.
-  const failsClosed = backend.callers.some((caller) => caller.failsClosed && caller.hook?.rules.length !== 0);
+  const failsClosed = backend.callers.some(
+    (caller) => caller.failsClosed && (witnesses.length > 0 || isCalled(caller)),
+  );
   return {
     ...fault,
     operator,

@@ -20,6 +20,8 @@ export function handshakeEvidence(scene: Scene, { pod, port, handshake }: Server
   };
 }
 
+export const PLAIN_HTTP = /HTTP response to HTTPS|not look like a TLS handshake/;
+
 const outcomeOf = ({ handshake }: Server) => foundValue(handshake)?.outcome;
 const declaresPort = ({ pod, port }: Server) =>
   containersOf(pod).some(({ ports }) => ports.some(({ containerPort }) => containerPort === port));
@@ -71,9 +73,10 @@ export const notServing: BackendCheck = (scene, inspection) => {
   const service = read && foundValue(read);
   const reply = path && foundValue(path);
   const deaf = servers.filter((server) => ['refused', 'not-tls', 'no-answer'].includes(outcomeOf(server) ?? ''));
-  const saysPlainHttp = /HTTP response to HTTPS|not look like a TLS handshake/.test(reply?.detail ?? '');
-  const [first = saysPlainHttp ? servers[0] : undefined] = deaf;
   const isPartial = servers.some((server) => outcomeOf(server) === 'tls');
+  // Where the pod itself speaks TLS, the plain answer is a proxy's.
+  const saysPlainHttp = !isPartial && PLAIN_HTTP.test(reply?.detail ?? '');
+  const [first = saysPlainHttp ? servers[0] : undefined] = deaf;
   // Port-forward dials localhost, so it fails on a server that binds only the pod's address.
   if (!service || !first || (!isPartial && (reply?.reached || apiAnswers(inspection)))) return undefined;
 
@@ -111,7 +114,7 @@ export const notServing: BackendCheck = (scene, inspection) => {
 
   if (retarget) {
     const fix = {
-      summary: `Point targetPort at ${better.containerPort}, which the pod declares as ${better.name ?? 'its port'}.`,
+      summary: `Point targetPort at ${better.containerPort}, which the pod declares${better.name ? ` as ${better.name}` : ''}.`,
       commands: retarget,
       edits: service,
     };

@@ -1,109 +1,33 @@
 import { Kinds } from '@/lib/snapshot/kinds';
-import { containersOf, namespaceOf, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
-import type { PeerAuthentication } from '@/lib/snapshot/schemas/network';
-import type { Pod } from '@/lib/snapshot/schemas/workloads';
-import { labelSelector, matches } from '@/lib/snapshot/selectors';
+import { lastEdited, namespaceOf, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
 import { foundValue } from '@/lib/snapshot/snapshot';
-import { present, sortBy, unique } from '@/lib/text/collections';
 import { toMs } from '@/lib/text/time';
 import { parseCertificates } from '@/lib/x509/certificate';
 import { coversHost } from '@/lib/x509/verify';
 import { storedFor } from '../certificates/stored';
 import type { Scene } from '../scene';
 import { type BackendCheck, callersInWords } from './impact';
-import { apiAnswers, type Server } from './inspection';
-import { handshakeEvidence } from './listeners';
+import { apiAnswers, type Inspection, type Server } from './inspection';
+import { handshakeEvidence, PLAIN_HTTP } from './listeners';
+import { meshOn } from './mesh-proxies';
 import { pathEvidence } from './network';
-
-export interface Mesh {
-  name: 'Istio sidecar' | 'Istio ambient proxy' | 'Linkerd proxy';
-  /** Why it turns away a client that has no mesh identity, as the API server has none. */
-  demand?: { text: string; policy?: PeerAuthentication };
-  /** The pod annotations that take this port out of the mesh. */
-  exemption: Record<string, string>;
-}
-
-const ISTIO_ROOT_NAMESPACE = 'istio-system';
-const EXCLUDE_INBOUND = 'traffic.sidecar.istio.io/excludeInboundPorts';
-const SKIP_INBOUND = 'config.linkerd.io/skip-inbound-ports';
-
-function listsPort(list: string | undefined, port: number): boolean {
-  return (list ?? '').split(',').some((entry) => {
-    const [low, high = low] = entry.split('-').map(Number);
-    return entry.trim() === '*' || (port >= Number(low) && port <= Number(high));
-  });
-}
-
-/** Port level, then workload, namespace and mesh; the oldest wins within a level, and UNSET inherits. */
-function strictPolicy(scene: Scene, pod: Pod, port: number): Mesh['demand'] {
-  const inNamespace = (namespace: string) =>
-    sortBy(
-      scene.view.list(Kinds.PeerAuthentication, namespace).items,
-      ({ metadata }) => toMs(metadata.creationTimestamp) || 0,
-    );
-  const hasSelector = ({ spec }: PeerAuthentication) => Object.keys(spec.selector?.matchLabels ?? {}).length > 0;
-  const local = inNamespace(namespaceOf(pod));
-  const ofWorkload = local.find(
-    (policy) =>
-      hasSelector(policy) && matches(labelSelector(policy.spec.selector?.matchLabels ?? {}), pod.metadata.labels),
-  );
-  const wider = [local, inNamespace(ISTIO_ROOT_NAMESPACE)].map((policies) =>
-    policies.find((policy) => !hasSelector(policy)),
-  );
-  const levels = [
-    { policy: ofWorkload, mode: ofWorkload?.spec.portLevelMtls[port]?.mode },
-    ...[ofWorkload, ...wider].map((policy) => ({ policy, mode: policy?.spec.mtls.mode })),
-  ];
-  const { policy, mode } = levels.find((level) => level.mode && level.mode !== 'UNSET') ?? {};
-  return mode === 'STRICT'
-    ? { policy, text: `mTLS is STRICT for port ${port}, and the API server has no mesh identity.` }
-    : undefined;
-}
-
-/** The mesh proxy that stands in front of a pod's port, going by the running pod and not by labels of intent. */
-export function meshOn(scene: Scene, { pod, port }: Server): Mesh | undefined {
-  const { annotations } = pod.metadata;
-  const has = (container: string) => containersOf(pod).some(({ name }) => name === container);
-  const adding = (key: string) => ({
-    [key]: unique([...(annotations[key] ?? '').split(','), String(port)].filter(present)).join(','),
-  });
-  if (has('istio-proxy')) {
-    const isIncluded = listsPort(annotations['traffic.sidecar.istio.io/includeInboundPorts'] ?? '*', port);
-    if (
-      !isIncluded ||
-      listsPort(annotations[EXCLUDE_INBOUND], port) ||
-      annotations['sidecar.istio.io/interceptionMode'] === 'NONE'
-    )
-      return undefined;
-    return { name: 'Istio sidecar', demand: strictPolicy(scene, pod, port), exemption: adding(EXCLUDE_INBOUND) };
-  }
-  if (
-    annotations['ambient.istio.io/redirection'] === 'enabled' &&
-    annotations['ambient.istio.io/bypass-inbound-capture'] !== 'true'
-  ) {
-    return {
-      name: 'Istio ambient proxy',
-      demand: strictPolicy(scene, pod, port),
-      exemption: { 'ambient.istio.io/bypass-inbound-capture': 'true' },
-    };
-  }
-  if (!has('linkerd-proxy') || listsPort(annotations[SKIP_INBOUND], port)) return undefined;
-  const fromProxy = containersOf(pod)
-    .flatMap(({ env }) => env)
-    .find(({ name }) => name === 'LINKERD2_PROXY_INBOUND_DEFAULT_POLICY');
-  const policy = annotations['config.linkerd.io/default-inbound-policy'] ?? fromProxy?.value ?? '';
-  const demand = /^(deny|all-authenticated|cluster-authenticated)$/.test(policy)
-    ? { text: `Its inbound policy is ${policy}, and the API server has no mesh identity.` }
-    : undefined;
-  return { name: 'Linkerd proxy', demand, exemption: adding(SKIP_INBOUND) };
-}
+import { lastChangeTo, lastReplacement } from './repairs';
 
 const PROXY_CERTIFICATE = /not valid for any names/;
 const PROXY_REFUSAL = /certificate required|connection reset|\bEOF\b|handshake failure/i;
 
+/** When the mesh may last have been told to let this port be: by an edited policy, one for the port, or new pods. */
+function lastRelaxed(scene: Scene, inspection: Inspection, { pod, port }: Server): number {
+  const policies = scene.view.list(Kinds.PeerAuthentication, namespaceOf(pod)).items;
+  const forPort = policies
+    .filter(({ spec }) => spec.portLevelMtls[port])
+    .map((policy) => toMs(lastEdited(policy)) || 0);
+  return Math.max(lastChangeTo(policies), lastReplacement(inspection), ...forPort);
+}
+
 /** A proxy alone is no fault. It takes a policy that shuts the API server out, or somebody who saw that happen. */
 export const meshInTheWay: BackendCheck = (scene, inspection) => {
-  const { backend, servers, path, witnesses, apis } = inspection;
+  const { backend, servers, path, apis } = inspection;
   const server = servers.find((candidate) => meshOn(scene, candidate));
   const mesh = server && meshOn(scene, server);
   if (!server || !mesh || apiAnswers(inspection)) return undefined;
@@ -111,19 +35,23 @@ export const meshInTheWay: BackendCheck = (scene, inspection) => {
   const own = (shaken?.outcome === 'tls' ? parseCertificates(shaken.chain) : storedFor(inspection)?.chain)?.[0];
   const ownIsFine = own !== undefined && coversHost(own, backend.host);
   const reply = path && foundValue(path);
+  const relaxed = mesh.demand ? 0 : lastRelaxed(scene, inspection, server);
+  const witnesses = inspection.witnesses.filter(({ last }) => !(toMs(last) <= relaxed));
   const errors = [...witnesses.map(({ cause }) => cause), ...apis.map((api) => foundValue(api.reply)?.detail ?? '')];
   const sawOtherCertificate =
     (!own || own.dnsNames.length > 0) && errors.some((error) => PROXY_CERTIFICATE.test(error));
-  const wasSeen =
-    sawOtherCertificate ||
-    (reply?.reached === false && PROXY_REFUSAL.test(reply.detail) && shaken?.outcome !== 'refused');
+  const failures = reply ? [reply.reached ? '' : reply.detail] : errors;
+  const speaksPlain = shaken?.outcome === 'tls' && failures.some((error) => PLAIN_HTTP.test(error));
+  // A caller can meet a reset for many reasons, so its word counts only beside a policy.
+  const isTurnedAway = Boolean(reply || mesh.demand) && failures.some((error) => PROXY_REFUSAL.test(error));
+  const wasSeen = sawOtherCertificate || speaksPlain || (isTurnedAway && shaken?.outcome !== 'refused');
   // Only an Istio sidecar can answer in the pod's stead; past the other proxies, an answer is the pod's own.
   if (!wasSeen && (!mesh.demand || (reply?.reached && mesh.name !== 'Istio sidecar'))) return undefined;
 
   const owner = scene.inventory.workloads.ownerOf(server.pod) ?? server.pod;
   const deed =
     mesh.name === 'Istio sidecar'
-      ? `answers on port ${server.port} with its own certificate`
+      ? `answers on port ${server.port} ${speaksPlain ? 'in plain HTTP' : 'with its own certificate'}`
       : `shuts the API server out of port ${server.port}`;
   const [[annotation, value] = []] = Object.entries(mesh.exemption);
   return {

@@ -16,6 +16,8 @@ export interface Witness {
   /** The API server's own words for why. Empty for a counter. */
   cause: string;
   times: number;
+  /** It crashes on this error. */
+  killed?: boolean;
   first?: string;
   last?: string;
   evidence: Evidence;
@@ -28,7 +30,14 @@ const COUNTER_WINDOW_MS = 5 * MINUTE;
 function* reports(scene: Scene): Generator<Report> {
   for (const complaint of allComplaints(scene)) {
     const { message, count: times, first, last } = complaint.signature;
-    yield { text: message, times, first, last, evidence: () => logEvidence(scene, complaint) };
+    yield {
+      text: message,
+      times,
+      first,
+      last,
+      killed: complaint.killed,
+      evidence: () => logEvidence(scene, complaint),
+    };
   }
   for (const event of scene.view.list(Kinds.Event).items) {
     if (!scene.isFresh(event)) continue;

@@ -1,0 +1,83 @@
+import { namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
+import { toIso } from '@/lib/text/time';
+import type { Certificate } from '@/lib/x509/certificate';
+import type { Refusal } from '@/lib/x509/verify';
+import type { Evidence } from '../finding';
+import { Link } from '../links';
+import { type BackendFault, callersInWords } from '../webhooks/impact';
+import type { Server } from '../webhooks/inspection';
+import { atBundle } from './bundle';
+import { reissue } from './remedies';
+import { managerOf } from './stored';
+import { refusalInWords, type Trial } from './trial';
+
+export function badCertificate(
+  trial: Trial,
+  chain: Certificate[],
+  refusal: Refusal,
+  evidence: Evidence[],
+  server?: Server,
+): BackendFault {
+  const { scene, inspection, roots } = trial;
+  const { backend } = inspection;
+  const leaf = chain[0] as Certificate;
+  // A Secret is blamed only if what it holds is refused too.
+  const secret = trial.stored?.secret;
+  const manager = secret && managerOf(scene, namespaceOf(secret), secret.metadata.name);
+  const owner =
+    (server && scene.inventory.workloads.ownerOf(server.pod)) ?? backend.workloads[0] ?? backend.callers[0].object;
+  const summary = `The certificate ${secret ? `in ${titleOf(secret)}` : `that ${titleOf(owner)} serves`} for ${callersInWords(backend)} ${refusalInWords(refusal, leaf, backend.host)}.`;
+  const culprit = 'certificate' in refusal ? refusal.certificate : leaf;
+  const code = (
+    {
+      expired: 'certificate/expired',
+      'not-yet-valid': 'certificate/not-yet-valid',
+      'wrong-name': 'certificate/name-mismatch',
+      'unknown-authority': 'certificate/untrusted',
+      unusable: 'certificate/unusable',
+    } as const
+  )[refusal.type];
+  const since = refusal.type === 'expired' ? toIso(culprit.notAfter) : undefined;
+
+  if (refusal.type === 'unknown-authority' || (culprit !== leaf && roots.includes(culprit))) {
+    const fault = atBundle(trial, chain);
+    return {
+      ...fault,
+      code,
+      summary,
+      evidence: [...evidence, ...fault.evidence.slice(1)],
+      ...(since && { since, transient: false }),
+    };
+  }
+  const common = {
+    code,
+    summary,
+    evidence,
+    since,
+    object: refOf(secret ?? owner),
+    needs: secret && refusal.type === 'expired' ? [Link.object(secret)] : [],
+  };
+  if (refusal.type === 'wrong-name' && manager && !manager.spec.dnsNames.includes(backend.host)) {
+    const dnsNames = [...manager.spec.dnsNames, backend.host];
+    const fix = {
+      summary: `Add ${backend.host} to the Certificate's dnsNames. cert-manager then issues a new one.`,
+      commands: [scene.kubectl.merge(manager, { spec: { dnsNames } })],
+      edits: manager,
+    };
+    return {
+      ...common,
+      object: refOf(manager),
+      fix,
+      evidence: [...evidence, scene.fact(manager, `dnsNames: ${manager.spec.dnsNames.join(', ') || 'none'}`)],
+    };
+  }
+  const need = refusal.type === 'wrong-name' ? `a certificate with the DNS SAN ${backend.host}` : undefined;
+  const fix = reissue(scene, leaf, secret, backend.workloads, need);
+  return {
+    ...common,
+    fix:
+      refusal.type === 'not-yet-valid'
+        ? { ...fix, summary: `Check the clock of whatever issued it, then wait, or: ${fix.summary}` }
+        : fix,
+  };
+}

@@ -1,0 +1,73 @@
+import { lastEdited, podStart, refOf, statusesOf, titleOf } from '@/lib/snapshot/objects';
+import { foundValue } from '@/lib/snapshot/snapshot';
+import { earliest, formatTime, toMs } from '@/lib/text/time';
+import type { Certificate } from '@/lib/x509/certificate';
+import type { Refusal } from '@/lib/x509/verify';
+import { complaintsOf, logEvidence, persists } from '../complaints';
+import type { Evidence } from '../finding';
+import type { BackendFault } from '../webhooks/impact';
+import { apiAnswers, type Server } from '../webhooks/inspection';
+import { servedBy } from './stored';
+import { refusalInWords, type Trial } from './trial';
+
+const OUTDATED = /x509: certificate (signed by unknown authority|has expired|is valid for)/;
+
+function runningSince({ pod }: Server): number {
+  return toMs(earliest(statusesOf(pod).map(({ state }) => state.running?.startedAt)) ?? podStart(pod));
+}
+
+/** Whether it was already running when every CA in the caBundle was made. */
+export function predatesRoots({ roots }: Trial, server: Server): boolean {
+  return roots.every(({ notBefore }) => notBefore > runningSince(server));
+}
+
+function staleFault(
+  { scene, stored, callers }: Trial,
+  server: Server,
+  flaw: string,
+  evidence: Evidence[],
+): BackendFault {
+  const owner = scene.inventory.workloads.ownerOf(server.pod) ?? server.pod;
+  const contrast = stored ? `; the one in ${titleOf(stored.secret)} is good` : '';
+  return {
+    code: 'certificate/stale',
+    object: refOf(owner),
+    likely: !stored,
+    summary: `${titleOf(owner)} still serves a certificate from before the last rotation, which ${flaw}${contrast}.`,
+    // The kubelet takes a minute or two to refresh a mounted Secret.
+    since: lastEdited(stored?.secret ?? callers[0].object),
+    transient: true,
+    evidence: [...evidence, scene.fact(server.pod, `Running since ${formatTime(runningSince(server))}.`)],
+    fix: {
+      summary: `Restart ${titleOf(owner)} so that it loads the current certificate.`,
+      commands: [scene.kubectl.restart(owner)],
+    },
+  };
+}
+
+export function staleServed(trial: Trial, server: Server, refusal: Refusal, evidence: Evidence[]): BackendFault {
+  const flaw = refusalInWords(refusal, servedBy(server)[0] as Certificate, trial.inspection.backend.host);
+  return staleFault(trial, server, flaw, evidence);
+}
+
+/** With no handshake, as in a dump: the API server refuses a pod that is older than the material which would pass. */
+export function staleUnseen(trial: Trial, evidence: Evidence[]): BackendFault | undefined {
+  const { scene, inspection, stored } = trial;
+  const { operator, backend, apis, servers, witnesses } = inspection;
+  const rotated = stored && Math.max(stored.leaf.notBefore, toMs(lastEdited(stored.secret)) || 0);
+  const server = servers.find((each) => (rotated ? rotated > runningSince(each) : predatesRoots(trial, each)));
+  if (!server || apiAnswers(inspection)) return undefined;
+
+  const replies = apis.flatMap(({ caller, reply }) => {
+    const text = foundValue(reply)?.detail ?? '';
+    return OUTDATED.test(text) ? [{ source: `GET /apis/${caller.name}`, text }] : [];
+  });
+  const logged = (operator ? scene.shared(complaintsOf, operator) : []).filter(
+    (each) =>
+      each.meaning?.type === 'certificate-refused' && persists(each) && backend.workloads.includes(each.workload),
+  );
+  // Any client can refuse a certificate, so the server's own log counts only when callers fail too.
+  const seen = [...replies, ...(witnesses.length > 0 ? logged : []).map((each) => logEvidence(scene, each))];
+  if (seen.length === 0 && !witnesses.some(({ cause }) => OUTDATED.test(cause))) return undefined;
+  return { ...staleFault(trial, server, 'the API server refuses', [...seen, ...evidence]), likely: true };
+}

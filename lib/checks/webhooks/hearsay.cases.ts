@@ -1,0 +1,150 @@
+import { fires, quiet } from '../testing';
+import { addApiClient, callError, complain, editedAgo, serveApi, withoutProbes } from '../testing/backends';
+
+const CODE = 'webhook/calls-failing';
+
+/** Each error that the API server can give, and our reading of it where no probe can be made. */
+const READINGS = {
+  'x509: certificate is not valid for any names, but wanted to match a': /as a mesh proxy does/,
+  'x509: certificate relies on legacy Common Name field, use SANs instead': /only in the Common Name/,
+  'x509: certificate is valid for a, not b': /for another name/,
+  "x509: cannot validate certificate for 192.0.2.1 because it doesn't contain any IP SANs": /for another name/,
+  'x509: certificate has expired or is not yet valid: current time a is after b': /out of date/,
+  'tls: failed to verify certificate: x509: certificate signed by unknown authority': /does not vouch/,
+  'x509: certificate specifies an incompatible key usage': /cannot be used by a server/,
+  'unable to load root certificates: unable to parse bytes as PEM block': /does not vouch/,
+  'http: server gave HTTP response to HTTPS client': /plain HTTP/,
+  'the server could not find the requested resource': /no handler/,
+  'received invalid webhook response: expected response.uid': /not a valid review/,
+  'cannot route to service with ClusterIP "None"': /type of Service/,
+  'unsupported service type "ExternalName"': /type of Service/,
+  'no endpoints available for service "widget-webhook"': /nothing behind it/,
+  'no service port 443 found for service "widget-webhook"': /nothing behind it/,
+  'No agent available': /konnectivity/,
+  'dial tcp 192.0.2.10:9443: connect: connection refused': /is refused/,
+  'dial tcp 192.0.2.10:9443: connect: no route to host': /cut on the way/,
+  'dial tcp 192.0.2.10:9443: i/o timeout': /time out/,
+  'net/http: TLS handshake timeout': /time out/,
+  'net/http: request canceled (Client.Timeout exceeded while awaiting headers)': /time out/,
+  'read: connection reset by peer': /cut on the way/,
+  EOF: /cut on the way/,
+};
+
+function countFailures(f, samples) {
+  f.hook.failurePolicy = 'Ignore';
+  f.answers.counters = samples.map(([ago, failures, instance = 'a']) => ({
+    at: f.ago(ago),
+    instance,
+    failures: { [f.hook.name]: failures },
+  }));
+}
+
+function displace(f, namespace) {
+  f.crd.spec.group = 'keda.sh';
+  f.role.rules[0].apiGroups = ['keda.sh'];
+  f.container.image = 'ghcr.io/kedacore/keda-metrics-apiserver:2.10.0';
+  const apiService = serveApi(f);
+  apiService.metadata.name = 'v1beta1.external.metrics.k8s.io';
+  apiService.spec.service = { ...apiService.spec.service, namespace };
+}
+
+export default [
+  ...Object.entries(READINGS).map(([cause, summary]) =>
+    fires(
+      CODE,
+      cause,
+      (f) => {
+        withoutProbes(f);
+        f.unread.Secret = 'forbidden';
+        complain(f, cause);
+      },
+      { confidence: 'likely', summary },
+    ),
+  ),
+  fires(CODE, 'a timeout names the port to open', (f) => complain(f, 'context deadline exceeded'), {
+    severity: 'warning',
+    fix: /TCP 9443/,
+  }),
+  fires(CODE, 'a wrong path fails every call', (f) => complain(f, 'the server could not find the requested resource'), {
+    severity: 'critical',
+  }),
+  fires(CODE, 'an event is a witness too', (f) => {
+    f.warn(
+      { kind: 'ReplicaSet', metadata: { namespace: 'shop', name: 'web' } },
+      'FailedCreate',
+      callError('context deadline exceeded'),
+    );
+  }),
+  fires(
+    CODE,
+    'only the counters show a hook that fails open',
+    (f) =>
+      countFailures(f, [
+        ['4m', 10],
+        ['10s', 25],
+      ]),
+    { summary: /15 times/, impact: /Silently/ },
+  ),
+  quiet(CODE, 'counters that stand still', (f) =>
+    countFailures(f, [
+      ['4m', 25],
+      ['10s', 25],
+    ]),
+  ),
+  quiet(CODE, 'counters of two API servers', (f) =>
+    countFailures(f, [
+      ['4m', 10],
+      ['10s', 25, 'b'],
+    ]),
+  ),
+  quiet(CODE, 'our probes refute the error', (f) => complain(f, 'connect: connection refused')),
+  quiet(CODE, 'the backend was changed after the last error', (f) => {
+    withoutProbes(f);
+    complain(f, 'context deadline exceeded', { ago: '1m' });
+    editedAgo(f, f.service, '30s');
+  }),
+  quiet(CODE, 'a denial, which shows that it works', (f) => {
+    f.log(`{"level":"error","msg":"admission webhook \\"${f.hook.name}\\" denied the request: size too large"}`, {
+      times: 10,
+    });
+  }),
+
+  fires(
+    'apiservice/unavailable',
+    'it says Available and gives 503',
+    (f) => {
+      serveApi(f);
+      f.answers.api = { reached: false, status: 503, detail: 'error trying to reach service: i/o timeout' };
+    },
+    { summary: /although its APIService says Available/, confidence: 'likely' },
+  ),
+  fires(
+    'apiservice/unavailable',
+    'beneath a crash',
+    (f) => {
+      serveApi(f, { status: 'False', reason: 'MissingEndpoints' });
+      withoutProbes(f);
+      f.crashLoop();
+    },
+    { causedBy: ['service/no-ready-pod'], confidence: 'confirmed' },
+  ),
+  fires(
+    'apiservice/unavailable',
+    'by the word of its clients, where it cannot be asked',
+    (f) => {
+      serveApi(f);
+      withoutProbes(f);
+      addApiClient(f);
+    },
+    { confidence: 'likely', causedBy: [] },
+  ),
+  quiet('apiservice/unavailable', 'it answers, whatever a client logged before', (f) => {
+    serveApi(f);
+    addApiClient(f);
+  }),
+
+  fires('apiservice/other-provider', 'the APIService leads to another namespace', (f) => displace(f, 'agent'), {
+    summary: /agent\/widget-webhook/,
+  }),
+  quiet('apiservice/other-provider', 'it leads to its own server', (f) => displace(f, 'widgets')),
+];
