@@ -21,6 +21,8 @@ export function readNothing({ scene }: Diagnosis): boolean {
   return cluster.source === 'live' && collections.every((collection) => isUnread(collection as Read<unknown>));
 }
 
-export function snapshotFileOf({ scene }: Diagnosis): Buffer {
-  return writeSnapshot(scene.view.snapshot);
+/** A dump holds the logs of every pod. Only those that a check read are passed on. */
+export function snapshotFileOf({ scene: { view } }: Diagnosis): Buffer {
+  const probes = Object.entries(view.snapshot.probes).filter(([key]) => view.wants.has(key));
+  return writeSnapshot({ ...view.snapshot, probes: Object.fromEntries(probes) });
 }

@@ -43,7 +43,7 @@ function collectionsOfKind(store: Store, id: string, covered: Set<string | undef
     ...sortBy([...covered].filter(present), String).map(
       (namespace): Collection => ({ kind: id, namespace, state: 'found', items: byNamespace.get(namespace) ?? [] }),
     ),
-    ...(rest.length > 0 ? [{ kind: id, state: 'not-collected' as const, items: rest }] : []),
+    { kind: id, state: 'not-collected', detail: 'only some were collected in this dump', items: rest },
   ];
 }
 

@@ -1,0 +1,64 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { readOne } from '@/e2e/dump/files';
+import { reportOn, rootsIn } from '@/e2e/dump/sample';
+import { hasSharedData, sharedPath } from '@/e2e/shared-data';
+import { snapshotFileOf } from '@/lib/monitor';
+import { diagnoseRecording } from '@/lib/monitor/source';
+import type { Diagnosis } from '@/lib/report/diagnose';
+
+const open = (name) => diagnoseRecording({ from: sharedPath('dumps', `${name}.tar.gz`) });
+
+describe.skipIf(!hasSharedData)('a must-gather of OpenShift 4.8', () => {
+  let diagnosis: Diagnosis;
+  beforeAll(async () => {
+    diagnosis = await open('openshift-must-gather-4.8');
+  });
+
+  test('is read whole, as at the start of its capture', () => {
+    const times = { asOf: '2021-09-13T15:31:10.219Z', capturedUntil: '2021-09-13T15:34:43.222Z' };
+    expect(diagnosis.scene.view.snapshot).toMatchObject({ ...times, problems: [] });
+  });
+
+  test('gives each of its 31 ClusterOperators a card, with a workload', () => {
+    const cards = diagnosis.scene.inventory.operators.filter(({ clusterOperator }) => clusterOperator);
+    expect(cards.filter(({ workloads }) => workloads.length > 0)).toHaveLength(31);
+  });
+
+  test("ties each of its 35 legacy locks to its holder's pod", () => {
+    const locks = diagnosis.scene.inventory.operators.flatMap((operator) => operator.locks);
+    expect(locks).toHaveLength(35);
+    expect(locks.filter(({ pod }) => !pod).map(({ holder }) => holder)).toEqual([]);
+  });
+
+  test('has two broken installs, and no other warning', () => {
+    const { report } = diagnosis;
+    expect(rootsIn(report).sort()).toEqual([
+      'olm/csv-not-ready projectrequestlimits.v0.0.1',
+      'olm/plan-failed install-bfnbn',
+    ]);
+    const warned = report.findings.filter(({ severity }) => severity !== 'info').map(({ object }) => object.namespace);
+    expect(new Set(warned)).toEqual(new Set(['cfe-test-namespace']));
+  });
+
+  test('makes a snapshot of under 1 MB that reads back to the same report', async () => {
+    const file = snapshotFileOf(diagnosis);
+    expect(file.length).toBeLessThan(1_000_000);
+    expect(reportOn(await readOne(file))).toEqual(diagnosis.report);
+  });
+});
+
+describe.skipIf(!hasSharedData)('other real dumps', () => {
+  test('a support bundle of a healthy k3s raises nothing, and says that it lacks webhooks', async () => {
+    const { report, scene } = await open('troubleshoot-bundle-k3s');
+    expect([report.findings, report.operators, scene.view.snapshot.problems]).toEqual([[], [], []]);
+    expect(report.gaps.map(({ what }) => what)).toContain(
+      'validatingwebhookconfigurations.admissionregistration.k8s.io',
+    );
+  });
+
+  test('files saved with kubectl from a cluster with OLM read back from a snapshot to the same report', async () => {
+    const diagnosis = await open('olm-0.46');
+    expect(rootsIn(diagnosis.report)).toHaveLength(8);
+    expect(reportOn(await readOne(snapshotFileOf(diagnosis)))).toEqual(diagnosis.report);
+  });
+});
