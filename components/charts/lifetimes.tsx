@@ -2,7 +2,7 @@
 
 import { Ago, OperatorLink, useFrame } from '@/components/shell/frame';
 import { Table } from '@/components/ui/blocks';
-import { StatusText, Tag } from '@/components/ui/status';
+import { StatusMark, Tag } from '@/components/ui/status';
 import type { Lifetime } from '@/lib/report/pages/certificates';
 import { DAY, formatTime, HOUR, toMs } from '@/lib/text/time';
 import { extentOf, positionOf } from './lanes';
@@ -42,14 +42,14 @@ function LifetimeBar({ lifetime: { notBefore, notAfter, renewAt, status }, now }
 /** Every lifetime on one timeline. */
 export function Lifetimes({ lifetimes, withOperator }: { lifetimes: Lifetime[]; withOperator?: boolean }) {
   const now = toMs(useFrame().asOf);
-  const columns = ['Certificate', ...(withOperator ? ['Operator'] : []), 'State', 'Ends', 'Lifetime'];
+  const columns = ['Certificate', 'State', 'Ends', 'Lifetime'];
   return (
     <Table label="Certificate lifetimes" columns={columns}>
       <tr>
         <td colSpan={columns.length - 1} className="text-xs text-muted">
           The scale is logarithmic around now. A ring marks when renewal is due.
         </td>
-        <td className="w-1/3 min-w-80">
+        <td className="w-3/10 min-w-80">
           <svg
             role="img"
             aria-label="From three years ago to twelve years ahead"
@@ -67,9 +67,10 @@ export function Lifetimes({ lifetimes, withOperator }: { lifetimes: Lifetime[]; 
         const { operator, fingerprint, name, isCa, places, issuer, status, verdict, notAfter, renewedBy } = lifetime;
         return (
           <tr key={operator + fingerprint}>
-            <td className="min-w-72 text-xs wrap-anywhere">
-              <p className="font-mono font-medium">
-                {name} {isCa && <Tag>CA</Tag>}
+            <td className="w-1/2 min-w-80 text-xs wrap-anywhere">
+              <p className="flex flex-wrap items-baseline gap-x-2 leading-5">
+                <span className="font-mono font-medium">{name}</span> {isCa && <Tag>CA</Tag>}
+                {withOperator && <OperatorLink id={operator} query={{ tab: 'certificates' }} />}
               </p>
               <p className="text-muted">{places.join('; ')}</p>
               <p className="text-muted">
@@ -77,13 +78,8 @@ export function Lifetimes({ lifetimes, withOperator }: { lifetimes: Lifetime[]; 
                 {renewedBy && `, renewed by ${renewedBy}`}
               </p>
             </td>
-            {withOperator && (
-              <td className="min-w-40 text-xs">
-                <OperatorLink id={operator} query={{ tab: 'certificates' }} />
-              </td>
-            )}
-            <td className="text-xs">
-              <StatusText status={status}>{verdict}</StatusText>
+            <td className="min-w-40 text-xs">
+              <StatusMark status={status} /> {verdict}
             </td>
             <td className="text-xs">
               <Ago time={notAfter} />

@@ -9,14 +9,7 @@ export default function RankingBars({ ranking }: { ranking: ReturnType<typeof mo
   const rows = ranking.map((row) => ({ ...row, others: row.restarts - row.oomKills }));
   const bar = { stackId: 'restarts', barSize: 14, isAnimationActive: false };
   return (
-    <BarChart
-      responsive
-      width="100%"
-      height={44 + 28 * rows.length}
-      layout="vertical"
-      data={rows}
-      title="Most restarted operators"
-    >
+    <BarChart responsive width="100%" height="100%" layout="vertical" data={rows} title="Most restarted operators">
       <XAxis {...AXIS_STYLE} type="number" allowDecimals={false} />
       <YAxis
         {...AXIS_STYLE}

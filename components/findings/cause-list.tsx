@@ -8,6 +8,7 @@ import { Disclosure } from '@/components/ui/blocks';
 import { StatusBadge, StatusMark, Tag, toneOf } from '@/components/ui/status';
 import type { Finding } from '@/lib/report/schema';
 import type { CauseTree } from '@/lib/report/tree';
+import { objectInWords } from '@/lib/report/wording';
 import { count, printable } from '@/lib/text/words';
 import { FindingDetail } from './finding-detail';
 
@@ -43,7 +44,7 @@ function Expandable({ finding, className, children }: { finding: Finding; classN
         className={`flex items-start gap-2 pr-3 -outline-offset-2 hover:bg-sunken/60 ${className}`}
       >
         {children}
-        <ChevronDown className="mt-0.5 size-4 shrink-0 text-muted group-open/finding:rotate-180" />
+        <ChevronDown className="h-lh w-4 shrink-0 text-muted group-open/finding:rotate-180" />
       </summary>
       <div className="px-3 pt-1 pb-2">
         <FindingDetail finding={finding} />
@@ -61,18 +62,19 @@ function Tags({ finding: { confidence, silenced } }: { finding: Finding }) {
 }
 
 export function Headline({ finding }: { finding: Finding }) {
-  const { title, operator, object, since, summary } = finding;
+  const { title, operator, since, summary } = finding;
   return (
-    <span className="block min-w-0 flex-1 space-y-1">
-      <span className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
+    <span className="@container block min-w-0 flex-1 space-y-1">
+      <span className="flex items-start gap-x-2">
         <StatusBadge status={toneOf(finding)} />
-        <strong className="font-semibold">{title}</strong>
-        <Tags finding={finding} />
-        <span className="min-w-0 flex-1 basis-32 truncate font-mono text-xs text-muted">
-          {operator ?? `${object.kind} ${object.name}`}
+        <span className="min-w-0">
+          <strong className="font-semibold">{title}</strong> <Tags finding={finding} />
+        </span>
+        <span className="hidden flex-1 truncate font-mono text-xs leading-5 text-muted @3xl:block">
+          {operator ?? objectInWords(finding)}
         </span>
         {since && (
-          <span className="text-xs text-muted">
+          <span className="ml-auto hidden text-xs leading-5 text-muted @sm:block">
             <Ago time={since} />
           </span>
         )}
@@ -87,11 +89,11 @@ function Symptoms({ symptoms }: Pick<CauseTree, 'symptoms'>) {
     <ul aria-label="Symptoms">
       {symptoms.map(({ finding, depth }) => (
         <li key={finding.id}>
-          <Expandable finding={finding} className={`py-1 text-xs leading-5 ${INDENTS[depth - 1] ?? INDENTS.at(-1)}`}>
-            <CornerDownRight className="mt-0.5 size-3.5 shrink-0 text-muted" />
+          <Expandable finding={finding} className={`py-1 text-xs ${INDENTS[depth - 1] ?? INDENTS.at(-1)}`}>
+            <CornerDownRight className="size-3.5 shrink-0 text-muted" />
             <StatusMark status={toneOf(finding)} />
-            <span className="min-w-0 flex-1 text-muted">
-              {printable(finding.summary)} <Tags finding={finding} />
+            <span className="line-clamp-2 min-w-0 flex-1 text-muted group-open/finding:line-clamp-none">
+              <Tags finding={finding} /> {printable(finding.summary)}
             </span>
           </Expandable>
         </li>
@@ -114,7 +116,7 @@ function Cause({ tree: { root, symptoms } }: { tree: CauseTree }) {
         <Headline finding={root} />
       </Expandable>
       {symptoms.length > 0 && (
-        <div className="border-t border-line py-0.5">
+        <div className="border-t border-line py-1">
           <Symptoms symptoms={showsAll ? symptoms : symptoms.slice(0, SYMPTOMS_SHOWN)} />
           {rest.length > 0 && !showsAll && (
             <div className="pl-3">

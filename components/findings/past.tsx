@@ -7,6 +7,7 @@ import { StatusMark, toneOf } from '@/components/ui/status';
 import { describeStretch, lastMomentOf, type Outcome } from '@/lib/report/pages/past';
 import type { Episode } from '@/lib/report/timeline';
 import { urls } from '@/lib/report/urls';
+import { objectInWords } from '@/lib/report/wording';
 import { formatTime } from '@/lib/text/time';
 import { Headline } from './cause-list';
 import { FindingDetail } from './finding-detail';
@@ -41,15 +42,15 @@ export function EpisodeList({ episodes }: { episodes: Episode[] }) {
       {episodes.map((episode) => {
         const { finding, from, to } = episode;
         return (
-          <li key={`${finding.id} ${from}`} className="flex flex-wrap items-baseline gap-x-2 px-3 py-1.5">
+          <li key={`${finding.id} ${from}`} className="flex items-baseline gap-x-2 px-3 py-1.5">
             <StatusMark status={toneOf(finding)} />
-            <Link href={urls.finding(cluster.id, finding, to && lastMomentOf(episode))}>{finding.title}</Link>
-            <span className="flex-1 basis-32 truncate font-mono text-xs text-muted">
-              {finding.operator ?? finding.object.name}
-            </span>
-            <span className="text-xs text-muted tabular-nums">
-              {to ? describeStretch(from, to, asOf) : `since ${formatTime(from)}`}
-            </span>
+            <div className="min-w-0 flex-1">
+              <Link href={urls.finding(cluster.id, finding, to && lastMomentOf(episode))}>{finding.title}</Link>
+              <p className="flex flex-wrap justify-between gap-x-3 text-xs text-muted">
+                <span className="truncate font-mono">{finding.operator ?? objectInWords(finding)}</span>
+                {to ? describeStretch(from, to, asOf) : `since ${formatTime(from)}`}
+              </p>
+            </div>
           </li>
         );
       })}

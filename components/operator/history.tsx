@@ -8,12 +8,12 @@ import { seriesColour } from '@/components/charts/palette';
 import { Disclosure, Section, Table } from '@/components/ui/blocks';
 import type { Axis, RestartChart } from '@/lib/report/pages/charts';
 import type { KnownOperator } from '@/lib/report/pages/operator';
-import { sortBy } from '@/lib/text/collections';
-import { formatTime } from '@/lib/text/time';
+import { sortBy, sum } from '@/lib/text/collections';
+import { formatDuration, formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 
 export function Restarts({ chart }: { chart: RestartChart }) {
-  const { axis, series, total, latest, rollouts, oomKills } = chart;
+  const { axis, series, total, latest, rollouts } = chart;
   const rows = [
     ...latest.map(({ at, pod, container, reason, exitCode, count: times }) => ({
       at,
@@ -26,10 +26,11 @@ export function Restarts({ chart }: { chart: RestartChart }) {
       where: `${workload}: ${images.join(', ')}`,
     })),
   ];
-  const wasObserved = oomKills.some((kills) => kills !== null);
-  const tally = wasObserved
-    ? `${count(total, 'restart')} seen in the last ${axis.range}`
-    : 'None of this time was observed';
+  const observed = axis.to - axis.from - sum(axis.unobserved.map(({ from, to }) => to - from));
+  const when =
+    axis.unobserved.length > 0 ? `the ${formatDuration(observed)} that were observed` : `the last ${axis.range}`;
+  const tally =
+    observed > 0 || total > 0 ? `${count(total, 'restart')} seen in ${when}` : 'None of this time was observed';
   return (
     <Section title="Restarts" aside={<p className="text-xs text-muted">{tally}</p>}>
       <div className="panel space-y-1 p-3">

@@ -11,27 +11,29 @@ import { ClusterShell } from '@/components/shell/cluster-shell';
 import { useFrame } from '@/components/shell/frame';
 import { Section } from '@/components/ui/blocks';
 import { Link } from '@/components/ui/link';
-import { StatusBadge, StatusMark } from '@/components/ui/status';
+import { StatusBadge, StatusMark, Tag } from '@/components/ui/status';
 import type { KnownOperator } from '@/lib/report/pages/operator';
 import { isSignal, SIGNAL_NAMES, TAB_TITLES } from '@/lib/report/pages/tabs';
+import { membersOf } from '@/lib/report/tree';
 import { listOf } from '@/lib/text/words';
 import { TabContent } from './tab-content';
 import { UnknownOperator } from './unknown-operator';
 
 function Heading({ known: { operator, trees, tab, axis, strip } }: { known: KnownOperator }) {
-  const { cluster } = useFrame();
+  const { cluster, stale } = useFrame();
   const here = useHere();
   const { id, title, version, status, signals, crdGroups } = operator;
   const cause = trees.find(({ root }) => root.severity !== 'info')?.root;
   const doubt = SIGNAL_NAMES.map((name) => signals[name]).find((signal) => signal.status === 'unknown');
   const why = cause?.summary ?? doubt?.summary;
-  const verdict = `${id} on ${cluster.name} is ${status}${why ? `: ${why}` : '.'}`;
+  const verdict = `${id} on ${cluster.name} ${stale ? 'was last seen' : 'is'} ${status}${why ? `: ${why}` : '.'}`;
   return (
     <div className="grid items-end gap-x-8 gap-y-3 lg:grid-cols-2">
       <div className="min-w-0 space-y-1.5 self-start">
         <div className="flex flex-wrap items-center gap-2">
           <h1 className="page-title">{title}</h1>
           <StatusBadge status={status} />
+          {stale && <Tag>last known</Tag>}
         </div>
         <p className="font-mono text-xs wrap-anywhere text-muted">
           {[id, version, listOf(crdGroups)].filter(Boolean).join(' · ')}
@@ -53,8 +55,9 @@ function Heading({ known: { operator, trees, tab, axis, strip } }: { known: Know
 
 function Tabs({ known }: { known: KnownOperator }) {
   const here = useHere();
-  const { operator, tab } = known;
+  const { operator, trees, tab } = known;
   const signal = isSignal(tab) ? operator.signals[tab] : undefined;
+  const isFinding = trees.flatMap(membersOf).some(({ summary }) => summary === signal?.summary);
   const ofOtherTabs = { q: undefined, log: undefined, object: undefined };
   return (
     <div className="space-y-4">
@@ -72,8 +75,8 @@ function Tabs({ known }: { known: KnownOperator }) {
           </Link>
         ))}
       </nav>
-      {signal && (
-        <p>
+      {signal && !isFinding && (
+        <p className="flex items-start gap-2">
           <StatusBadge status={signal.status} /> {signal.summary}
         </p>
       )}

@@ -8,9 +8,8 @@ import { SIGNAL_NAMES } from '@/lib/report/pages/tabs';
 import { SIGNAL_TITLES } from '@/lib/report/status';
 import { count } from '@/lib/text/words';
 
-function CauseLine({ card: { id, cause, kinds } }: { card: Card }) {
+function CauseLine({ card: { cause, kinds } }: { card: Card }) {
   if (!cause) return <p className="truncate py-1 text-muted">{kinds.join(', ') || 'No custom resource kinds'}</p>;
-  const elsewhere = cause.operator && cause.operator !== id && `, in ${cause.operator.split('/')[1]}`;
   return (
     <p
       data-cause={cause.code}
@@ -18,8 +17,7 @@ function CauseLine({ card: { id, cause, kinds } }: { card: Card }) {
     >
       <span className="truncate">
         {cause.silenced && 'Silenced: '}
-        {cause.title}
-        {elsewhere}
+        {cause.elsewhere ? `Caused by ${cause.elsewhere}` : cause.title}
       </span>
       {cause.others > 0 && <span className="ml-auto shrink-0">+{cause.others} more</span>}
     </p>

@@ -13,7 +13,7 @@ function Choice({ name, value = '', options }: { name: string; value?: string; o
       aria-label={`Filter by ${name}`}
       value={value}
       onChange={({ currentTarget }) => setParams({ [name]: currentTarget.value })}
-      className={`control w-32 truncate ${value && 'border-accent bg-accent-soft'}`}
+      className={`control max-w-36 truncate ${value && 'border-accent bg-accent-soft'}`}
     >
       <option value="">Any {name}</option>
       {options.map(([key, label]) => (

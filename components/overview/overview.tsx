@@ -12,6 +12,7 @@ import { Link } from '@/components/ui/link';
 import { StatusBadge, StatusText } from '@/components/ui/status';
 import type { PageData } from '@/lib/report/pages';
 import { isSignal } from '@/lib/report/pages/tabs';
+import { worstOf } from '@/lib/report/status';
 import { causeTrees } from '@/lib/report/tree';
 import { urls } from '@/lib/report/urls';
 import { count } from '@/lib/text/words';
@@ -94,7 +95,7 @@ export function Overview(props: PageProps<'overview'>) {
     <ClusterShell frame={frame} lost={lost} page="overview">
       <div className="flex flex-wrap items-center gap-2">
         <h1 className="page-title">{frame.cluster.name}</h1>
-        <StatusBadge status={frame.status} />
+        <StatusBadge status={worstOf([frame.status, lost ? 'unknown' : 'none'])} />
         <p className="flex-1 basis-48 truncate text-muted">{data.tally}</p>
         <CopyForChat verdict={verdict} path={(at) => urls.cluster(cluster, { ...filters, at })} />
         <ExportMenu />

@@ -40,7 +40,9 @@ export function HistoryPage(props: PageProps<'history'>) {
             <Empty>No restart in the time that was observed.</Empty>
           ) : (
             <div className="panel space-y-2 p-3 text-xs">
-              <RankingBars ranking={mostRestarted} />
+              <div style={{ height: `${2.75 + 1.75 * mostRestarted.length}rem` }}>
+                <RankingBars ranking={mostRestarted} />
+              </div>
               <p className="flex gap-4 text-muted">
                 <Key fill={colour('failing')}>OOM kills</Key>
                 <Key fill={colour('accent')}>Other restarts</Key>

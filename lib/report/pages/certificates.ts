@@ -25,7 +25,11 @@ export interface Lifetime {
 
 /** The certificates that operators depend on: those at fault first, then by how soon they end. */
 export function lifetimesOf({ scene, report }: Diagnosis, operators: Operator[]): Lifetime[] {
-  const faults = report.findings.filter(({ signal, severity }) => signal === 'certificates' && severity !== 'info');
+  // A stale client CA is a fault of what the server trusts, and not of any certificate listed here.
+  const faults = report.findings.filter(
+    ({ signal, severity, code }) =>
+      signal === 'certificates' && severity !== 'info' && code !== 'certificate/stale-client-ca',
+  );
   const rows = operators.flatMap((operator) =>
     [...groupBy(scene.shared(holdingsOf, operator), ({ certificate }) => certificate.fingerprint).values()].map(
       (same): Lifetime => {

@@ -1,7 +1,7 @@
 import type { Status } from '@/lib/report/schema';
 import type { RestartEvent, Span, Timeline } from '@/lib/report/timeline';
 import { groupBy, sortBy, sum, unique } from '@/lib/text/collections';
-import { toMs } from '@/lib/text/time';
+import { SECOND, toMs } from '@/lib/text/time';
 import type { PageQuery, Source } from './moment';
 import { fittingRange, isRange, type Range, spanOf } from './ranges';
 
@@ -35,9 +35,13 @@ function without(stretch: Stretch, holes: Stretch[]): Stretch[] {
   return [...pieces, { from, to: stretch.to }].filter((piece) => piece.from < piece.to);
 }
 
+/** History is written a moment after the report, which leaves no real gap. */
+const RECORDING_LAG_MS = 5 * SECOND;
+
 export function axisOf(timeline: Timeline, range: Range): Axis {
   const whole = inMs(timeline);
-  return { ...whole, range, unobserved: without(whole, timeline.observed.map(inMs)) };
+  const holes = without(whole, timeline.observed.map(inMs));
+  return { ...whole, range, unobserved: holes.filter(({ from }) => whole.to - from > RECORDING_LAG_MS) };
 }
 
 export function chartOf(source: Source, to: string, { range: asked }: PageQuery, operator?: string): Chart {

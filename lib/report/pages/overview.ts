@@ -15,7 +15,7 @@ export interface Card
   > {
   kinds: string[];
   /** The worst root cause that touches it, which may lie with another operator. */
-  cause?: Pick<Finding, 'code' | 'title' | 'operator' | 'silenced'> & { others: number };
+  cause?: Pick<Finding, 'code' | 'title' | 'silenced'> & { elsewhere?: string; others: number };
   sparkline: (number | null)[];
 }
 
@@ -49,11 +49,21 @@ export function worstFirst(operators: OperatorReport[]): OperatorReport[] {
   );
 }
 
-function causeOf(trees: CauseTree[] = []): Card['cause'] {
+function causeOf(id: string, trees: CauseTree[] = []): Card['cause'] {
   const [worst, ...others] = trees.filter(({ root }) => root.severity !== 'info');
   if (!worst) return undefined;
-  const { code, title, operator, silenced } = worst.root;
-  return { code, title, operator, silenced, others: others.length };
+  const { code, title, operator, object, silenced } = worst.root;
+  const elsewhere = operator === id ? undefined : (operator?.split('/')[1] ?? object.name);
+  return { code, title, silenced, elsewhere, others: others.length };
+}
+
+/** A card has one short line for a signal, so a finding is named there by its title. */
+function inBrief(signals: Card['signals'], titles: Map<string, string>): Card['signals'] {
+  const brief = Object.entries(signals).map(([name, { status, summary }]) => [
+    name,
+    { status, summary: titles.get(summary) ?? summary },
+  ]);
+  return Object.fromEntries(brief);
 }
 
 export function overviewPage(source: Source, moment: Moment, query: PageQuery) {
@@ -61,15 +71,17 @@ export function overviewPage(source: Source, moment: Moment, query: PageQuery) {
   const { axis, timeline } = chartOf(source, report.asOf, {});
   const restarts = groupBy(timeline.restarts, ({ operator }) => operator);
   const trees = treesByOperator(report);
+  const titles = new Map(report.findings.map(({ summary, title }) => [summary, title]));
   const quiet = restartCounts(axis, [], SPARKLINE_BARS);
   const cards = worstFirst(report.operators).map((operator): Card => {
     const { id, namespace, title, version, status, signals, resources } = operator;
     const own = restarts.get(id);
     return {
-      ...{ id, namespace, title, version, status, signals, resources },
+      ...{ id, namespace, title, version, status, resources },
+      signals: inBrief(signals, titles),
       restarts: operator.restarts,
       kinds: operator.crdKinds.slice(0, MAX_KINDS),
-      cause: causeOf(trees.get(id)),
+      cause: causeOf(id, trees.get(id)),
       sparkline: own ? restartCounts(axis, own, SPARKLINE_BARS) : quiet,
     };
   });

@@ -14,6 +14,7 @@ import { count, listOf } from '@/lib/text/words';
 import { type Hop, markHops, withAncestors } from './hops';
 
 const HOP_OF_CODE: [RegExp, string][] = [
+  [/^certificate\/stale-client-ca$/, 'Pod'],
   [/^certificate\//, 'Certificate'],
   [/^webhook\/(service-missing|port-mismatch)$|^service\/selects-nothing$/, 'Service'],
   [/^webhook\/(no-ready-endpoint|foreign-pods)$|^service\/no-ready-pod$/, 'Endpoints'],

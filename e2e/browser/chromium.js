@@ -1,0 +1,6 @@
+import { findChromium } from '../../lib/tasks/browser.js';
+
+export const launchOptions = {
+  executablePath: findChromium(),
+  args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'],
+};
