@@ -48,7 +48,7 @@ function withRootException(entry: Entry, exception: string | undefined): Entry {
 }
 
 /** Parses klog, zap, logrus, log4j and plain text, mixed in one stream. `reference` supplies the year that klog omits. */
-export function* parseEntries(lines: string[], reference: number): Generator<Entry> {
+export function* parseEntries(lines: Iterable<string>, reference: number): Generator<Entry> {
   let open: Entry | undefined;
   let exception: string | undefined;
   for (const raw of lines) {

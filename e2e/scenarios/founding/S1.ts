@@ -37,7 +37,7 @@ export default scenario({
     const host = `${member}.${name}.${namespace}.svc`;
     const error = `Get https://${host}:18091/pools/default: dial tcp: lookup ${host} on 10.96.0.10:53: no such host`;
     const line = { logger: 'cluster', msg: 'Reconciliation failed', cluster: `${namespace}/${name}`, error };
-    await operator.keepLogging((at) => JSON.stringify({ level: 'error', ts: at / 1000, ...line }), {
+    const stop = await operator.keepLogging((at) => JSON.stringify({ level: 'error', ts: at / 1000, ...line }), {
       age: 40 * MINUTE,
     });
 
@@ -55,8 +55,16 @@ export default scenario({
           fix: ['upgrade to 2.0.3'],
         },
       ],
-      repair: () =>
-        lab.workload({ kind: 'Pod', name: member, namespace, labels: service.selector, podSpec: { hostname: member } }),
+      repair() {
+        stop();
+        return lab.workload({
+          kind: 'Pod',
+          name: member,
+          namespace,
+          labels: service.selector,
+          podSpec: { hostname: member },
+        });
+      },
     };
   },
 });

@@ -13,6 +13,7 @@ export default scenario({
       name: 'strimzi-access-operator',
       namespace: 'kafka-access',
       crd: { group: REQUEST.group, kind: 'KafkaAccess' },
+      lock: [],
     });
     const { binding } = operator.rbac.cluster;
     await lab.api.patch(binding, { subjects: [{ ...binding.subjects[0], namespace: 'strimzi-access-operator' }] });

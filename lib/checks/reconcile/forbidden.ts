@@ -11,9 +11,10 @@ import { implicated } from './persistent';
 /** Without its lock, or a watch on its own kinds, a controller does nothing at all. */
 function isCrippling(refused: Refused): boolean {
   const { killed, meaning, operator } = refused;
+  // An operator that has lost all rights over its kinds is no longer known to own them.
   const isOwnKind =
     operator.crdGroups.includes(meaning.group) ||
-    (operator.crdGroups.length === 0 && /Failed to (list|watch)/i.test(refused.signature.message));
+    (operator.crdGroups.length === 0 && !/^[a-z]*$|\.k8s\.io$/.test(meaning.group));
   return killed || isAboutLock(refused) || (['list', 'watch'].includes(meaning.verb) && isOwnKind);
 }
 

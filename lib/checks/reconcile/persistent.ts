@@ -4,12 +4,13 @@ import { because, readingOf } from '@/lib/logs/readings';
 import { conditionOf, keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { groupBy, present, sortBy, sum } from '@/lib/text/collections';
-import { earliest, formatTime, toMs } from '@/lib/text/time';
+import { earliest, formatTime, SECOND, toMs } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
 import { allComplaints, type Complaint, knownSignature, logEvidence, needsOf, persists } from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
+import { lookUp } from './dns';
 import { healthOf } from './health';
 import { resourceNamed, resourcesOf } from './resources';
 
@@ -58,16 +59,21 @@ export const blockedByBackends: Check = function* (scene) {
 function isOver(scene: Scene, complaint: Complaint): boolean {
   const { operator, signature, meaning } = complaint;
   const resources = implicated(scene, complaint);
+  // Objects carry their times in whole seconds.
+  const isSinceLast = (time: string | undefined) => toMs(time) >= toMs(signature.last) - SECOND;
   const recovered = (resource: CustomResource) => {
     const ready = conditionOf(resource, 'Ready');
-    return ready?.status === 'True' && toMs(ready.lastTransitionTime) >= toMs(signature.last) - 1000;
+    return ready?.status === 'True' && isSinceLast(ready.lastTransitionTime);
   };
   const hasOwnCheck = meaning !== undefined && meaning.type !== 'unresolved' && meaning.type !== 'certificate-refused';
   const isExplained = needsOf(scene, signature.message).some((link) => scene.isBroken(link));
   const hasBackendFault =
     meaning?.type === 'certificate-refused' && operator.backends.some(({ key }) => scene.isBroken(Link.backend(key)));
+  const record = meaning?.type === 'unresolved' ? lookUp(scene, meaning.host) : undefined;
+  const resolvesNow = record !== undefined && 'resolvesSince' in record && isSinceLast(record.resolvesSince);
   return (
     hasOwnCheck ||
+    resolvesNow ||
     isExplained ||
     hasBackendFault ||
     isLockError(signature.message) ||

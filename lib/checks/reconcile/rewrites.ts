@@ -12,7 +12,6 @@ import { resourcesOf } from './resources';
 
 const CHANGES_PER_MINUTE = 12;
 const STILL_GOING_MS = 15 * SECOND;
-const LOOK_AGAIN_MS = 6 * SECOND;
 
 function rewritable(scene: Scene, operator: Operator): KubeObject[] {
   // Without a status subresource, every write of status raises the generation too.
@@ -35,7 +34,7 @@ export const rewriteLoops: Check = function* (scene) {
       const samples = (observations?.rewrites[keyOf(object)] ?? []).filter(({ at }) => scene.age(at) < MINUTE);
       const growth = generation - (samples[0]?.generation ?? generation);
       const wasSeen = scene.age(samples.at(-1)?.at) < STILL_GOING_MS && growth >= (looksBusy ? 2 : CHANGES_PER_MINUTE);
-      if (looksBusy && !wasSeen && scene.age(observations?.since) < LOOK_AGAIN_MS) scene.view.inDoubt = true;
+      if (looksBusy && !wasSeen && observations) scene.view.inDoubt = true;
       if (!wasSeen && (observations || !looksBusy || generation < 100)) continue;
       const writers = unique(
         sortBy(

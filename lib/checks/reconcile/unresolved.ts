@@ -1,7 +1,5 @@
-import { Kinds } from '@/lib/snapshot/kinds';
-import { isActive, isReady, refOf, titleOf } from '@/lib/snapshot/objects';
+import { refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
-import { isEmptySelector, labelSelector } from '@/lib/snapshot/selectors';
 import { formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import { verifyChain } from '@/lib/x509/verify';
@@ -11,48 +9,8 @@ import { allComplaints, knownSignature, logEvidence, persists } from '../complai
 import type { Check, Evidence } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
+import { lookUp } from './dns';
 import { implicated } from './persistent';
-
-type Reason = { text: string; evidence?: Evidence; advice: string; needs?: Link[] };
-
-/** Why cluster DNS has no record for a name. Undefined if it should have one by now, or the name is not the cluster's. */
-function reasonFor(scene: Scene, host: string): Reason | 'resolves' | undefined {
-  const [, podName, name, namespace] = /^(?:([a-z\d-]+)\.)?([a-z\d-]+)\.([a-z\d-]+)\.svc(?:\.|$)/.exec(host) ?? [];
-  if (!name || !namespace) return undefined;
-  const read = scene.view.get(Kinds.Service, namespace, name);
-  if (read.state === 'absent')
-    return {
-      text: `Service ${namespace}/${name} does not exist`,
-      advice: 'Create the Service, or correct the name that the operator is given.',
-    };
-  if (read.state !== 'found') return undefined;
-  const service = read.value;
-  const selector = labelSelector(service.spec.selector);
-  const pods = isEmptySelector(selector) ? undefined : scene.view.list(Kinds.Pod, namespace, selector);
-  if (!podName && service.spec.clusterIP !== 'None') return 'resolves';
-  if (!pods || pods.unread) return undefined;
-  const behind = pods.items.filter(
-    (pod) => isActive(pod) && (!podName || (pod.spec.hostname ?? pod.metadata.name) === podName),
-  );
-  if (behind.some(isReady)) return 'resolves';
-  const evidence = scene.fact(
-    service,
-    `It selects ${count(pods.items.length, 'pod')}${podName ? `, and ${behind.length > 0 ? `${podName} is not ready` : `none is ${podName}`}` : ''}.`,
-  );
-  if (behind.length > 0)
-    return {
-      text: `no ready pod${podName ? ` ${podName}` : ''} is behind ${titleOf(service)}`,
-      evidence,
-      advice: 'DNS is not at fault. Get that pod ready.',
-      needs: behind.flatMap((pod) => scene.inventory.workloads.ownerOf(pod) ?? []).map(Link.replicas),
-    };
-  return {
-    text: `no pod${podName ? ` ${podName}` : ''} is behind ${titleOf(service)}, and the operator is not recreating it`,
-    evidence,
-    advice:
-      'DNS is not at fault. The operator waits on a pod that only it can create, so look for a fix in its later releases.',
-  };
-}
 
 /** The certificates are the next suspect after DNS, so say when they are sound. */
 function soundCertificates(scene: Scene, resource: CustomResource | undefined, host: string): Evidence[] {
@@ -69,8 +27,8 @@ export const unresolvedNames: Check = function* (scene) {
   for (const complaint of allComplaints(scene)) {
     const { meaning, operator, workload, signature, killed } = complaint;
     if (meaning?.type !== 'unresolved' || !persists(complaint)) continue;
-    const reason = reasonFor(scene, meaning.host);
-    if (reason === 'resolves' || !reason) continue;
+    const reason = lookUp(scene, meaning.host);
+    if (!reason || !('text' in reason)) continue;
     const [resource] = implicated(scene, complaint);
     const certificates = soundCertificates(scene, resource, meaning.host);
     const failure = killed

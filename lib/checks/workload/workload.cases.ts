@@ -1,0 +1,288 @@
+import { fires, quiet } from '../testing';
+
+const waiting = (reason, message) => (f) => {
+  f.pod.status.phase = 'Pending';
+  f.down({ state: { waiting: { reason, message } } });
+};
+
+const crashesWith =
+  (...lines) =>
+  (f) => {
+    f.crashLoop();
+    for (const [index, line] of lines.entries()) f.log(line, { previous: true, ago: `${90 - index}s` });
+  };
+
+const restarted = (f, restartCount, ago, terminated = {}) =>
+  Object.assign(f.status, {
+    restartCount,
+    state: { running: { startedAt: f.ago(ago) } },
+    lastState: { terminated: { exitCode: 1, startedAt: f.ago(`${ago}20s`), finishedAt: f.ago(ago), ...terminated } },
+  });
+
+const refused = (message) => (f) => {
+  f.down();
+  f.remove(f.pod);
+  f.deployment.status.conditions = [
+    { type: 'ReplicaFailure', status: 'True', message, lastTransitionTime: f.ago('10m') },
+  ];
+};
+
+const onNode = (status) => (f) => {
+  f.down();
+  const ready = {
+    type: 'Ready',
+    status,
+    message: 'Kubelet stopped posting node status.',
+    lastTransitionTime: f.ago('9m'),
+  };
+  f.add('v1/Node', undefined, 'node-1', { status: { conditions: [ready] } });
+};
+
+const unscheduled = (since) => (f) => {
+  f.down();
+  delete f.pod.spec.nodeName;
+  const message = '0/3 nodes are available: 3 Insufficient cpu. preemption: not helpful.';
+  f.pod.status = {
+    phase: 'Pending',
+    conditions: [{ type: 'PodScheduled', status: 'False', message, lastTransitionTime: f.ago(since) }],
+  };
+  f.pod.metadata.creationTimestamp = f.ago(since);
+  f.remove(f.webhooks);
+};
+
+const failedMount = (message) => (f) => {
+  waiting('ContainerCreating')(f);
+  f.warn(f.pod, 'FailedMount', `MountVolume.SetUp failed for volume "config" : ${message}`);
+};
+
+const LIVENESS = 'Liveness probe failed: HTTP probe failed with statuscode: 500';
+const QUOTA = 'pods "x" is forbidden: exceeded quota: budget, requested: pods=1, used: pods=4, limited: pods=4';
+const SECURITY = 'pods "x" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true';
+
+export default [
+  fires(
+    'workload/crash-loop',
+    'a Go panic, with its trace',
+    crashesWith(
+      'panic: runtime error: invalid memory address or nil pointer dereference',
+      'goroutine 1 [running]:',
+      'main.main()',
+      '\t/src/main.go:12 +0x1d',
+    ),
+    {
+      severity: 'critical',
+      summary: /because of a bug in the operator: panic: runtime error/,
+      causedBy: [],
+    },
+  ),
+  fires(
+    'workload/crash-loop',
+    'a flag that the image does not know',
+    crashesWith('flag provided but not defined: -metrics-addr', 'Usage of /manager:', '  -leader-elect'),
+    {
+      summary: /flag that this version does not have.*-metrics-addr/,
+    },
+  ),
+  fires(
+    'workload/crash-loop',
+    'a Python traceback',
+    crashesWith('Traceback (most recent call last):', '  File "op.py", line 3, in <module>', "KeyError: 'REGION'"),
+    { summary: /KeyError: 'REGION'/ },
+  ),
+  fires(
+    'workload/crash-loop',
+    'last words that give no reason',
+    crashesWith(
+      'level=error msg="open store" error="mkdir /data: read-only file system"',
+      'level=fatal msg="cannot go on"',
+    ),
+    {
+      summary: /read-only file system/,
+      fix: /writable volume/,
+    },
+  ),
+  fires(
+    'workload/crash-loop',
+    'an init container',
+    (f) => {
+      f.crashLoop();
+      f.pod.status.initContainerStatuses = [{ ...f.status, name: 'migrate' }];
+      Object.assign(f.status, { restartCount: 0, lastState: {}, state: { waiting: { reason: 'PodInitializing' } } });
+    },
+    { summary: /Container migrate/ },
+  ),
+  fires('workload/crash-loop', 'caught while it passes through Ready, even with no grace', (f) => {
+    f.graceMs = 0;
+    restarted(f, 9, '5s');
+  }),
+  quiet('workload/crash-loop', 'it crashed at first, and has run since', (f) => restarted(f, 4, '20m')),
+
+  fires('workload/restarted', 'one restart within the hour', (f) => restarted(f, 1, '20m'), { severity: 'info' }),
+  fires(
+    'workload/restarted',
+    'after a restart of its node',
+    (f) => restarted(f, 1, '20m', { reason: 'Unknown', exitCode: 255 }),
+    { summary: /node was restarted/ },
+  ),
+  quiet('workload/restarted', 'restarts of long ago', (f) => restarted(f, 30, '3h')),
+
+  fires(
+    'workload/oom-killed',
+    'at its own limit, whatever its probes say',
+    (f) => {
+      f.crashLoop({ reason: 'OOMKilled', exitCode: 137 });
+      f.warn(f.pod, 'Unhealthy', LIVENESS);
+    },
+    { summary: /own 128Mi memory limit/, fix: /--limits=memory=512Mi/ },
+  ),
+  fires(
+    'workload/oom-killed',
+    'with no limit',
+    (f) => {
+      f.container.resources = {};
+      f.crashLoop({ reason: 'OOMKilled', exitCode: 137 });
+    },
+    { summary: /on its node/, fix: /--requests=memory/ },
+  ),
+  quiet('workload/oom-killed', 'exit code 137 alone', (f) => f.crashLoop({ reason: 'Error', exitCode: 137 })),
+
+  fires(
+    'workload/liveness-killed',
+    'stopped cleanly after failed probes',
+    (f) => {
+      f.crashLoop({ reason: 'Completed', exitCode: 0 });
+      f.warn(f.pod, 'Unhealthy', LIVENESS);
+    },
+    { summary: /liveness probe fails.*statuscode: 500/ },
+  ),
+  fires(
+    'workload/liveness-killed',
+    'between two kills',
+    (f) => {
+      restarted(f, 6, '4m', { exitCode: 137 });
+      f.warn(f.pod, 'Unhealthy', LIVENESS);
+    },
+    { severity: 'warning' },
+  ),
+  quiet('workload/liveness-killed', 'it ended by itself, and the probe failed after', (f) => {
+    f.crashLoop();
+    f.warn(f.pod, 'Unhealthy', LIVENESS);
+  }),
+
+  fires('workload/image-pull', 'a tag that does not exist', waiting('ErrImagePull', 'manifest unknown'), {
+    summary: /no such image or tag/,
+  }),
+  fires(
+    'workload/image-pull',
+    'refused credentials, told by the event',
+    (f) => {
+      waiting('ImagePullBackOff', 'Back-off pulling image')(f);
+      f.warn(f.pod, 'Failed', 'Failed to pull image "x": 401 Unauthorized');
+    },
+    { fix: /imagePullSecrets/ },
+  ),
+  quiet('workload/image-pull', 'an old event on a pod that runs', (f) =>
+    f.warn(f.pod, 'Failed', 'Failed to pull image "x": i/o timeout'),
+  ),
+
+  fires(
+    'workload/missing-config',
+    'a key',
+    waiting('CreateContainerConfigError', "couldn't find key region in ConfigMap widgets/settings"),
+    {
+      object: { kind: 'ConfigMap', name: 'settings' },
+      summary: /has no key region/,
+    },
+  ),
+  fires('workload/missing-config', 'a mounted Secret', failedMount('secret "licence" not found'), {
+    object: { kind: 'Secret', name: 'licence' },
+  }),
+  quiet('workload/missing-config', 'it has been created since the event', (f) => {
+    failedMount('secret "licence" not found')(f);
+    f.add('v1/Secret', 'widgets', 'licence');
+  }),
+
+  fires(
+    'workload/cannot-start',
+    'a root image under runAsNonRoot',
+    waiting('CreateContainerConfigError', 'container has runAsNonRoot and image will run as root'),
+    { summary: /runAsNonRoot/ },
+  ),
+  quiet('workload/cannot-start', 'a mount that failed once, before it ran', (f) =>
+    f.warn(f.pod, 'FailedMount', 'timed out'),
+  ),
+
+  fires('workload/unschedulable', 'no node has room', unscheduled('10m'), {
+    summary: /Insufficient cpu\.$/,
+    fix: /Add capacity/,
+  }),
+  quiet('workload/unschedulable', 'within the grace', unscheduled('20s')),
+
+  fires('workload/node-not-ready', 'its kubelet is silent', onNode('Unknown'), {
+    object: { kind: 'Node' },
+    severity: 'critical',
+    causedBy: [],
+  }),
+  quiet('workload/node-not-ready', 'an unready pod on a ready node', onNode('True')),
+
+  fires(
+    'workload/not-ready',
+    'a failing readiness probe',
+    (f) => {
+      f.down();
+      f.warn(f.pod, 'Unhealthy', 'Readiness probe failed: connection refused');
+    },
+    { summary: /Readiness probe failed/ },
+  ),
+  fires(
+    'workload/not-ready',
+    'pods that cannot be read',
+    (f) => {
+      f.down();
+      f.unread.Pod = 'forbidden';
+    },
+    { confidence: 'likely' },
+  ),
+  quiet('workload/not-ready', 'a standby beside the leader', (f) => {
+    const standby = structuredClone(f.pod);
+    standby.metadata.name = 'widget-operator-6d5f7b9c4-b2c4d';
+    standby.status.conditions[0].status = 'False';
+    standby.status.containerStatuses[0].ready = false;
+    f.objects.push(standby);
+    f.log('attempting to acquire leader lease widgets/widget-operator-lock...', { pod: standby });
+  }),
+
+  fires('workload/pods-refused', 'by Pod Security', refused(SECURITY), {
+    summary: /violates PodSecurity/,
+    fix: /securityContext/,
+  }),
+  fires(
+    'workload/pods-refused',
+    'for a missing account',
+    refused('pods "x" is forbidden: error looking up service account widgets/a: serviceaccount "a" not found'),
+    {
+      object: { kind: 'ServiceAccount', name: 'a' },
+    },
+  ),
+  quiet('workload/pods-refused', 'an event from before its pod was made', (f) =>
+    f.warn(f.deployment, 'FailedCreate', SECURITY),
+  ),
+
+  fires('workload/quota-exceeded', 'no room for one more pod', refused(QUOTA), {
+    object: { kind: 'ResourceQuota', name: 'budget' },
+    causedBy: [],
+  }),
+  quiet('workload/quota-exceeded', 'another refusal', refused(SECURITY)),
+
+  fires(
+    'workload/scaled-to-zero',
+    'with nothing that depends on it',
+    (f) => {
+      f.deployment.spec.replicas = 0;
+      f.down();
+      f.remove(f.pod, f.webhooks);
+    },
+    { severity: 'info' },
+  ),
+  quiet('workload/scaled-to-zero', 'replicas left unset', (f) => delete f.deployment.spec.replicas),
+];

@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { logLines, parseEntries } from './entries';
+
+const NOW = Date.parse('2026-01-02T12:00:00Z');
+const parse = (...lines) => [...parseEntries(logLines(lines.join('\n')), NOW)];
+
+const FORMATS = [
+  ['klog', 'E0102 10:00:00.000000       1 pkg/sync.go:12] sync failed: boom', { message: 'sync failed: boom' }],
+  [
+    'structured klog',
+    'E0102 10:00:00.000000       1 c.go:1] "Reconciler error" err="no \\"x\\"" namespace="shop" name="db"',
+    { message: 'Reconciler error: no "x"', resource: 'shop/db' },
+  ],
+  [
+    'zap JSON',
+    '{"level":"error","ts":"2026-01-02T10:00:00Z","msg":"Reconciler error","controllerKind":"Db","namespace":"shop","name":"db","error":"boom"}',
+    { message: 'Reconciler error: boom', resource: 'shop/db', kind: 'Db' },
+  ],
+  [
+    'older zap JSON, with an empty error',
+    '{"level":"error","ts":1767348000,"msg":"Setup failed","cluster":{"metadata":{"namespace":"shop","name":"db"}},"error":""}',
+    { message: 'Setup failed', resource: 'shop/db' },
+  ],
+  [
+    'zap console',
+    '2026-01-02T10:00:00Z\tERROR\tcontroller\tReconciler error\t{"request": "shop/db", "error": "boom"}',
+    { message: 'Reconciler error: boom', resource: 'shop/db' },
+  ],
+  ['logrus', 'time="2026-01-02T10:00:00Z" level=error msg="sync failed" error=boom', { message: 'sync failed: boom' }],
+  ['logfmt with no level', 'ts=2026-01-02T10:00:00Z caller=a.go:1 msg="could not sync"', { message: 'could not sync' }],
+  ['log4j', '2026-01-02 10:00:00 ERROR [main] Operator:12 - sync failed', { message: 'sync failed' }],
+  [
+    "Python's logging",
+    '[2026-01-02 10:00:00,000] kopf.objects         [ERROR   ] Handler failed',
+    { message: 'Handler failed' },
+  ],
+  ["Go's standard log", '2026/01/02 10:00:00 unable to sync', { message: 'unable to sync' }],
+];
+
+test.each(FORMATS)('reads %s', (_, line, expected) => {
+  expect(parse(line)).toMatchObject([{ level: 'error', time: Date.parse('2026-01-02T10:00:00Z'), ...expected }]);
+});
+
+test('reads them mixed in one stream', () => {
+  expect(parse(...FORMATS.map(([, line]) => line))).toMatchObject(FORMATS.map(([, , expected]) => expected));
+});
+
+test("prefers the kubelet's time, and puts a klog line from December into the year before", () => {
+  const line = 'I1231 23:00:00.000000       1 a.go:1] hello';
+  expect(parse(line, `2026-01-02T11:00:00.123456789Z ${line}`).map(({ time }) => new Date(time).toISOString())).toEqual(
+    ['2025-12-31T23:00:00.000Z', '2026-01-02T11:00:00.123Z'],
+  );
+});
+
+test('keeps a Go panic whole', () => {
+  const trace = [
+    '[signal SIGSEGV: segmentation violation]',
+    'goroutine 1 [running]:',
+    'main.(*Db).Sync(0x0)',
+    '\t/src/db.go:12 +0x1d',
+  ];
+  expect(parse('panic: nil map', '', ...trace)).toMatchObject([{ level: 'fatal', message: 'panic: nil map', trace }]);
+});
+
+test('follows a Java trace to its last cause, however long it is', () => {
+  const frames = Array(200).fill('\tat io.example.Main.run(Main.java:1)');
+  const [entry, next] = parse(
+    '2026-01-02 10:00:00 ERROR Main:1 - Start failed.',
+    'io.example.ClientException: An error has occurred.',
+    ...frames,
+    'Caused by: java.io.IOException: disk full',
+    '\t... 14 more',
+    '2026-01-02 10:00:01 INFO  Main:2 - Bye',
+  );
+  expect(entry.message).toBe('Start failed: java.io.IOException: disk full');
+  expect(next.message).toBe('Bye');
+});
