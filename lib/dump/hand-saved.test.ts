@@ -66,10 +66,7 @@ test('with no kind anywhere, the shape of an item or the name of its file gives 
     'out.json': [{ metadata, spec: { containers: [] } }],
     'serviceaccounts.json': [{ metadata }],
   });
-  expect(collections.map(({ kind, items }) => [kind, items.length])).toEqual([
-    ['Pod', 1],
-    ['ServiceAccount', 1],
-  ]);
+  expect(collections.flatMap(({ kind, items }) => items.map(() => kind))).toEqual(['Pod', 'ServiceAccount']);
 });
 
 test.each([

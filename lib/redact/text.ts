@@ -11,6 +11,9 @@ const ASSIGNMENT = new RegExp(
   'gi',
 );
 
+/** What follows the colon where the name is a host or an image, such as `external-secrets`. */
+const PORT_OR_TAG = /^(?:\d{2,5}|v?\d+\.\d+|latest)\b/;
+
 const SHAPES: [RegExp, string][] = [
   [/-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g, MASK],
   // The same header, base64-encoded at each of its usual spellings.
@@ -31,7 +34,9 @@ function maskAssignment(whole: string, name: string, separator: string, value: s
   const quote = /^(\\"|"|')/.exec(value)?.[0] ?? '';
   // In "failed to get token: Unauthorized" the colon joins two halves of a sentence.
   const isProse = separator === ': ' && !quote && !/^p(ass|wd)/i.test(name) && /^[A-Z]?[a-z]+:?$/.test(value);
-  return isProse ? whole : `${name}${separator}${quote}${MASK}${quote}`;
+  const isPortOrTag = separator === ':' && !/^p(ass|wd)/i.test(name) && PORT_OR_TAG.test(value);
+  const isQuota = name === 'secrets' && /^\d+$/.test(value);
+  return isProse || isPortOrTag || isQuota ? whole : `${name}${separator}${quote}${MASK}${quote}`;
 }
 
 /** Masks tokens, passwords and keys in free text. */

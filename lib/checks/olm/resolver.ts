@@ -124,13 +124,17 @@ function clauseAt(text: string, start: number): { clause: Clause; end: number } 
   return undefined;
 }
 
-/** Up to the next separator that is not followed by the rest of a list. */
-const UNKNOWN = /.*?(?=, (?![^\s,]+(?:,|$|: | or ))|$)/sy;
+const REST_OF_LIST = /[^\s,]+(?:,|$|: | or )/y;
 
+/** Up to the next separator that is followed by a known clause, or by anything but the rest of a list. */
 function unknownAt(text: string, start: number): { clause: Clause; end: number } {
-  UNKNOWN.lastIndex = start;
-  const piece = UNKNOWN.exec(text)?.[0] ?? '';
-  return { clause: { type: 'unknown', text: piece }, end: start + piece.length };
+  let end = text.indexOf(SEPARATOR, start);
+  for (; end >= 0; end = text.indexOf(SEPARATOR, end + 1)) {
+    REST_OF_LIST.lastIndex = end + SEPARATOR.length;
+    if (!REST_OF_LIST.test(text) || clauseAt(text, end + SEPARATOR.length)) break;
+  }
+  if (end < 0) end = text.length;
+  return { clause: { type: 'unknown', text: text.slice(start, end) }, end };
 }
 
 function* constraints(text: string): Generator<Clause> {
