@@ -1,4 +1,4 @@
-import { findChromium } from '../../lib/tasks/browser.js';
+import { findChromium } from '../../lib/tasks/programs.js';
 
 export const launchOptions = {
   executablePath: findChromium(),

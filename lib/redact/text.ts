@@ -14,6 +14,8 @@ const ASSIGNMENT = new RegExp(
 /** What follows the colon where the name is a host or an image, such as `external-secrets`. */
 const PORT_OR_TAG = /^(?:\d{2,5}|v?\d+\.\d+|latest)\b/;
 
+const WORD_OR_API_NAME = /^[A-Z]?[a-z]+(?:\.(?:k8s|[a-z-]+))*:?$/;
+
 const SHAPES: [RegExp, string][] = [
   [/-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g, MASK],
   // The same header, base64-encoded at each of its usual spellings.
@@ -33,7 +35,7 @@ function maskAssignment(whole: string, name: string, separator: string, value: s
   if (POINTER_NAME.test(name) || value.startsWith(MASK.slice(0, -1))) return whole;
   const quote = /^(\\"|"|')/.exec(value)?.[0] ?? '';
   // In "failed to get token: Unauthorized" the colon joins two halves of a sentence.
-  const isProse = separator === ': ' && !quote && !/^p(ass|wd)/i.test(name) && /^[A-Z]?[a-z]+:?$/.test(value);
+  const isProse = separator === ': ' && !quote && !/^p(ass|wd)/i.test(name) && WORD_OR_API_NAME.test(value);
   const isPortOrTag = separator === ':' && !/^p(ass|wd)/i.test(name) && PORT_OR_TAG.test(value);
   const isQuota = name === 'secrets' && /^\d+$/.test(value);
   return isProse || isPortOrTag || isQuota ? whole : `${name}${separator}${quote}${MASK}${quote}`;

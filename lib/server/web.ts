@@ -21,6 +21,9 @@ export async function loadWeb(
   const { default: next } = await import('next');
   // Next.js would attach its own handler for upgrades, past our checks, to the real server. This one never listens.
   const app = next({ dir: PACKAGE_ROOT, dev: false, quiet: true, httpServer: createServer() });
-  await app.prepare();
+  // It prints its timings to stdout even when quiet, and stdout is for our results.
+  const { log } = console;
+  console.log = () => {};
+  await app.prepare().finally(() => Object.assign(console, { log }));
   return app.getRequestHandler();
 }

@@ -22,10 +22,9 @@ metadata:
   labels: {{- include "opvitals.labels" . | nindent 4 }}
 spec:
   replicas: 1
-  {{- if $persistence.enabled }}
+  # A history volume fits one pod at a time, and an upgrade cannot change the strategy to suit it later.
   strategy:
     type: Recreate
-  {{- end }}
   selector:
     matchLabels: {{- include "opvitals.selector" . | nindent 6 }}
   template:
