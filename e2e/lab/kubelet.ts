@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { labelSelector, matches } from '@/lib/snapshot/selectors';
 import { MINUTE } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
@@ -51,6 +52,8 @@ export class Kubelet {
 
   /** From now on, new pods with these labels run this program. Other pods just run, and are ready. */
   install(namespace: string, labels: Record<string, string>, program: Program): void {
+    if (this.programs.some((one) => one.namespace === namespace && isDeepStrictEqual(one.labels, labels)))
+      throw new Error(`Two workloads in ${namespace} have the selector ${JSON.stringify(labels)}.`);
     this.programs.unshift({ namespace, labels, program });
   }
 

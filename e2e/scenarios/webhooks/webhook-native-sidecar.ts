@@ -5,7 +5,7 @@ export default scenario({
   title: 'A native Istio sidecar answers every probe, under a policy that cannot be seen',
   async stage(lab) {
     const operator = await lab.operator({
-      name: 'cache-operator',
+      name: 'proxy-operator',
       webhook: true,
       podSpec: { initContainers: [{ ...ISTIO_PROXY, restartPolicy: 'Always' }] },
       podAnnotations: { 'traffic.sidecar.istio.io/excludeInboundPorts': '8080' },
