@@ -26,6 +26,8 @@ export interface ExpectedRoot {
 export interface Answer {
   /** Every root cause at warning or above. Empty for a false alarm. */
   roots: ExpectedRoot[];
+  /** Codes of symptoms that another scenario's fault really does cause too, when they share a cluster. */
+  sharedSymptoms?: string[];
   /** Permissions without which it leaves no trace at all. The verdict must then say what was not looked at. */
   onlySeenWith?: string[];
   /** What must clear them all: `suggested` pastes the commands of each root's fix into a shell. */

@@ -35,7 +35,9 @@ function ancestryOf(finding: Finding, report: Report): Finding[] {
 
 /** Wherever they are: a symptom that is hung under another scenario's fault brings that fault here. */
 export function rootsOf(staged: Staged, report: Report): Finding[] {
-  const ancestors = findingsOf(staged, report).flatMap((finding) => ancestryOf(finding, report));
+  const ancestors = findingsOf(staged, report).flatMap((finding) =>
+    staged.sharedSymptoms?.includes(finding.code) ? [finding] : ancestryOf(finding, report),
+  );
   return unique(ancestors.filter(({ causedBy }) => causedBy.length === 0));
 }
 

@@ -7,6 +7,7 @@ import { domainOf, overlap, programOf, soundsLikeController, wordsOf, wordsOfWor
 import type { Workloads } from './pods';
 import type { Rbac } from './rbac';
 import { awaitsCrds, type Holding, holdingsOf, isUnconfined } from './rights';
+import { declaresItselfOperator } from './signs';
 
 /** Who reconciles which CRD. */
 export interface Ownership {
@@ -96,8 +97,11 @@ export function findOwnership(crds: Crd[], workloads: Workloads, rbac: Rbac, kno
     isPlausible,
   );
   const byCrd = groupBy(holdings, ({ crd }) => crd);
+  const withRights = new Set(holdings.map(({ workload }) => workload));
+  // An operator whose role or binding is broken has no rights to be known by, just when it most needs a card.
+  const isDispossessed = (workload: Workload) => !withRights.has(workload) && declaresItselfOperator(workload);
   const unexplained = speakers.filter(
-    (workload) => isUnconfined(workload, rbac) || (!rbac.readable && isPlausible(workload)),
+    (workload) => isUnconfined(workload, rbac) || isDispossessed(workload) || (!rbac.readable && isPlausible(workload)),
   );
 
   const ownersOf = (crd: Crd): Workload[] => {

@@ -1,4 +1,5 @@
 import { AggregatedApi, crashLoop, Election, grant, klog, type Lab, render, until, Workload } from '@/e2e/lab';
+import { NODE } from '@/e2e/lab/kubelet';
 import type { Answer } from '@/e2e/lab/scenario';
 
 interface Cast {
@@ -16,7 +17,12 @@ export async function stageRotation(
 ) {
   const server = new Workload(lab, { ...cast.server, container: { name: cast.server.name } });
   const api = await new AggregatedApi(server, cast.groupVersion).deploy();
-  const victim = new Workload(lab, { ...cast.victim, kind: 'DaemonSet', container: { name: 'controller-manager' } });
+  const victim = new Workload(lab, {
+    ...cast.victim,
+    kind: 'DaemonSet',
+    container: { name: 'controller-manager' },
+    podSpec: { nodeSelector: { 'kubernetes.io/hostname': NODE.name } },
+  });
   const lock = new Election(victim, { kind: 'ConfigMap', bareIdentity: true });
   await victim.deploy();
   await grant(

@@ -47,6 +47,8 @@ export default scenario({
           symptoms: ['reconcile/namespace-stuck'],
         },
       ],
+      // Deleting a namespace takes every API in the cluster, so any broken aggregated API holds it up as well.
+      sharedSymptoms: ['reconcile/namespace-stuck'],
       async repair() {
         await lab.api.delete(configuration);
         await until('the finalizer to go', () => lab.api.patch(volume, { metadata: { finalizers: null } }));
