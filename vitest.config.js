@@ -7,6 +7,7 @@ const patient = { testTimeout: 180_000, hookTimeout: 180_000 };
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    maxConcurrency: 4,
     projects: [
       { resolve, test: { name: 'unit', include: ['{lib,components,app}/**/*.test.ts'], isolate: false, ...patient } },
       { resolve, test: { name: 'lab', include: ['e2e/**/*.test.ts'], ...patient } },

@@ -4,7 +4,7 @@ import type { Report } from '@/lib/report/schema';
 import { KNOWN_KINDS, resourceName } from '@/lib/snapshot/kinds';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import { unique } from '@/lib/text/collections';
-import { describeFinding, findingsOf, isExpected, rootsOf } from './judge';
+import { describeFinding, findingsOf, rootsOf } from './judge';
 import type { Trial } from './trial';
 
 const PROBES: Record<string, string> = {
@@ -43,14 +43,17 @@ export function without(snapshot: Snapshot, permission: string): Snapshot {
   };
 }
 
-/** With less to go on an answer may become likely or unknown. It may not become wrong, or healthy. */
+/**
+ * With less to go on an answer may become likely or unknown, or stop at a nearer object of the same fault, as at the
+ * Deployment that serves an expired certificate whose Secret is unread. It may not become wrong, or healthy.
+ */
 export function lapses(staged: Staged, full: Report, reduced: Report, permission: string): string[] {
   const [before, after] = [findingsOf(staged, full), findingsOf(staged, reduced)];
   const wrong = rootsOf(staged, reduced)
     .filter(
       (root) =>
         staged.roots.length === 0 ||
-        (root.confidence === 'confirmed' && !before.some((known) => isExpected(known, root))),
+        (root.confidence === 'confirmed' && !before.some(({ code }) => code === root.code)),
     )
     .map((root) => `wrong: ${describeFinding(root)}`);
   if (before.length === 0 || after.length > 0) return wrong;

@@ -4,7 +4,6 @@ import type { NamedScenario, Staged } from '@/e2e/lab/scenario';
 import { checkOnce } from '@/lib/monitor';
 import type { Diagnosis } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
-import { MINUTE } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
 import { describeFinding, findingsOf, judgeAll, type Mark, rootsOf } from './judge';
 
@@ -45,7 +44,7 @@ async function repairAll(staged: Staged[], report: Report, kubeconfig: string): 
     );
     return standing.length === 0;
   };
-  await until('the repairs to show', allClear, MINUTE).catch(() => {});
+  await until('the repairs to show', allClear).catch(() => {});
   return [...failures.flat(), ...standing];
 }
 

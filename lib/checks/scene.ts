@@ -1,6 +1,7 @@
 import type { Settings } from '@/lib/config/schema';
 import type { Inventory, Operator } from '@/lib/discovery/inventory';
 import type { LogDigest } from '@/lib/logs/digest';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { describeCondition, eventCount, eventTime, namespaceOf, statusesOf, titleOf } from '@/lib/snapshot/objects';
 import type { Condition, KubeObject } from '@/lib/snapshot/schemas/common';
 import type { KubeEvent, Pod, Workload } from '@/lib/snapshot/schemas/workloads';
@@ -92,6 +93,10 @@ export class Scene {
 
   recentEvents(object: KubeObject, reason?: RegExp): KubeEvent[] {
     return this.view.eventsAbout(object).filter((event) => this.isFresh(event) && (reason?.test(event.reason) ?? true));
+  }
+
+  get lacksEvents(): boolean {
+    return this.view.list(Kinds.Event).unread !== undefined;
   }
 
   isFresh(event: KubeEvent): boolean {

@@ -19,10 +19,13 @@ export interface ReaderOptions {
 
 const CONCURRENT_LISTS = 8;
 const HEARTBEAT_MS = 5 * SECOND;
+const ASLEEP_AFTER_MS = 4 * HEARTBEAT_MS;
 /** A want that comes and goes, as during a rollout, keeps its watch for this long. */
 const LINGER_MS = 30 * SECOND;
 /** After a 403, a kind is tried in at most this many namespaces. */
 const MAX_FALLBACK_NAMESPACES = 50;
+
+const holdsLocks = ({ id, metadataOnly }: Kind) => id === Kinds.Lease.id || metadataOnly === true;
 
 /** Reads from a live cluster whatever is wanted of it, and nothing else. */
 export class ClusterReader {
@@ -31,6 +34,7 @@ export class ClusterReader {
   private readonly host: SyncHost;
   private startWatches = () => {};
   private heartbeat?: NodeJS.Timeout;
+  private beatDueAt = Number.POSITIVE_INFINITY;
   private lost?: string;
   private stopped = false;
 
@@ -64,6 +68,7 @@ export class ClusterReader {
   }
 
   snapshot(): Snapshot {
+    this.noticeSleep();
     const { client, cluster, namespaces } = this.options;
     const collections = [...this.syncs.values()].map(({ sync }) => sync.collection());
     return {
@@ -80,6 +85,7 @@ export class ClusterReader {
   /** Goes on from the first answers: watches, polls, and a heartbeat. */
   follow(): void {
     if (this.heartbeat) return;
+    this.host.followingSince = toIso(this.options.client.now());
     this.startWatches();
     this.probes.startPolling(() => this.lost !== undefined);
     this.scheduleHeartbeat();
@@ -105,21 +111,31 @@ export class ClusterReader {
     return [query, ...within(unique([own, ...names]).slice(0, MAX_FALLBACK_NAMESPACES))];
   }
 
-  private scheduleHeartbeat(): void {
-    const due = Date.now() + HEARTBEAT_MS;
-    this.heartbeat = setTimeout(
-      async () => {
-        // A timer that fires this late was asleep, and so were our watches.
-        const slept = Date.now() - due > 4 * HEARTBEAT_MS;
-        if (slept) this.lost = 'this machine was asleep';
-        await this.beat();
-        if (!this.stopped) this.scheduleHeartbeat();
-      },
-      this.lost ? SECOND : HEARTBEAT_MS,
-    );
+  /** Timers stand still while a machine sleeps, and the wall clock does not. Our watches slept too. */
+  private noticeSleep(): void {
+    if (Date.now() - this.beatDueAt < ASLEEP_AFTER_MS) return;
+    this.beatDueAt = Date.now();
+    this.lost = 'this machine was asleep';
   }
 
-  private async beat(): Promise<void> {
+  private scheduleHeartbeat(): void {
+    const pause = this.lost ? SECOND : HEARTBEAT_MS;
+    this.beatDueAt = Date.now() + pause;
+    this.heartbeat = setTimeout(async () => {
+      await this.beat(({ id }) => id === Kinds.Lease.id, HEARTBEAT_MS);
+      if (!this.stopped) this.scheduleHeartbeat();
+    }, pause);
+  }
+
+  /** One connection can die while others live. Locks change all the time, so their watches are where that shows. */
+  private async confirmWatches(isChosen: (kind: Kind) => boolean, quietMs: number): Promise<void> {
+    const chosen = [...this.syncs.values()].filter(({ sync }) => isChosen(sync.query.kind));
+    const behind = await Promise.all(chosen.map(({ sync }) => sync.hasFallenBehind(quietMs)));
+    if (behind.includes(true)) throw new Error('a watch went silent while the cluster changed');
+  }
+
+  private async beat(isConfirmed: (kind: Kind) => boolean, quietMs: number): Promise<void> {
+    this.noticeSleep();
     const { client, onChange } = this.options;
     try {
       await client.text('/version', { patienceMs: HEARTBEAT_MS });
@@ -133,7 +149,7 @@ export class ClusterReader {
         for (const { sync } of this.syncs.values()) sync.restart();
         this.probes.invalidate();
         this.lost = undefined;
-      }
+      } else await this.confirmWatches(isConfirmed, quietMs);
     } catch (error) {
       this.lost = unreadFrom(error).detail;
       client.dropConnections();
@@ -141,8 +157,8 @@ export class ClusterReader {
     onChange();
   }
 
-  /** Asks now, and not at the next heartbeat, whether the API server is still there. */
+  /** Asks now, and not at the next heartbeat, whether the API server is still there, and whether locks are still heard from. */
   checkConnection(): Promise<void> {
-    return this.beat();
+    return this.beat(holdsLocks, 2 * SECOND);
   }
 }

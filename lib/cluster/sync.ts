@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { apiPath, type Kind, project } from '@/lib/snapshot/kinds';
 import { keyOf } from '@/lib/snapshot/objects';
-import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import { type KubeObject, record } from '@/lib/snapshot/schemas/common';
 import type { Collection } from '@/lib/snapshot/snapshot';
 import type { Query } from '@/lib/snapshot/wants';
-import { MINUTE, SECOND, toIso } from '@/lib/text/time';
+import { latest, MINUTE, SECOND, toIso } from '@/lib/text/time';
 import { type ApiClient, ApiError, Silence, unreadFrom } from './client';
 import { readLines, readList } from './list-stream';
 
@@ -14,6 +14,8 @@ export interface SyncHost {
   limit<T>(work: () => Promise<T>): Promise<T>;
   /** Resolves once watches are wanted. A one-shot run may never want them. */
   following: Promise<void>;
+  /** When that was, by the cluster's clock. */
+  followingSince?: string;
   onObject(kind: Kind, before: KubeObject | undefined, after: KubeObject): void;
   onChange(): void;
 }
@@ -37,6 +39,7 @@ export class Sync {
   };
   private version?: string;
   private sendsBookmarks = false;
+  private lastChange?: { key: string; at: number };
   private running = new AbortController();
 
   constructor(
@@ -53,7 +56,10 @@ export class Sync {
   collection(): Collection {
     const { kind, namespace, name, selector } = this.query;
     this.items ??= [...this.objects.values()];
-    return { kind: kind.id, namespace, name, selector, items: this.items, ...this.outcome };
+    // Time that passed between a list and its watch is no proof that nothing changed in it.
+    const { followingSince = toIso(this.host.client.now()) } = this.host;
+    const watchedSince = this.outcome.watchedSince && latest([this.outcome.watchedSince, followingSince]);
+    return { kind: kind.id, namespace, name, selector, items: this.items, ...this.outcome, watchedSince };
   }
 
   stop(): void {
@@ -66,7 +72,23 @@ export class Sync {
     this.running = new AbortController();
     this.pending = true;
     this.version = undefined;
+    this.lastChange = undefined;
     void this.run(this.running.signal);
+  }
+
+  /** Whether a watch that used to deliver has fallen silent, while the object that it last told of has changed again. */
+  async hasFallenBehind(quietMs: number): Promise<boolean> {
+    const last = this.lastChange;
+    const metadata = last && this.objects.get(last.key)?.metadata;
+    if (!metadata || !this.outcome.watchedSince || Date.now() - last.at < quietMs) return false;
+    const path = apiPath(this.query.kind, metadata.namespace, metadata.name);
+    const current = await this.host.client.json(path, { accept: METADATA, patienceMs: 5 * SECOND }).catch((error) => {
+      if (!(error instanceof ApiError)) throw error;
+    });
+    if (!current || record(current.metadata).resourceVersion === metadata.resourceVersion) return false;
+    // The event may be on its way.
+    await sleep(SECOND);
+    return this.lastChange === last;
   }
 
   private get isSecret(): boolean {
@@ -209,6 +231,7 @@ export class Sync {
     else if (!before && this.objects.size >= (kind.cap ?? Number.POSITIVE_INFINITY)) this.outcome = this.capped();
     else {
       this.objects.set(key, object);
+      this.lastChange = { key, at: Date.now() };
       this.host.onObject(kind, before, object);
     }
     this.items = undefined;

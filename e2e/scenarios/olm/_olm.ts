@@ -58,8 +58,14 @@ export class Olm {
     return this.lab.apply(manifest(`${API}/InstallPlan`, this.namespace, name, { spec: whole, status }));
   }
 
-  csv(name: string, operator: Operator, status: Manifest = SUCCEEDED, { modes = MODES, ...spec }: Manifest = {}) {
+  async csv(name: string, operator: Operator, status: Manifest = SUCCEEDED, { modes = MODES, ...spec }: Manifest = {}) {
     const { group, kind, versions = ['v1'] } = operator.crd;
+    const labels = {
+      'olm.owner': name,
+      'olm.owner.kind': 'ClusterServiceVersion',
+      'olm.owner.namespace': this.namespace,
+    };
+    await operator.patch({ metadata: { labels } });
     return this.lab.apply(
       manifest(`${API}/ClusterServiceVersion`, this.namespace, name, {
         spec: {

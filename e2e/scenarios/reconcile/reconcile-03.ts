@@ -1,4 +1,4 @@
-import { type Manifest, manifest, scenario, until } from '@/e2e/lab';
+import { createAuthority, type Manifest, manifest, scenario, until } from '@/e2e/lab';
 import { refOf } from '@/lib/snapshot/objects';
 
 const GROUP = 'longhorn.io';
@@ -16,6 +16,7 @@ export default scenario({
       name: 'validator.longhorn.io',
       clientConfig: {
         service: { namespace, name: 'longhorn-admission-webhook', port: 9502, path: '/v1/webhook/validation' },
+        caBundle: (await createAuthority('longhorn-ca')).bundle,
       },
       rules: [{ apiGroups: [GROUP], apiVersions: ['*'], operations: ['UPDATE', 'DELETE'], resources: ['volumes'] }],
       admissionReviewVersions: ['v1'],
@@ -52,6 +53,8 @@ export default scenario({
       async repair() {
         await lab.api.delete(configuration);
         await until('the finalizer to go', () => lab.api.patch(volume, { metadata: { finalizers: null } }));
+        // Any change makes the namespace controller try again, without waiting out its backoff.
+        lab.every(2000, () => lab.api.patch(doomed, { metadata: { annotations: { tried: String(Date.now()) } } }));
       },
     };
   },

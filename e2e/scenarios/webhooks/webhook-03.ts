@@ -1,4 +1,4 @@
-import { manifest, scenario, until } from '@/e2e/lab';
+import { createAuthority, manifest, scenario, until } from '@/e2e/lab';
 
 export default scenario({
   title: 'Webhook configurations outlive the uninstall, and block most writes',
@@ -6,12 +6,13 @@ export default scenario({
   alone: true,
   async stage(lab) {
     const namespace = await lab.namespace('kyverno');
+    const { bundle: caBundle } = await createAuthority('kyverno-ca');
     const configure = (type: string, name: string) => {
       const hook = {
         name,
         admissionReviewVersions: ['v1'],
         sideEffects: 'None',
-        clientConfig: { service: { namespace, name: 'kyverno-svc' } },
+        clientConfig: { service: { namespace, name: 'kyverno-svc' }, caBundle },
         rules: [{ apiGroups: ['', 'apps'], apiVersions: ['*'], operations: ['CREATE', 'UPDATE'], resources: ['*'] }],
       };
       const kind = `admissionregistration.k8s.io/v1/${type}WebhookConfiguration`;

@@ -21,7 +21,6 @@ export default scenario({
           symptoms: ['reconcile/blocked'],
         },
       ],
-      onlySeenWith: ['pods/log'],
       repair: 'suggested',
     };
   },

@@ -19,7 +19,6 @@ export default scenario({
           symptoms: ['reconcile/blocked'],
         },
       ],
-      onlySeenWith: ['pods/log'],
       repair: () => webhook.trust(webhook.ca),
     };
   },

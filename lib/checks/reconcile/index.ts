@@ -1,4 +1,5 @@
-import { isUnread } from '@/lib/snapshot/snapshot';
+import { Kinds, resourceName } from '@/lib/snapshot/kinds';
+import { isUnread, type Read, type Unread } from '@/lib/snapshot/snapshot';
 import { sum } from '@/lib/text/collections';
 import { count } from '@/lib/text/words';
 import { logsOf } from '../complaints';
@@ -12,6 +13,9 @@ import { resourcesOf } from './resources';
 import { rewriteLoops } from './rewrites';
 import { resourceStates } from './states';
 import { unresolvedNames } from './unresolved';
+
+/** Not merely left out of a dump, or past a cap. */
+const isRefused = (read: Read<unknown>): read is Unread => read.state === 'forbidden' || read.state === 'failed';
 
 export const reconcile: SignalChecks = {
   checks: [
@@ -38,6 +42,18 @@ export const reconcile: SignalChecks = {
         status: 'unknown',
         summary: `Logs: ${unreadLog ? whyUnread(unreadLog, 'get pods/log') : 'no running container was seen'}`,
       };
+    // Each hides a whole class of fault: an operator can ignore a resource without a word, or fail without a trace in it.
+    const denied = [
+      { what: 'Logs', unread: logs.find(isRefused), permission: 'get pods/log' },
+      { what: 'CRDs', unread: scene.view.list(Kinds.Crd).unread, permission: `list ${resourceName(Kinds.Crd)}` },
+      ...listings.map(({ crd, unread }) => ({
+        what: crd.spec.names.kind,
+        unread,
+        permission: `list ${crd.metadata.name}`,
+      })),
+    ].find(({ unread }) => unread && isRefused(unread));
+    if (denied?.unread)
+      return { status: 'unknown', summary: `${denied.what}: ${whyUnread(denied.unread, denied.permission)}` };
     const parts = [
       listings.length > unreadKinds && count(total, 'resource'),
       logsWereRead ? 'nothing failing in the log' : 'logs not read',

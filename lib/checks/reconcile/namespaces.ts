@@ -22,9 +22,12 @@ export const stuckNamespaces: Check = function* (scene) {
     const operator = scene.inventory.operators.find(({ crds }) =>
       crds.some(({ metadata }) => remaining.includes(metadata.name)),
     );
-    const failure = conditions.find(({ message }) => needsOf(scene, message).length > 0);
+    const failures = conditions.filter(({ message }) => needsOf(scene, message).length > 0);
+    // The condition tells of the controller's last try, which can be older than a repair.
+    const standing = failures.find(({ message }) => needsOf(scene, message).some((link) => scene.isBroken(link)));
+    const failure = standing ?? failures[0];
     const why = failure
-      ? `clearing it out needs ${describeCallee(meaningOf(failure.message ?? ''))}, which fails`
+      ? `clearing it out needs ${describeCallee(meaningOf(failure.message ?? ''))}, which ${standing ? 'fails' : 'failed when it was last tried'}`
       : `${listOf(remaining)} still carry finalizers${operator ? '' : ', and no operator is left to clear them'}`;
     const listings = remaining.slice(0, 3).map((type) => scene.kubectl.run(name, 'get', type, '-o', 'name'));
     const strip = scene.kubectl.run(name, 'patch', '--type=merge', '-p', '{"metadata":{"finalizers":null}}');
@@ -33,6 +36,7 @@ export const stuckNamespaces: Check = function* (scene) {
       object: refOf(namespace),
       operator,
       severity: 'warning',
+      likely: failure !== standing,
       summary: `Namespace ${name} cannot finish deleting: ${why}.`,
       since: deletionTimestamp,
       transient: true,

@@ -81,6 +81,10 @@ function isOver(scene: Scene, complaint: Complaint): boolean {
   );
 }
 
+function isUnconfirmedName(scene: Scene, { meaning }: Complaint): boolean {
+  return meaning?.type === 'unresolved' && /\.svc\b/.test(meaning.host) && !lookUp(scene, meaning.host);
+}
+
 function isError({ operator, signature }: Complaint): boolean {
   return signature.level !== 'warning' || knownSignature(operator, signature.message) !== undefined;
 }
@@ -133,6 +137,8 @@ export const persistentErrors: Check = function* (scene) {
       object: refOf(subject),
       operator,
       severity: isWeighty(scene, top) ? 'warning' : 'info',
+      // A name of the cluster's own that could not be looked up may have a cause that we would know.
+      likely: isUnconfirmedName(scene, top),
       summary: `${titleOf(workload)} has failed${target} ${count(signature.count, 'time')} since ${formatTime(signature.first)}${because(signature.message)}: ${excerpt(signature.message, 240)}.`,
       since: signature.first,
       evidence: ranked.slice(0, 4).map((complaint) => logEvidence(scene, complaint)),

@@ -23,6 +23,8 @@ function rewritable(scene: Scene, operator: Operator): KubeObject[] {
 
 export const rewriteLoops: Check = function* (scene) {
   const { observations } = scene.view.snapshot;
+  // A one-shot run watches nothing until it is in doubt, so what it holds is as old as the run.
+  const readingAge = observations && !observations.firstSeen ? scene.age(observations.since) : 0;
   for (const operator of scene.inventory.operators) {
     for (const object of rewritable(scene, operator)) {
       const { generation = 0, creationTimestamp, managedFields } = object.metadata;
@@ -30,7 +32,7 @@ export const rewriteLoops: Check = function* (scene) {
       const lifetime = scene.age(creationTimestamp);
       const looksBusy =
         generation / lifetime > CHANGES_PER_MINUTE / MINUTE &&
-        !(managedFields.length > 0 && scene.age(lastEdited(object)) > STILL_GOING_MS);
+        !(managedFields.length > 0 && scene.age(lastEdited(object)) - readingAge > STILL_GOING_MS);
       const samples = (observations?.rewrites[keyOf(object)] ?? []).filter(({ at }) => scene.age(at) < MINUTE);
       const growth = generation - (samples[0]?.generation ?? generation);
       const wasSeen = scene.age(samples.at(-1)?.at) < STILL_GOING_MS && growth >= (looksBusy ? 2 : CHANGES_PER_MINUTE);

@@ -78,6 +78,7 @@ export const emptyServices: Check = function* (scene) {
         : {
             code: 'service/no-ready-pod',
             object: refOf(service),
+            likely: podsUnread !== undefined || (pods.length === 0 && !scene.inventory.workloads.readable),
             summary: `${titleOf(service)} has no ready endpoint: ${whyEmpty(pods.length, podsUnread !== undefined)}.`,
             fix: {
               summary: 'Get a pod behind it ready. The Service itself needs no change.',

@@ -54,6 +54,7 @@ export const notReady: PodCheck = (scene, site, pod) => {
     {
       code: 'workload/not-ready',
       summary: `A pod of ${titleOf(owner)} ${state}${probe ? `: ${excerpt(probe.message)}` : ''}.`,
+      likely: scene.lacksEvents,
       since: ready?.lastTransitionTime ?? podStart(pod),
       transient: true,
       evidence: [

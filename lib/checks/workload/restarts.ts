@@ -99,6 +99,8 @@ function exited(found: Case): PodFault | undefined {
   return {
     code: crash.isLooping ? 'workload/crash-loop' : 'workload/restarted',
     severity: crash.isLooping ? undefined : keepsDying(found) ? 'warning' : 'info',
+    // Only an event would show that it was the kubelet that sent the signal.
+    likely: !cause && [137, 143].includes(crash.termination.exitCode ?? 0) && scene.lacksEvents,
     summary: `Container ${status.name} of ${titleOf(site.owner)} ${what} (${count(crash.restarts, 'restart')}; ${describeExit(crash.termination)})${lostElection ? '' : because(cause)}${cause ? `: ${excerpt(cause, 260)}` : ''}.`,
     evidence: lines.map((signature) => logEvidence(scene, { pod, container: status.name, signature, killed: true })),
     needs: [

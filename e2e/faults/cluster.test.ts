@@ -1,0 +1,77 @@
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { AggregatedApi, oomKilled, startLab, until, Workload } from '@/e2e/lab';
+import { cleanUp } from '@/e2e/product/run';
+import { History } from '@/lib/history';
+import { LiveMonitor } from '@/lib/monitor/live';
+import { connect } from '@/lib/monitor/session';
+import { settingsFrom, targetsOf } from '@/lib/monitor/source';
+import { DAY } from '@/lib/text/time';
+import { admit, verdictsOf } from './patient';
+
+const flapping = vi.hoisted(() => vi.fn(() => []));
+vi.mock('@/lib/checks/lease/flapping', () => ({ flapping }));
+
+let lab;
+let shop;
+
+beforeAll(async () => {
+  lab = await startLab();
+  [shop] = await Promise.all([
+    lab.operator({ name: 'shop-operator' }),
+    lab.operator({ name: 'billing-operator', state: oomKilled(), lock: [] }),
+  ]);
+});
+
+afterAll(async () => {
+  await cleanUp();
+  await lab?.stop();
+});
+
+const shopIn = ({ operators }) => operators.find(({ id }) => id === shop.id);
+
+test('a CRD is deleted under its watch, and comes back', async () => {
+  await shop.resource('storefront');
+  const patient = await admit(lab);
+  await lab.api.delete(await lab.crd(shop.crd));
+  await patient.sees('the kind to go', (report) => shopIn(report).crdKinds.length === 0);
+  await lab.crd(shop.crd);
+  await Promise.all([shop.resource('one'), shop.resource('two')]);
+  await patient.sees('its new resources', (report) => shopIn(report).resources?.total === 2);
+  expect(await patient.discharge()).toEqual([]);
+});
+
+test('an aggregated API that hangs is the only thing blamed', async () => {
+  const server = new Workload(lab, { name: 'metrics-server' });
+  const api = await new AggregatedApi(server, 'metrics.k8s.io/v1beta1').deploy();
+  await until('the API', () => api.answers());
+  const patient = await admit(lab);
+  server.inbound = () => 'drop';
+  await server.replacePods();
+  const report = await patient.sees('the outage', ({ findings }) =>
+    findings.some(({ code }) => code === 'apiservice/unavailable'),
+  );
+  expect([report.stale, shopIn(report).status]).toEqual([false, 'healthy']);
+  server.inbound = undefined;
+  await until('the API', () => api.answers());
+  expect((await patient.discharge()).filter((id) => !id.includes('metrics'))).toEqual([]);
+});
+
+test('a check that throws makes its signal unknown, and costs nothing else', async () => {
+  const [target] = targetsOf({ kubeconfig: lab.kubeconfig });
+  const history = await History.open({ retentionMs: DAY, maxBytes: 2 ** 24 });
+  const monitor = new LiveMonitor(await connect(target), settingsFrom({ graceMs: 0 }), history);
+  const report = (passes) => until('the report', () => passes(monitor.diagnosis.report) && monitor.diagnosis.report);
+  try {
+    const before = await report(({ loading }) => !loading);
+    flapping.mockImplementation(() => {
+      throw new Error('planted');
+    });
+    const during = await report((now) => shopIn(now).signals.lease.status === 'unknown');
+    expect(shopIn(during).signals.lease.summary).toContain('planted');
+    expect(verdictsOf(during).findings).toEqual(verdictsOf(before).findings);
+    flapping.mockImplementation(() => []);
+    expect(verdictsOf(await report((now) => shopIn(now).status === 'healthy'))).toEqual(verdictsOf(before));
+  } finally {
+    monitor.stop();
+  }
+});

@@ -1,0 +1,181 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { oomKilled, startLab, until } from '@/e2e/lab';
+import { cleanUp, scratch } from '@/e2e/product/run';
+import { MINUTE } from '@/lib/text/time';
+import { admit, verdictsOf } from './patient';
+import { refuse } from './wire';
+
+let lab;
+let shop;
+
+beforeAll(async () => {
+  lab = await startLab();
+  [shop] = await Promise.all([
+    lab.operator({ name: 'shop-operator', webhook: true, lock: { durationSeconds: 15 } }),
+    lab.operator({ name: 'billing-operator', state: oomKilled(), lock: [] }),
+  ]);
+  await shop.resource('storefront');
+});
+
+afterAll(async () => {
+  await cleanUp();
+  await lab?.stop();
+});
+
+const isStale = ({ stale }) => stale;
+const hasGap = (what) => (report) => report.gaps.some((gap) => gap.what.includes(what));
+const signalsOfShop = ({ operators }) => operators.find(({ id }) => id === shop.id).signals;
+
+describe.concurrent('it invents nothing, and recovers by itself, after', () => {
+  test('a network that goes silent', async ({ expect }) => {
+    const patient = await admit(lab);
+    patient.wire.interfere = () => true;
+    patient.wire.muteWatches();
+    const stale = await patient.sees('a stale report', isStale);
+    expect(verdictsOf(stale).findings).toEqual(verdictsOf(patient.first).findings);
+    expect(stale.staleReason).toContain('no answer');
+    patient.wire.interfere = undefined;
+    expect(await patient.discharge()).toEqual([]);
+  });
+
+  test('watches that go silent while new requests work', async ({ expect }) => {
+    const patient = await admit(lab);
+    const lease = () => lab.api.get(shop.lock.object).then(({ spec }) => spec.renewTime);
+    const before = await lease();
+    await until('a renewal', async () => (await lease()) !== before);
+    patient.wire.muteWatches();
+    expect((await patient.sees('a stale report', isStale)).staleReason).toContain('went silent');
+    expect(await patient.discharge()).toEqual([]);
+  });
+
+  test('an hour of sleep', async ({ expect }) => {
+    const patient = await admit(lab, { clockError: -60 * MINUTE });
+    patient.wire.muteWatches();
+    patient.wire.interfere = () => true;
+    patient.server.child.kill('SIGUSR2');
+    expect((await patient.sees('a stale report', isStale)).staleReason).toContain('asleep');
+    patient.wire.interfere = undefined;
+    expect(await patient.discharge()).toEqual([]);
+  });
+
+  test.for([10, -10])('starting with a clock that is %i minutes off', async (minutes, { expect }) => {
+    const patient = await admit(lab, { clockError: minutes * MINUTE });
+    expect(signalsOfShop(patient.first).lease.status).toBe('healthy');
+    expect(verdictsOf(await patient.checkNow())).toEqual(verdictsOf(patient.first));
+    expect(await patient.discharge()).toEqual([]);
+  });
+
+  test('a 410 on its watches, and on a continue token', async ({ expect }) => {
+    const patient = await admit(lab);
+    const expired = new Set();
+    patient.wire.interfere = (request, response) => {
+      const [route] = request.url.split('?');
+      request.url = request.url.replace('limit=500', 'limit=20');
+      return (
+        request.url.includes('continue=') &&
+        !expired.has(route) &&
+        expired.add(route) &&
+        refuse(response, 410, 'the continue parameter is too old')
+      );
+    };
+    patient.wire.expireWatches();
+    await until('a continue token to expire', () => expired.size > 0);
+    expired.clear();
+    expect(verdictsOf(await patient.checkNow())).toEqual(verdictsOf(patient.first));
+    expect(await patient.discharge()).toEqual([]);
+  });
+
+  test('429s, whose Retry-After it obeys', async ({ expect }) => {
+    const patient = await admit(lab);
+    const asked = [];
+    patient.wire.interfere = ({ url }, response) => {
+      if (url.startsWith('/apis/apps/v1/deployments')) asked.push(Date.now());
+      return refuse(response, 429, 'Too many requests, please try again later.', { 'Retry-After': '2' });
+    };
+    patient.wire.cut();
+    expect((await patient.sees('a stale report', isStale)).staleReason).toContain('Too many requests');
+    await until('a retry', () => asked.length > 1);
+    // A lower bound, which a slow machine can only raise.
+    expect(asked[1] - asked[0]).toBeGreaterThan(1900);
+    patient.wire.interfere = undefined;
+    expect(await patient.discharge()).toEqual([]);
+  });
+
+  test('credentials that expire, and an exec plugin that renews them, fails, and works again', async ({ expect }) => {
+    const real = JSON.parse(readFileSync(lab.kubeconfig, 'utf8')).users[0].user.token;
+    const file = path.join(scratch(), 'credential');
+    const apiVersion = 'client.authentication.k8s.io/v1';
+    const issue = (token) =>
+      writeFileSync(file, JSON.stringify({ apiVersion, kind: 'ExecCredential', status: { token } }));
+    const script = `grep token ${file} || { echo 'Please log in again.' >&2; exit 1; }`;
+    issue(real);
+    const patient = await admit(lab, { user: { exec: { apiVersion, command: 'sh', args: ['-c', script] } } });
+    const acceptOnly = (token) => {
+      let accepted = 0;
+      patient.wire.interfere = ({ headers }, response) => {
+        if (headers.authorization !== `Bearer ${token}`) return refuse(response, 401, 'Unauthorized');
+        headers.authorization = `Bearer ${real}`;
+        accepted += 1;
+      };
+      return () => until(`the token ${token} to be used`, () => accepted > 0);
+    };
+
+    issue('second');
+    await acceptOnly('second')();
+    writeFileSync(file, '');
+    const used = acceptOnly('third');
+    expect((await patient.sees('a stale report', isStale)).staleReason).toContain('Please log in again');
+    issue('third');
+    await used();
+    expect(await patient.discharge()).toEqual([]);
+  });
+
+  test.for([
+    ['a log', /shop-operator.*\/log\?/, 'container logs'],
+    ['a port-forward', /\/portforward\?/, 'certificates that pods serve'],
+    ['a list of custom resources, as behind a conversion webhook,', /^\/apis\/shop-operator/, 'widgets.shop-operator'],
+  ])('%s that hangs', async ([, route, gap], { expect }) => {
+    const patient = await admit(lab);
+    patient.wire.interfere = ({ url }) => route.test(url);
+    patient.wire.expireWatches();
+    expect((await patient.sees(`a gap of ${gap}`, hasGap(gap))).stale).toBe(false);
+    patient.wire.interfere = undefined;
+    expect(await patient.discharge()).toEqual([]);
+  });
+
+  test('a permission that is taken away and given back', async ({ expect }) => {
+    const all = [
+      { apiGroups: ['*'], resources: ['*'], verbs: ['*'] },
+      { nonResourceURLs: ['*'], verbs: ['get'] },
+    ];
+    const patient = await admit(lab, { kubeconfig: await lab.kubeconfigFor('fickle', all) });
+    const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'fickle' } };
+    const groups = (await lab.api.request('GET', '/apis')).groups.map(({ name }) => name);
+    const apiGroups = ['', ...groups.filter((name) => name !== 'coordination.k8s.io')];
+    await lab.api.patch(role, { rules: [{ ...all[0], apiGroups }, all[1]] });
+    await until('the refusal', async () => hasGap('leases')(await patient.checkNow()));
+    // A watch is authorised only when it begins.
+    patient.wire.expireWatches();
+    expect(signalsOfShop(await patient.sees('a gap of leases', hasGap('leases'))).lease.status).toBe('unknown');
+    await lab.api.patch(role, { rules: all });
+    await until('the grant', async () => !hasGap('leases')(await patient.checkNow()));
+    expect(await patient.discharge()).toEqual([]);
+  });
+});
+
+test('it shows the last state while the API server is dead, backs off, and recovers', async () => {
+  const patient = await admit(lab);
+  await lab.plane.stopApiServer();
+  const stale = await patient.sees('a stale report', isStale);
+  expect(verdictsOf(stale).findings).toEqual(verdictsOf(patient.first).findings);
+  const { requests } = patient.wire;
+  const since = requests.length;
+  const tries = (route) => requests.slice(since).filter((url) => url.startsWith(route)).length;
+  await until('ten heartbeats', () => tries('/version') >= 10);
+  expect(tries('/apis/apps/v1/deployments')).toBeLessThan(10);
+  await lab.plane.startApiServer();
+  await until('the webhook to work', async () => (await shop.admission()) === undefined);
+  expect(await patient.discharge()).toEqual([]);
+});
