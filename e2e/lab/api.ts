@@ -116,8 +116,11 @@ export class Api {
   }
 
   /** Tells of every object of a type and then of each change, until the connection ends. */
-  async watch(type: string, onEvent: (type: string, object: Manifest) => void): Promise<void> {
-    const response = await this.send('GET', `${collectionPath(manifest(type, undefined, ''))}?watch=true`);
+  async watch(type: string, selector: string, onEvent: (type: string, object: Manifest) => void): Promise<void> {
+    const response = await this.send(
+      'GET',
+      `${collectionPath(manifest(type, undefined, ''))}?watch=true&labelSelector=${selector}`,
+    );
     for await (const line of readLines(response)) {
       const event = JSON.parse(line);
       if (event.object?.metadata?.uid) onEvent(event.type, event.object);

@@ -8,6 +8,8 @@ export interface CrdOptions {
   scope?: 'Namespaced' | 'Cluster';
   /** Without the subresource, a write to the status raises the generation. */
   statusSubresource?: boolean;
+  /** Described in its schema, beside any others. */
+  properties?: Manifest;
 }
 
 const family = (group: string, version: string, kinds: string[], scope?: 'Cluster'): CrdOptions[] =>
@@ -35,7 +37,7 @@ export const CRD_SETS = {
 
 /** A CRD that takes any fields. */
 export function crdManifest(options: CrdOptions): Manifest {
-  const { group, kind, versions = ['v1'], scope = 'Namespaced', statusSubresource = true } = options;
+  const { group, kind, versions = ['v1'], scope = 'Namespaced', statusSubresource = true, properties } = options;
   const plural = pluralOf(kind);
   return manifest('apiextensions.k8s.io/v1/CustomResourceDefinition', undefined, `${plural}.${group}`, {
     spec: {
@@ -47,7 +49,7 @@ export function crdManifest(options: CrdOptions): Manifest {
         served: true,
         storage: index === 0,
         subresources: statusSubresource ? { status: {} } : undefined,
-        schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
+        schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true, properties } },
       })),
     },
   });

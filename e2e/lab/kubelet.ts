@@ -10,6 +10,8 @@ import { statusOf } from './pod-status';
 import { ago } from './wait';
 
 export const NODE = { name: 'worker-1', ip: '192.0.2.1', port: 10250 };
+/** The kubelet leaves a pod with this label alone, so that a benchmark can have thousands. */
+export const INERT = 'lab.example.com/inert';
 /** Set aside for documentation, so these addresses are only names. */
 const POD_NETWORKS = ['192.0.2', '198.51.100', '203.0.113'];
 const RESYNC_MS = 500;
@@ -83,7 +85,7 @@ export class Kubelet {
 
   private async follow(): Promise<void> {
     while (!this.stopped) {
-      await this.api.watch('v1/Pod', (type, object) => this.observe(type, object)).catch(() => {});
+      await this.api.watch('v1/Pod', `!${INERT}`, (type, object) => this.observe(type, object)).catch(() => {});
       await sleep(RESYNC_MS);
     }
   }

@@ -33,7 +33,8 @@ export function start([program, ...args], { env = {}, cwd = scratch(), input = '
       output[name] += chunk;
     });
   }
-  child.stdin.on('error', () => {}).end(input);
+  child.stdin.on('error', () => {});
+  if (input !== null) child.stdin.end(input);
   const exited = once(child, 'close').then(([code]) => ({ code, ...output }));
   const stop = (signal = 'SIGTERM') => {
     child.kill(signal);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { apiPath, type Kind, project } from '@/lib/snapshot/kinds';
 import { keyOf } from '@/lib/snapshot/objects';
-import { type KubeObject, record } from '@/lib/snapshot/schemas/common';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Collection } from '@/lib/snapshot/snapshot';
 import type { Query } from '@/lib/snapshot/wants';
 import { latest, MINUTE, SECOND, toIso } from '@/lib/text/time';
@@ -85,7 +85,8 @@ export class Sync {
     const current = await this.host.client.json(path, { accept: METADATA, patienceMs: 5 * SECOND }).catch((error) => {
       if (!(error instanceof ApiError)) throw error;
     });
-    if (!current || record(current.metadata).resourceVersion === metadata.resourceVersion) return false;
+    if (!current || (current.metadata as KubeObject['metadata']).resourceVersion === metadata.resourceVersion)
+      return false;
     // The event may be on its way.
     await sleep(SECOND);
     return this.lastChange === last;

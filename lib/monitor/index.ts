@@ -1,4 +1,3 @@
-import { writeSnapshot } from '@/lib/dump';
 import type { Diagnosis } from '@/lib/report/diagnose';
 import { isUnread, type Read } from '@/lib/snapshot/snapshot';
 import { InputError } from '@/lib/text/input-error';
@@ -21,8 +20,4 @@ export function readNothing({ scene }: Diagnosis): boolean {
   return cluster.source === 'live' && collections.every((collection) => isUnread(collection as Read<unknown>));
 }
 
-/** A dump holds the logs of every pod. Only those that a check read are passed on. */
-export function snapshotFileOf({ scene: { view } }: Diagnosis): Buffer {
-  const probes = Object.entries(view.snapshot.probes).filter(([key]) => view.wants.has(key));
-  return writeSnapshot({ ...view.snapshot, probes: Object.fromEntries(probes) });
-}
+export { snapshotFileOf } from './source';

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '@/lib/config/schema';
-import { writeSnapshot } from '@/lib/dump';
 import type { History } from '@/lib/history';
 import { asLoading, asStale, type Diagnosis } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
@@ -11,6 +10,7 @@ import type { RestartBackfill } from './prometheus';
 import { liveObjects, proxy } from './proxy';
 import { readingOf } from './reading';
 import { type Connection, Session } from './session';
+import { snapshotFileOf } from './source';
 import type { ClusterMonitor, Proxied } from './types';
 
 /** Time alone can change a verdict, so the cluster is judged this often even when nothing arrives. */
@@ -91,7 +91,7 @@ export class LiveMonitor implements ClusterMonitor {
   }
 
   snapshotFile(): Buffer {
-    return writeSnapshot(this.diagnosis.scene.view.snapshot);
+    return snapshotFileOf(this.diagnosis);
   }
 
   stop(): void {

@@ -1,6 +1,6 @@
 import { contextNames, resolveTarget, type Target } from '@/lib/cluster/kubeconfig';
 import { type Config, DEFAULT_CONFIG, type Settings } from '@/lib/config/schema';
-import { readDemo, readDump } from '@/lib/dump';
+import { readDemo, readDump, writeSnapshot } from '@/lib/dump';
 import { type Diagnosis, diagnose } from '@/lib/report/diagnose';
 import { present, unique } from '@/lib/text/collections';
 import { InputError } from '@/lib/text/input-error';
@@ -52,4 +52,10 @@ export function targetsOf(options: SourceOptions): Target[] {
   return chosenContexts(options)
     .map((context) => resolveTarget({ kubeconfig: options.kubeconfig, context }))
     .filter(present);
+}
+
+/** A dump holds the logs of every pod. Only those that a check read are passed on. */
+export function snapshotFileOf({ scene: { view } }: Diagnosis): Buffer {
+  const probes = Object.entries(view.snapshot.probes).filter(([key]) => view.wants.has(key));
+  return writeSnapshot({ ...view.snapshot, probes: Object.fromEntries(probes) });
 }

@@ -2,11 +2,9 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { ROOT } from './run.js';
 
-/**
- * Bundles the command line: loaded module by module, client-node alone takes longer than a small check.
- * @param {string} [outdir]
- */
-export async function bundleCommandLine(outdir = path.join(ROOT, 'dist/cli')) {
+/** Bundles the command line: loaded module by module, client-node alone takes longer than a small check. */
+export async function bundleCommandLine() {
+  const outdir = path.join(ROOT, 'dist/cli');
   const { build } = await import('esbuild');
   rmSync(outdir, { recursive: true, force: true });
   await build({

@@ -1,0 +1,88 @@
+import { availableParallelism, loadavg } from 'node:os';
+import { parseArgs } from 'node:util';
+import { chromium, type Page } from '@playwright/test';
+import { launchOptions } from '@/e2e/browser/chromium.js';
+import { type Lab, startLab } from '@/e2e/lab';
+import { cleanUp } from '@/e2e/product/run';
+import { runScript } from '@/e2e/scripts/script';
+import { atRest, changeToScreen, openDashboard, smoothness, soak } from './dashboard';
+import { benchDump } from './dump';
+import { medians, show, timeCheck, timeK9s, timeKubectl } from './measure';
+import { Population } from './population';
+
+const { values, positionals } = parseArgs({
+  options: {
+    runs: { type: 'string', default: '3' },
+    soak: { type: 'string', default: '20' },
+    dump: { type: 'string' },
+  },
+  allowPositionals: true,
+});
+const runs = Number(values.runs);
+
+const check = (lab: Lab) => medians(runs, () => timeCheck(['--kubeconfig', lab.kubeconfig]));
+
+async function bigCluster(lab: Lab, page: Page): Promise<void> {
+  const population = new Population(lab);
+  await population.growOperators(100, { kinds: 5, resources: 200 });
+  await population.growDeployments(1900);
+  await population.growPods(1900);
+  show('check, 2,000 pods', await check(lab));
+  await population.growPods(19_900);
+  show('check, 20,000 pods', await check(lab));
+  show('kubectl get pods -A', await medians(runs, () => timeKubectl(lab)));
+  show('k9s, to its first rows', await medians(runs, () => timeK9s(lab)));
+  const startAndStop = async () => {
+    const { start, server } = await openDashboard(lab, page);
+    await page.goto('about:blank');
+    await server.stop();
+    return start;
+  };
+  show('serve, starting', await medians(runs, startAndStop));
+
+  const dashboard = await openDashboard(lab, page);
+  show('serve, at rest with 1 viewer', await atRest(lab, dashboard, 1));
+  show('serve, change to screen', await changeToScreen(population, page));
+  for (const [minute, reading] of (await soak(population, dashboard, Number(values.soak))).entries())
+    show(`serve, soak minute ${minute + 1}`, reading);
+  show('serve, at rest with 50 viewers', await atRest(lab, dashboard, 50));
+}
+
+async function manyOperators(lab: Lab, page: Page): Promise<void> {
+  const population = new Population(lab);
+  for (const total of [30, 300]) {
+    await population.growOperators(total, { kinds: 1, resources: 10 });
+    show(`check, ${total} operators`, await check(lab));
+    const dashboard = await openDashboard(lab, page);
+    show(`serve, ${total} operators at rest`, await atRest(lab, dashboard, 1));
+    show(`overview, ${total} operators`, await smoothness(page));
+    await page.goto('about:blank');
+    await dashboard.server.stop();
+  }
+}
+
+async function inLab(measure: typeof bigCluster): Promise<void> {
+  const [lab, browser] = await Promise.all([startLab(), chromium.launch(launchOptions)]);
+  try {
+    await measure(lab, await browser.newPage({ viewport: { width: 1440, height: 940 } }));
+  } finally {
+    await browser.close();
+    await cleanUp();
+    await lab.stop();
+  }
+}
+
+const PARTS = {
+  cluster: () => inLab(bigCluster),
+  operators: () => inLab(manyOperators),
+  dump: () => benchDump(runs, values.dump).finally(cleanUp),
+};
+
+await runScript(async () => {
+  const unknown = positionals.find((part) => !(part in PARTS));
+  if (unknown) throw new Error(`There is no part "${unknown}". There are: ${Object.keys(PARTS).join(', ')}.`);
+  console.log(
+    `Node ${process.version}, ${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}. Medians of ${runs} runs.`,
+  );
+  for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[part]();
+});
