@@ -3,7 +3,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { SearchIcon } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { fetchJson } from '@/components/live/fetch';
 import { Link } from '@/components/ui/link';
 import { StatusMark, Tag } from '@/components/ui/status';
@@ -108,30 +108,26 @@ function Palette({ cluster, close }: { cluster?: string; close: () => void }) {
 export function Search({ cluster }: { cluster?: string }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [isOpen, setOpen] = useState(false);
-  useEffect(() => {
+  const open = useCallback(() => {
+    dialog.current?.showModal();
+    setOpen(true);
+  }, []);
+  // Before the page is painted, so that a key pressed straight after a navigation is not lost.
+  useLayoutEffect(() => {
     const onKeyDown = (event: globalThis.KeyboardEvent) => {
       const isTyping = (event.target as Element).matches('input, textarea');
       const hasModifier = event.ctrlKey || event.metaKey;
       if (hasModifier ? event.key !== 'k' : event.key !== '/' || isTyping) return;
       event.preventDefault();
-      setOpen(true);
+      open();
     };
     document.addEventListener('keydown', onKeyDown);
     return () => document.removeEventListener('keydown', onKeyDown);
-  }, []);
-  useEffect(() => {
-    if (isOpen) dialog.current?.showModal();
-  }, [isOpen]);
+  }, [open]);
 
   return (
     <>
-      <button
-        type="button"
-        className="control"
-        aria-label="Search"
-        aria-keyshortcuts="/ Control+K"
-        onClick={() => setOpen(true)}
-      >
+      <button type="button" className="control" aria-label="Search" aria-keyshortcuts="/ Control+K" onClick={open}>
         <SearchIcon />
         <span className="hidden pr-6 text-muted sm:inline">Search</span>
         <kbd className="hidden text-muted sm:inline">/</kbd>
@@ -140,7 +136,7 @@ export function Search({ cluster }: { cluster?: string }) {
         ref={dialog}
         aria-label="Search"
         closedby="any"
-        onClose={() => setOpen(false)}
+        onClose={({ currentTarget }) => setOpen(currentTarget.open)}
         className="panel mx-auto mt-[10vh] w-2xl max-w-[94vw] text-ink shadow-2xl backdrop:bg-[#0008]"
       >
         {isOpen && <Palette cluster={cluster} close={() => dialog.current?.close()} />}

@@ -104,6 +104,8 @@ test('the keyboard alone gets from the top of the page to a copied fix', async (
   await press('Escape', 'Tab');
   await expect(focused).toContainText('The Istio sidecar');
   await press('Enter', 'Tab');
+  const isAtFix = () => focused.evaluate((button) => button.parentElement?.textContent?.includes(' patch '));
+  for (let tabs = 0; tabs < 10 && !(await isAtFix()); tabs += 1) await press('Tab');
   await expect(focused).toHaveAccessibleName('Copy command');
   await press('Enter');
   await expect(focused).toContainText('(copied)');

@@ -1,3 +1,4 @@
+import { isUnread } from '@/lib/snapshot/snapshot';
 import { groupBy, present } from '@/lib/text/collections';
 import { formatTime, toIso } from '@/lib/text/time';
 import { type Certificate, parseBase64Certificates } from '@/lib/x509/certificate';
@@ -35,7 +36,10 @@ function tryBundle(trial: Trial): { fault: BackendFault; failsCalls: boolean } |
     const fault = isStale
       ? staleServed(trial, refused.server, refused.refusal, evidence)
       : badCertificate(trial, servedBy(refused.server), refused.refusal, evidence, refused.server);
-    return { fault, failsCalls: true };
+    // The Secret may hold a good one, and the cause would then be that it was never loaded.
+    const mayBeStale =
+      !stored && (!scene.inventory.workloads.readable || inspection.secrets.some(({ read }) => isUnread(read)));
+    return { fault: { ...fault, likely: fault.likely || mayBeStale }, failsCalls: true };
   }
   if (stored && storedRefusal) {
     const fault = badCertificate(trial, stored.chain, storedRefusal, evidence);

@@ -1,4 +1,6 @@
+import { isSidecar } from '@/lib/discovery/names';
 import { Kinds, resourceName } from '@/lib/snapshot/kinds';
+import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { isUnread, type Read, type Unread } from '@/lib/snapshot/snapshot';
 import { sum } from '@/lib/text/collections';
 import { count } from '@/lib/text/words';
@@ -54,6 +56,10 @@ export const reconcile: SignalChecks = {
     ].find(({ unread }) => unread && isRefused(unread));
     if (denied?.unread)
       return { status: 'unknown', summary: `${denied.what}: ${whyUnread(denied.unread, denied.permission)}` };
+    const runs = (pod: Pod) =>
+      pod.status.containerStatuses.some(({ name, state }) => state.running && !isSidecar(name));
+    const pods = operator.workloads.slice(0, 1).flatMap((controller) => scene.podsOf(controller));
+    if (pods.length > 0 && !pods.some(runs)) return { status: 'unknown', summary: 'Its controller is not running' };
     const parts = [
       listings.length > unreadKinds && count(total, 'resource'),
       logsWereRead ? 'nothing failing in the log' : 'logs not read',

@@ -82,7 +82,7 @@ export const notServing: BackendCheck = (scene, inspection) => {
 
   const owner = scene.inventory.workloads.ownerOf(first.pod) ?? first.pod;
   const common = {
-    likely: !isPartial && !reply && inspection.witnesses.length === 0,
+    likely: isPartial ? !scene.inventory.workloads.readable : !reply && inspection.witnesses.length === 0,
     since: latest([podStart(first.pod), service.metadata.creationTimestamp]),
     transient: true,
     evidence: [
