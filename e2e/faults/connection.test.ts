@@ -40,8 +40,8 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     expect(await patient.discharge()).toEqual([]);
   });
 
-  test('watches that go silent while new requests work', async ({ expect }) => {
-    const patient = await admit(lab);
+  test.for([2, 1])('watches over HTTP/%i that go silent while new requests work', async (version, { expect }) => {
+    const patient = await admit(lab, { speaksHttp2: version === 2 });
     const lease = () => lab.api.get(shop.lock.object).then(({ spec }) => spec.renewTime);
     const before = await lease();
     await until('a renewal', async () => (await lease()) !== before);

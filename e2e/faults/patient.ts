@@ -30,9 +30,9 @@ export function verdictsOf({ stale, loading, operators, findings, gaps }: Report
 /** The built dashboard behind a wire, and every report that it has shown since it first settled. */
 export async function admit(
   lab: Lab,
-  { kubeconfig = lab.kubeconfig, user = undefined, clockError = 0, grace = '0s' } = {},
+  { kubeconfig = lab.kubeconfig, user = undefined, clockError = 0, grace = '0s', speaksHttp2 = true } = {},
 ) {
-  const wire = await new Wire(lab).start();
+  const wire = await new Wire(lab).start({ speaksHttp2 });
   const config = JSON.parse(readFileSync(kubeconfig, 'utf8'));
   config.clusters[0].cluster.server = wire.server;
   config.users[0].user = user ?? config.users[0].user;

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import http2 from 'node:http2';
 import https from 'node:https';
 import tls from 'node:tls';
 import type { Lab } from '@/e2e/lab';
@@ -12,6 +13,11 @@ export function refuse(response: ServerResponse | undefined, code: number, messa
   return true;
 }
 
+const endToEnd = (headers: object) =>
+  Object.fromEntries(
+    Object.entries(headers).filter(([name]) => !/^(:|connection|keep-alive|transfer-encoding)/.test(name)),
+  );
+
 /** The network between opvitals and the lab's real API server, and what can go wrong on it. */
 export class Wire {
   interfere?: Interference;
@@ -20,16 +26,18 @@ export class Wire {
   private readonly sockets = new Set<tls.TLSSocket>();
   private readonly watches = new Map<ServerResponse, IncomingMessage>();
   private readonly agent: https.Agent;
-  private listener?: https.Server;
+  private listener?: http2.Http2SecureServer;
 
   constructor(private readonly lab: Lab) {
     this.agent = new https.Agent({ ca: lab.plane.ca.cert, keepAlive: true });
   }
 
-  async start(): Promise<this> {
+  async start({ speaksHttp2 = true } = {}): Promise<this> {
     const { cert, key } = await this.lab.plane.ca.issue({ ips: ['127.0.0.1'] });
-    this.listener = https
-      .createServer({ cert, key }, (request, response) => this.forward(request, response))
+    const createServer = speaksHttp2 ? http2.createSecureServer : https.createServer;
+    this.listener = createServer({ cert, key, allowHTTP1: true }, (request, response) =>
+      this.forward(request, response),
+    )
       .on('upgrade', (request, socket) => this.tunnel(request, socket))
       .on('secureConnection', (socket) => this.sockets.add(socket.on('close', () => this.sockets.delete(socket))));
     this.server = `https://127.0.0.1:${await listenOnLoopback(this.listener)}`;
@@ -61,16 +69,17 @@ export class Wire {
   private forward(request: IncomingMessage, response: ServerResponse): void {
     this.requests.push(request.url ?? '');
     if (this.interfere?.(request, response)) return;
-    const { headers, url = '' } = request;
+    const { url = '' } = request;
+    const headers = endToEnd(request.headers);
     const upstream = https.get(this.lab.api.server + url, { headers, agent: this.agent }, (reply) => {
-      response.writeHead(reply.statusCode ?? 502, reply.headers).flushHeaders();
+      response.writeHead(reply.statusCode ?? 502, endToEnd(reply.headers)).flushHeaders();
       reply.on('error', () => response.destroy()).pipe(response);
       if (url.includes('watch=true')) this.watches.set(response, reply);
     });
     upstream.on('error', () => response.destroy());
     response.on('close', () => {
       this.watches.delete(response);
-      if (!response.writableFinished) upstream.destroy();
+      if (!upstream.res?.complete) upstream.destroy();
     });
   }
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { finish } from '@/lib/text/collections';
 import { SIGNALS } from './finding';
 import { runChecks } from './run';
 import { Fixture } from './testing';
@@ -13,7 +14,7 @@ test('a check that throws makes its signal unknown, and the other checks still r
     ...Object.fromEntries(SIGNALS.map((signal) => [signal, healthy])),
     lease: { ...healthy, checks: [throwing, () => [{ code: 'lease/expired' }]] },
   };
-  const { baselines, crashes } = runChecks(scene, signals);
+  const { baselines, crashes } = finish(runChecks(scene, signals));
   expect([...baselines.values()]).toMatchObject([
     { lease: { status: 'unknown', summary: expect.stringContaining('boom') }, workload: { status: 'healthy' } },
   ]);

@@ -18,8 +18,8 @@ export interface Outcome {
   crashes: Map<Signal, string>;
 }
 
-/** Runs every check. What they find is left in `scene.drafts`. */
-export function runChecks(scene: Scene, signals = ALL_CHECKS): Outcome {
+/** Runs every check, and pauses after each. What they find is left in `scene.drafts`. */
+export function* runChecks(scene: Scene, signals = ALL_CHECKS): Generator<void, Outcome> {
   const crashes = new Map<Signal, string>();
   const guarded = <T>(signal: Signal, work: () => T): T | undefined => {
     try {
@@ -35,6 +35,7 @@ export function runChecks(scene: Scene, signals = ALL_CHECKS): Outcome {
       guarded(signal, () => {
         for (const draft of check(scene)) scene.record(draft);
       });
+      yield;
     }
   }
 

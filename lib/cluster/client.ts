@@ -1,4 +1,5 @@
 import http from 'node:http';
+import type { ClientHttp2Stream } from 'node:http2';
 import https from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,6 +11,7 @@ import { excerpt, messageOf } from '@/lib/text/words';
 import manifest from '@/package.json';
 import { Credentials } from './credentials';
 import type { Target } from './kubeconfig';
+import { Multiplexer } from './multiplexer';
 
 export class ApiError extends Error {
   constructor(
@@ -33,6 +35,7 @@ export interface RequestOptions {
   /** Gives up when nothing has arrived for this long. */
   patienceMs?: number;
   signal?: AbortSignal;
+  onHeaders?(headers: http.IncomingHttpHeaders): void;
 }
 
 const DEFAULT_PATIENCE_MS = 15 * SECOND;
@@ -61,10 +64,23 @@ export async function errorFrom(status: number, body: Readable): Promise<ApiErro
   }
 }
 
+type Response = Readable & Pick<http.IncomingMessage, 'statusCode' | 'headers'>;
+
+const silence = (patienceMs: number) => new Silence(`no answer within ${patienceMs / SECOND}s`);
+
+function responseOn(stream: ClientHttp2Stream, patienceMs: number): Promise<Response> {
+  stream.setTimeout(patienceMs, () => stream.destroy(silence(patienceMs)));
+  return new Promise((resolve, reject) => {
+    stream.once('response', (headers) => resolve(Object.assign(stream, { statusCode: headers[':status'], headers })));
+    stream.on('error', reject).once('close', () => reject(new Error('the connection was closed')));
+  });
+}
+
 /** The only way to the API server, and it can only GET. */
 export class ApiClient {
   requests = 0;
   private readonly credentials: Credentials;
+  private readonly multiplexer = new Multiplexer();
   private clockOffset = 0;
 
   constructor(readonly target: Target) {
@@ -94,8 +110,9 @@ export class ApiClient {
     for (let attempt = 0; ; attempt += 1) {
       const response = await this.send(path, options);
       const status = response.statusCode ?? 0;
-      const body =
-        response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
+      options.onHeaders?.(response.headers);
+      const isPacked = response.headers['content-encoding'] === 'gzip';
+      const body = isPacked ? pipeline(response, createGunzip({ chunkSize: 64 * 1024 }), () => {}) : response;
       if (status < 300) return body;
       const error = await errorFrom(status, body);
       if (status === 401) this.credentials.forget();
@@ -117,13 +134,17 @@ export class ApiClient {
 
   dropConnections(): void {
     this.credentials.dropConnections();
+    this.multiplexer.dropConnections();
   }
 
-  private async send(path: string, options: RequestOptions): Promise<http.IncomingMessage> {
+  private async send(path: string, options: RequestOptions): Promise<Response> {
     const { query, accept = 'application/json', patienceMs = DEFAULT_PATIENCE_MS, signal } = options;
     const url = this.url(path, query);
     const base = await this.requestOptions();
     const headers = { ...base.headers, Accept: accept, ...(query?.watch ? {} : { 'Accept-Encoding': 'gzip' }) };
+    const isShared = query?.watch && !this.target.cluster.proxyUrl;
+    const stream = isShared && (await this.multiplexer.request(url, { ...base, headers, signal }));
+    if (stream) return responseOn(stream, patienceMs);
     return new Promise((resolve, reject) => {
       let response: http.IncomingMessage | undefined;
       const request = (url.protocol === 'https:' ? https : http).get(
@@ -136,9 +157,7 @@ export class ApiClient {
           resolve(reply);
         },
       );
-      request.on('timeout', () =>
-        (response ?? request).destroy(new Silence(`no answer within ${patienceMs / SECOND}s`)),
-      );
+      request.on('timeout', () => (response ?? request).destroy(silence(patienceMs)));
       request.on('error', (error: NodeJS.ErrnoException) => {
         // The server may close an idle connection just as we reuse it.
         if (!response && request.reusedSocket && error.code === 'ECONNRESET') resolve(this.send(path, options));

@@ -1,5 +1,6 @@
 import http from 'node:http';
 import https from 'node:https';
+import { createSecureContext } from 'node:tls';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { MINUTE, SECOND } from '@/lib/text/time';
 import { excerpt, messageOf } from '@/lib/text/words';
@@ -22,7 +23,7 @@ export class Credentials {
     this.config = this.freshConfig();
     this.agent = new (target.cluster.server.startsWith('https:') ? https : http).Agent({
       keepAlive: true,
-      maxFreeSockets: 16,
+      maxFreeSockets: 32,
     });
   }
 
@@ -65,6 +66,8 @@ export class Credentials {
         `${plugin ? `the credential plugin "${plugin}" failed` : 'its credentials cannot be read'}: ${excerpt(messageOf(error), 400)}`,
       );
     }
-    return this.target.cluster.proxyUrl ? options : { ...options, agent: this.agent };
+    if (this.target.cluster.proxyUrl) return options;
+    // Made once, since each new connection would otherwise parse the CA again.
+    return { ...options, agent: this.agent, secureContext: createSecureContext(options) } as https.RequestOptions;
   }
 }

@@ -11,6 +11,9 @@ const PORT_PREFIX_BYTES = 2;
 /** The kubelet reports a failed dial on the error channel, which can come after the data channel has ended. */
 const LAST_WORDS_MS = 200;
 
+/** Keeps Node from completing a chain with roots of its own. */
+const NO_ROOTS = tls.createSecureContext({ ca: [] });
+
 interface Request {
   namespace: string;
   pod: string;
@@ -73,9 +76,8 @@ export async function handshake(
       socket.on('error', reject);
       socket.on('unexpected-response', (_, response) => errorFrom(response.statusCode ?? 0, response).then(reject));
       socket.on('open', () => {
-        // An empty `ca` keeps Node from completing the chain with roots of its own.
         const session = tls.connect(
-          { socket: tunnel, servername: request.host, rejectUnauthorized: false, ca: [] },
+          { socket: tunnel, servername: request.host, rejectUnauthorized: false, secureContext: NO_ROOTS },
           () => {
             resolve({ outcome: 'tls', chain: chainOf(session) });
             session.end();

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Cluster, User } from '@kubernetes/client-node/dist/config_types.js';
 import { load } from 'js-yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '@/lib/text/input-error';
 import { listOf, messageOf } from '@/lib/text/words';
 import { proxyFromEnvironment } from './proxy';

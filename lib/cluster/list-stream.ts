@@ -1,55 +1,72 @@
-const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = Buffer.from('"\\{}[]');
+import { StringDecoder } from 'node:string_decoder';
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const OPEN_BRACKET = 0x5b;
+const CLOSE_BRACKET = 0x5d;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
 
 /** A list is `{ "items": [ {` deep where an item starts. */
 const ITEM_DEPTH = 2;
 
+/** Where a scan stands between two chunks. */
+interface Position {
+  depth: number;
+  inTopArray: boolean;
+  inString: boolean;
+  /** 1 if the next byte is escaped. */
+  skip: number;
+}
+
+/** The offsets at which an item starts or ends. This loop sees every byte of a cluster, so it keeps to local variables. */
+function boundariesIn(chunk: Buffer, position: Position): number[] {
+  const boundaries: number[] = [];
+  const { length } = chunk;
+  let { depth, inString, skip: at } = position;
+  while (at < length) {
+    const byte = chunk[at++];
+    if (inString) {
+      if (byte === QUOTE) inString = false;
+      else if (byte === BACKSLASH) at += 1;
+    } else if (byte === QUOTE) inString = true;
+    else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
+      if (depth === ITEM_DEPTH - 1) position.inTopArray = byte === OPEN_BRACKET;
+      if (depth++ === ITEM_DEPTH && position.inTopArray) boundaries.push(at - 1);
+    } else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && --depth === ITEM_DEPTH && position.inTopArray) {
+      boundaries.push(at);
+    }
+  }
+  Object.assign(position, { depth, inString, skip: at - length });
+  return boundaries;
+}
+
 /**
  * Parses a Kubernetes list item by item as its bytes arrive, so that memory and stalls follow the largest item and not
- * the page. Returns the rest of the document, in which `items` is left full of zeros.
+ * the page. Returns the rest of the document, or nothing if `onItem` has said that it wants no more.
  */
 export async function readList(
   body: AsyncIterable<Buffer>,
-  onItem: (item: Record<string, unknown>) => void,
-): Promise<{ metadata?: { resourceVersion?: string; continue?: string } }> {
-  const envelope: Buffer[] = [];
-  let item: Buffer[] | undefined;
-  let depth = 0;
-  let inTopArray = false;
-  let inString = false;
-  let escaped = false;
-
-  const scan = (chunk: Buffer) => {
+  onItem: (item: Record<string, unknown>) => 'enough' | undefined,
+): Promise<{ metadata?: { resourceVersion?: string; continue?: string } } | undefined> {
+  const position: Position = { depth: 0, inTopArray: false, inString: false, skip: 0 };
+  const decoder = new StringDecoder();
+  let envelope = '';
+  let item: string | undefined;
+  for await (const chunk of body) {
     let start = 0;
-    for (let at = 0; at < chunk.length; at += 1) {
-      const byte = chunk[at];
-      if (inString) {
-        if (escaped) escaped = false;
-        else if (byte === BACKSLASH) escaped = true;
-        else if (byte === QUOTE) inString = false;
-      } else if (byte === QUOTE) inString = true;
-      else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
-        if (depth === ITEM_DEPTH - 1) inTopArray = byte === OPEN_BRACKET;
-        if (depth === ITEM_DEPTH && inTopArray) {
-          envelope.push(Buffer.concat([chunk.subarray(start, at), Buffer.from('0')]));
-          item = [];
-          start = at;
-        }
-        depth += 1;
-      } else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET) {
-        depth -= 1;
-        if (depth === ITEM_DEPTH && item) {
-          const last = chunk.subarray(start, at + 1);
-          onItem(JSON.parse((item.length > 0 ? Buffer.concat([...item, last]) : last).toString('utf8')));
-          item = undefined;
-          start = at + 1;
-        }
-      }
+    for (const boundary of boundariesIn(chunk, position)) {
+      const text = decoder.end(chunk.subarray(start, boundary));
+      start = boundary;
+      if (item === undefined) envelope += `${text}0`;
+      else if (onItem(JSON.parse(item + text))) return undefined;
+      item = item === undefined ? '' : undefined;
     }
-    (item ?? envelope).push(chunk.subarray(start));
-  };
-
-  for await (const chunk of body) scan(chunk);
-  return JSON.parse(Buffer.concat(envelope).toString('utf8'));
+    const rest = decoder.write(chunk.subarray(start));
+    if (item === undefined) envelope += rest;
+    else item += rest;
+  }
+  return JSON.parse(envelope);
 }
 
 /** The lines of a stream, without their line breaks. */

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { digestLog, type LogDigest } from '@/lib/logs/digest';
 import { PROBE_PATH } from '@/lib/logs/meanings';
 import { maskText } from '@/lib/redact/text';
@@ -76,7 +77,12 @@ const FAILURE_COUNTER =
 async function sampleCounters(client: ApiClient, options: RequestOptions): Promise<CounterSample> {
   const failures = new Map<string, number>();
   let instance = '';
-  for await (const line of readLines(await client.open('/metrics', { ...options, accept: 'text/plain' }))) {
+  const onHeaders = (headers: IncomingHttpHeaders) => {
+    instance = String(headers['process-start-time-unix'] ?? '');
+  };
+  for await (const line of readLines(await client.open('/metrics', { ...options, accept: 'text/plain', onHeaders }))) {
+    // Metrics come in order of name, and with many CRDs tens of megabytes follow ours.
+    if (instance && line.startsWith('# HELP ') && line > '# HELP apiserver_admission_x') break;
     const [, name, value] = FAILURE_COUNTER.exec(line) ?? [];
     if (name) failures.set(name, (failures.get(name) ?? 0) + Number(value));
     if (line.startsWith('process_start_time_seconds ')) instance = line.split(' ')[1] ?? '';

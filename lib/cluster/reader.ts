@@ -35,7 +35,8 @@ export class ClusterReader {
   private startWatches = () => {};
   private heartbeat?: NodeJS.Timeout;
   private beatDueAt = Number.POSITIVE_INFINITY;
-  private lost?: string;
+  private followingSince?: string;
+  private trouble?: string;
   private stopped = false;
 
   constructor(private readonly options: ReaderOptions) {
@@ -47,9 +48,17 @@ export class ClusterReader {
     this.probes = new ProbeScheduler(client, onChange);
   }
 
+  /** Why the cluster is out of sight, if it is. */
+  get lost(): string | undefined {
+    this.noticeSleep();
+    return this.trouble;
+  }
+
   /** How many wants have no answer yet. */
   get pending(): number {
-    return this.probes.pending + [...this.syncs.values()].filter(({ sync }) => sync.pending).length;
+    let pending = this.probes.pending;
+    for (const { sync } of this.syncs.values()) if (sync.pending) pending += 1;
+    return pending;
   }
 
   want(wants: Want[]): void {
@@ -68,12 +77,12 @@ export class ClusterReader {
   }
 
   snapshot(): Snapshot {
-    this.noticeSleep();
     const { client, cluster, namespaces } = this.options;
-    const collections = [...this.syncs.values()].map(({ sync }) => sync.collection());
+    const asOf = toIso(client.now());
+    const collections = [...this.syncs.values()].map(({ sync }) => sync.collection(this.followingSince ?? asOf));
     return {
       cluster,
-      asOf: toIso(client.now()),
+      asOf,
       lost: this.lost,
       namespaces,
       collections,
@@ -84,8 +93,8 @@ export class ClusterReader {
 
   /** Goes on from the first answers: watches, polls, and a heartbeat. */
   follow(): void {
-    if (this.heartbeat) return;
-    this.host.followingSince = toIso(this.options.client.now());
+    if (this.heartbeat || this.stopped) return;
+    this.followingSince = toIso(this.options.client.now());
     this.startWatches();
     this.probes.startPolling(() => this.lost !== undefined);
     this.scheduleHeartbeat();
@@ -115,7 +124,7 @@ export class ClusterReader {
   private noticeSleep(): void {
     if (Date.now() - this.beatDueAt < ASLEEP_AFTER_MS) return;
     this.beatDueAt = Date.now();
-    this.lost = 'this machine was asleep';
+    this.trouble = 'this machine was asleep';
   }
 
   private scheduleHeartbeat(): void {
@@ -148,10 +157,10 @@ export class ClusterReader {
         client.dropConnections();
         for (const { sync } of this.syncs.values()) sync.restart();
         this.probes.invalidate();
-        this.lost = undefined;
+        this.trouble = undefined;
       } else await this.confirmWatches(isConfirmed, quietMs);
     } catch (error) {
-      this.lost = unreadFrom(error).detail;
+      this.trouble = unreadFrom(error).detail;
       client.dropConnections();
     }
     onChange();

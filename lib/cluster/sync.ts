@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { apiPath, type Kind, project } from '@/lib/snapshot/kinds';
+import { isRoutineRenewal } from '@/lib/snapshot/lock-record';
 import { keyOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Collection } from '@/lib/snapshot/snapshot';
 import type { Query } from '@/lib/snapshot/wants';
-import { latest, MINUTE, SECOND, toIso } from '@/lib/text/time';
+import { MINUTE, SECOND, toIso } from '@/lib/text/time';
 import { type ApiClient, ApiError, Silence, unreadFrom } from './client';
 import { readLines, readList } from './list-stream';
 
@@ -14,8 +15,6 @@ export interface SyncHost {
   limit<T>(work: () => Promise<T>): Promise<T>;
   /** Resolves once watches are wanted. A one-shot run may never want them. */
   following: Promise<void>;
-  /** When that was, by the cluster's clock. */
-  followingSince?: string;
   onObject(kind: Kind, before: KubeObject | undefined, after: KubeObject): void;
   onChange(): void;
 }
@@ -38,6 +37,7 @@ export class Sync {
     detail: 'still loading',
   };
   private version?: string;
+  private hasListed = false;
   private sendsBookmarks = false;
   private lastChange?: { key: string; at: number };
   private running = new AbortController();
@@ -53,12 +53,13 @@ export class Sync {
     return this.outcome.state;
   }
 
-  collection(): Collection {
+  /** `followingSince` is when watches were started, or now if they were not. */
+  collection(followingSince = ''): Collection {
     const { kind, namespace, name, selector } = this.query;
     this.items ??= [...this.objects.values()];
     // Time that passed between a list and its watch is no proof that nothing changed in it.
-    const { followingSince = toIso(this.host.client.now()) } = this.host;
-    const watchedSince = this.outcome.watchedSince && latest([this.outcome.watchedSince, followingSince]);
+    const listedAt = this.outcome.watchedSince;
+    const watchedSince = listedAt && (listedAt > followingSince ? listedAt : followingSince);
     return { kind: kind.id, namespace, name, selector, items: this.items, ...this.outcome, watchedSince };
   }
 
@@ -158,19 +159,24 @@ export class Sync {
     const { kind, namespace } = this.query;
     const objects = new Map<string, KubeObject>();
     const accept = kind.metadataOnly ? `${METADATA}List` : undefined;
-    let page: Awaited<ReturnType<typeof readList>> = {};
+    const keep = (raw: Record<string, unknown>) => {
+      if (objects.size >= (kind.cap ?? Number.POSITIVE_INFINITY)) return 'enough';
+      const object = project(kind, raw);
+      if (object) objects.set(keyOf(object), object);
+      return undefined;
+    };
+    // The first answer may come from the API server's cache, which costs it half. A later one must not go back in time.
+    const resourceVersion = this.hasListed ? undefined : '0';
+    let page: Awaited<ReturnType<typeof readList>>;
     do {
-      const query = { ...this.selectors(), limit: PAGE_SIZE, continue: page.metadata?.continue };
-      page = await readList(await this.host.client.open(apiPath(kind, namespace), { query, accept, signal }), (raw) => {
-        const object = project(kind, raw);
-        if (object) objects.set(keyOf(object), object);
-      });
-    } while (page.metadata?.continue && objects.size < (kind.cap ?? Number.POSITIVE_INFINITY));
+      const token = page?.metadata?.continue;
+      const query = { ...this.selectors(), limit: PAGE_SIZE, ...(token ? { continue: token } : { resourceVersion }) };
+      page = await readList(await this.host.client.open(apiPath(kind, namespace), { query, accept, signal }), keep);
+    } while (page?.metadata?.continue);
+    this.hasListed = true;
     this.replace(objects);
-    this.version = page.metadata?.resourceVersion ?? '0';
-    this.settle(
-      page.metadata?.continue ? this.capped() : { state: 'found', watchedSince: toIso(this.host.client.now()) },
-    );
+    this.version = page?.metadata?.resourceVersion ?? '0';
+    this.settle(page ? { state: 'found', watchedSince: toIso(this.host.client.now()) } : this.capped());
   }
 
   private capped(): Sync['outcome'] {
@@ -236,6 +242,6 @@ export class Sync {
       this.host.onObject(kind, before, object);
     }
     this.items = undefined;
-    this.host.onChange();
+    if (!object || !isRoutineRenewal(before, object)) this.host.onChange();
   }
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { productSchema } from '@/lib/knowledge/product';
 
 const operatorId = z.string().regex(/^[^/\s]+\/[^/\s]+$/, 'must be "<namespace>/<name>"');

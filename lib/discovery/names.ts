@@ -51,9 +51,9 @@ export function programOf(workload: Workload): string {
   return repositoryOf(workload).replace(/^.*\//, '');
 }
 
-export function soundsLikeController(workload: Workload): boolean {
-  return /operator|controller|(^|-)manager$/.test(`${programOf(workload)} ${workload.metadata.name}`);
-}
+export const soundsLikeController = memoizeWeakly((workload: Workload): boolean =>
+  /operator|controller|(^|-)manager$/.test(`${programOf(workload)} ${workload.metadata.name}`),
+);
 
 export function soundsLikeHelper({ metadata }: Workload): boolean {
   return /webhook|admission$|injector|cert-controller|(api|metrics|package)-?server|-(server|ui|dashboard|agent)$/.test(

@@ -88,12 +88,12 @@ export function readSetting(view: View, workload: Workload, name: string): Setti
 }
 
 /** Whether flags or variables turn leader election on or off. Undefined where they do not say. */
-export function electsByFlag(workload: Workload): boolean | undefined {
+export const electsByFlag = memoizeWeakly((workload: Workload): boolean | undefined => {
   const flag = settingsOf(workload).find(({ name }) =>
     /^(--)?(\w+_)?(enable.)?leader.?elect(ion)?(.enabled?)?$/i.test(name),
   );
   return flag?.value === undefined ? undefined : !/^(false|0|)$/i.test(flag.value);
-}
+});
 
 export function electionNamespace(workload: Workload): string | undefined {
   return settingsOf(workload).find(({ name }) => /(leader|election|lease).*namespace/i.test(name))?.value || undefined;

@@ -1,5 +1,6 @@
 import { accountOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
+import { memoizeWeakly } from '@/lib/text/collections';
 import { repositoryOf, soundsLikeController } from './names';
 import type { Rbac } from './rbac';
 import { mayWrite } from './rights';
@@ -19,7 +20,7 @@ export function campaigns(workload: Workload, rbac: Rbac): boolean {
 }
 
 /** The last resort, where CRDs or RBAC cannot be read. */
-export function declaresItselfOperator(workload: Workload): boolean {
+export const declaresItselfOperator = memoizeWeakly((workload: Workload): boolean => {
   const { name, labels, ownerReferences } = workload.metadata;
   if (/(^|-)(operator|controller-manager)$/.test(name) || 'olm.owner' in labels || electsByFlag(workload)) return true;
   // What a custom resource owns is an operand, and what has no account of its own can reconcile nothing.
@@ -29,7 +30,7 @@ export function declaresItselfOperator(workload: Workload): boolean {
     [name, repositoryOf(workload)].some((text) => /(^|[-/])controller$/.test(text)) ||
     settingsOf(workload).some((setting) => /^(OPERATOR_NAME(SPACE)?|WATCH(ED)?_NAMESPACES?)$/.test(setting.name))
   );
-}
+});
 
 /** Whether it would be a part of an operator, if it turned out to be kin to one. */
 export function looksLikeHelper(workload: Workload, rbac: Rbac): boolean {

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { customKind, KNOWN_KINDS } from '@/lib/snapshot/kinds';
-import { type KubeObject, texts } from '@/lib/snapshot/schemas/common';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import { texts } from '@/lib/snapshot/schemas/fields';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import { InputError } from '@/lib/text/input-error';
 import { excerpt } from '@/lib/text/words';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { LogDigest } from '@/lib/logs/digest';
 import type { Observations, ProbeResults } from '@/lib/snapshot/snapshot';
 

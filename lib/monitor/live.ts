@@ -4,6 +4,7 @@ import type { History } from '@/lib/history';
 import { asLoading, asStale, type Diagnosis } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
 import type { Span, Timeline } from '@/lib/report/timeline';
+import { memoizeWeakly } from '@/lib/text/collections';
 import { MINUTE, SECOND } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
 import type { RestartBackfill } from './prometheus';
@@ -18,11 +19,19 @@ const TICK_MS = 2 * SECOND;
 const SHORTEST_REST_MS = 150;
 /** A new fault waits this long for the logs and probes that it asked for, so that it appears with its real cause. */
 const HOLD_MS = 1500;
+/** Enough for a small cluster to be shown whole. A large one is shown as loading. */
+const FIRST_HOLD_MS = 300;
 const HOLD_AFTER_OUTAGE_MS = 10 * SECOND;
 
-function verdictsOf({ findings, operators, stale, loading }: Report): string {
+const verdictsOf = memoizeWeakly(({ findings, operators, stale, loading }: Report): string => {
   const statuses = operators.map(({ id, signals }) => [id, Object.values(signals).map(({ status }) => status)]);
   return JSON.stringify([stale, loading, statuses, findings.map(({ id, severity }) => [id, severity])]);
+});
+
+/** The verdicts, and the figures beside them. */
+function cardsOf(report: Report): string {
+  const figures = report.operators.map(({ version, restarts, resources }) => [version, restarts, resources]);
+  return verdictsOf(report) + JSON.stringify(figures);
 }
 
 /** Keeps one current diagnosis of a live cluster, however many are looking. */
@@ -54,7 +63,6 @@ export class LiveMonitor implements ClusterMonitor {
     this.session.on('change', () => {
       this.hasChanged = true;
     });
-    this.session.reader.follow();
     this.ready = this.start();
   }
 
@@ -102,6 +110,7 @@ export class LiveMonitor implements ClusterMonitor {
   private async start(): Promise<void> {
     await this.session.answered(AbortSignal.timeout(HOLD_AFTER_OUTAGE_MS));
     await this.refresh();
+    this.session.reader.follow();
     void this.keepCurrent();
   }
 
@@ -123,20 +132,21 @@ export class LiveMonitor implements ClusterMonitor {
   /** Judges the cluster and shows the result. Returns what one judgement cost, in milliseconds. */
   private async refresh(): Promise<number> {
     const { session } = this;
-    const hold = AbortSignal.timeout(this.current?.report.stale ? HOLD_AFTER_OUTAGE_MS : HOLD_MS);
+    const patience = this.current?.report.stale ? HOLD_AFTER_OUTAGE_MS : HOLD_MS;
+    const hold = AbortSignal.timeout(this.current ? patience : FIRST_HOLD_MS);
     this.hasChanged = false;
     const started = performance.now();
-    let next = session.judge();
+    let next = await session.judge();
     const cost = performance.now() - started;
     const isNews = () => !this.current || verdictsOf(next.report) !== verdictsOf(this.current.report);
-    while (session.reader.pending > 0 && !hold.aborted && !next.report.stale && isNews()) {
+    while (!session.isWhole && !hold.aborted && !next.report.stale && isNews()) {
       await session.answered(hold);
-      next = session.judge();
+      next = await session.judge();
     }
-    this.hasLoaded ||= session.reader.pending === 0;
+    this.hasLoaded ||= session.isWhole;
     // Silence looks like an expired lease, and an outage like a failed read: make sure that it is neither.
     if (this.current && !next.report.stale && isNews()) await session.reader.checkConnection();
-    const { lost } = session.reader.snapshot();
+    const { lost } = session.reader;
     if (lost && this.current) this.loseSight(lost);
     else this.show(this.hasLoaded ? next : { ...next, report: asLoading(next.report) });
     return cost;
@@ -148,7 +158,7 @@ export class LiveMonitor implements ClusterMonitor {
 
   private show(next: Diagnosis): void {
     if (this.lifetime.signal.aborted) return;
-    const isNews = !this.current || verdictsOf(next.report) !== verdictsOf(this.current.report);
+    const isNews = !this.current || cardsOf(next.report) !== cardsOf(this.current.report);
     this.current = next;
     if (!isNews && Date.now() - this.announcedAt < TICK_MS) return;
     this.announcedAt = Date.now();

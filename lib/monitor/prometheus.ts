@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { maskText } from '@/lib/redact/text';
 import type { Diagnosis } from '@/lib/report/diagnose';
 import type { RestartEvent, Span, Timeline } from '@/lib/report/timeline';

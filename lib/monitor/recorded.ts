@@ -1,4 +1,4 @@
-import { writeSnapshot } from '@/lib/dump';
+import { writeSnapshot } from '@/lib/dump/snapshot-file';
 import type { Diagnosis } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
 import { statusOf, worstOf } from '@/lib/report/status';

@@ -1,10 +1,11 @@
 import { EventEmitter, once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { ApiClient } from '@/lib/cluster/client';
 import { identify } from '@/lib/cluster/identity';
 import type { Target } from '@/lib/cluster/kubeconfig';
 import { ClusterReader } from '@/lib/cluster/reader';
 import type { Settings } from '@/lib/config/schema';
-import { type Diagnosis, diagnose } from '@/lib/report/diagnose';
+import { type Diagnosis, diagnoseInSteps } from '@/lib/report/diagnose';
 import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import type { ClusterInfo } from '@/lib/snapshot/snapshot';
 import { toMs } from '@/lib/text/time';
@@ -26,6 +27,8 @@ const FIRST_RING: Kind[] = [
   Kinds.Namespace,
   Kinds.Event,
 ];
+
+const LONGEST_HOLD_MS = 10;
 
 /** For `--now`: time starts at the given moment and runs on, so that a lock can still be seen to change. */
 class ShiftedClient extends ApiClient {
@@ -57,9 +60,23 @@ export async function connect(target: Target, { now, clusterName }: SourceOption
   }
 }
 
+/** Lets the event loop turn whenever it has been held for a while. */
+async function finishGently<T>(steps: Generator<void, T>): Promise<T> {
+  for (let restedAt = 0; ; ) {
+    if (performance.now() - restedAt > LONGEST_HOLD_MS) {
+      await setImmediate();
+      restedAt = performance.now();
+    }
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
 /** Judges what has been read of a live cluster, and goes on to read whatever that judgement asked for. */
 export class Session extends EventEmitter<{ change: [] }> {
   readonly reader: ClusterReader;
+  /** Whether the last judgement had an answer to everything that it asked. */
+  isWhole = false;
   private readonly observer: Observer;
 
   constructor(
@@ -79,13 +96,14 @@ export class Session extends EventEmitter<{ change: [] }> {
     this.reader.want(FIRST_RING.map((kind) => ({ type: 'objects', kind })));
   }
 
-  judge(): Diagnosis {
-    const diagnosis = diagnose(
-      { ...this.reader.snapshot(), observations: this.observer.observations() },
-      this.settings,
-    );
-    this.observer.time(diagnosis.causes.untimed);
-    this.reader.want([...diagnosis.scene.view.wants.values()]);
+  async judge(): Promise<Diagnosis> {
+    const { reader, observer } = this;
+    const wasAnswered = reader.pending === 0;
+    const steps = diagnoseInSteps({ ...reader.snapshot(), observations: observer.observations() }, this.settings);
+    const diagnosis = await finishGently(steps);
+    observer.time(diagnosis.causes.untimed);
+    reader.want([...diagnosis.scene.view.wants.values()]);
+    this.isWhole = wasAnswered && reader.pending === 0;
     return diagnosis;
   }
 

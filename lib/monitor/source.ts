@@ -1,6 +1,6 @@
 import { contextNames, resolveTarget, type Target } from '@/lib/cluster/kubeconfig';
 import { type Config, DEFAULT_CONFIG, type Settings } from '@/lib/config/schema';
-import { readDemo, readDump, writeSnapshot } from '@/lib/dump';
+import { writeSnapshot } from '@/lib/dump/snapshot-file';
 import { type Diagnosis, diagnose } from '@/lib/report/diagnose';
 import { present, unique } from '@/lib/text/collections';
 import { InputError } from '@/lib/text/input-error';
@@ -30,6 +30,8 @@ export function settingsFrom({ graceMs = DEFAULT_GRACE_MS, config = DEFAULT_CONF
 
 export async function diagnoseRecording(options: SourceOptions): Promise<Diagnosis> {
   const { from, now, onProgress, namespaces } = options;
+  // Loaded only here, so that reading a live cluster does not pay for archives and the demo.
+  const { readDemo, readDump } = await import('@/lib/dump');
   const snapshot = from === undefined ? readDemo() : await readDump(from, { now, onProgress });
   const time = now && { asOf: now, capturedUntil: undefined };
   return diagnose({ ...snapshot, ...time, namespaces: namespaces ?? snapshot.namespaces }, settingsFrom(options));

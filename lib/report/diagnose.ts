@@ -5,6 +5,7 @@ import type { Settings } from '@/lib/config/schema';
 import { discover } from '@/lib/discovery/inventory';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import { View } from '@/lib/snapshot/view';
+import { finish } from '@/lib/text/collections';
 import { findingsOf } from './findings';
 import { gapsOf } from './gaps';
 import { operatorReport } from './operators';
@@ -20,9 +21,16 @@ export interface Diagnosis {
 
 /** The whole engine. It is pure: the same snapshot and settings always give the same report. */
 export function diagnose(snapshot: Snapshot, settings: Settings): Diagnosis {
+  return finish(diagnoseInSteps(snapshot, settings));
+}
+
+/** The same, with pauses in which a server can answer its viewers. */
+export function* diagnoseInSteps(snapshot: Snapshot, settings: Settings): Generator<void, Diagnosis> {
   const view = new View(snapshot);
   const scene = new Scene(view, discover(view, settings.config), settings);
-  const { baselines, crashes } = runChecks(scene);
+  yield;
+  const { baselines, crashes } = yield* runChecks(scene);
+  yield;
   const causes = findCauses(scene);
   const findings = findingsOf(scene, causes.faults);
   const operators = [...baselines].map(([operator, own]) => operatorReport(scene, causes, operator, own));

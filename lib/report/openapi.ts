@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import manifest from '@/package.json';
 import { clusterListSchema, reportSchema } from './schema';
 import { timelineSchema } from './timeline';

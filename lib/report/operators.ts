@@ -2,7 +2,7 @@ import type { Causes } from '@/lib/causes';
 import { type Fault, rankOf } from '@/lib/causes/fault';
 import { type Baseline, SIGNALS, type Signal } from '@/lib/checks/finding';
 import { resourcesOf } from '@/lib/checks/reconcile/resources';
-import { judgeResources } from '@/lib/checks/reconcile/states';
+import { troubledResources } from '@/lib/checks/reconcile/states';
 import { listPods, type Scene } from '@/lib/checks/scene';
 import type { Caller } from '@/lib/discovery/backends';
 import type { Operator } from '@/lib/discovery/inventory';
@@ -35,12 +35,12 @@ function restartsOf(scene: Scene, { workloads }: Operator): number | undefined {
 
 function resourceCounts(scene: Scene, operator: Operator): OperatorReport['resources'] {
   const listings = scene.shared(resourcesOf, operator);
-  const judged = listings.flatMap((listing) => scene.shared(judgeResources, listing));
-  if (judged.length === 0 && listings.every(({ unread }) => unread)) return undefined;
-  const failing = judged.filter(
-    ({ state, since }) => state !== 'ok' && state !== 'paused' && (!since || scene.hasSettled(since)),
-  );
-  return { failing: failing.length, total: judged.length, complete: listings.every(({ unread }) => !unread) };
+  const total = sum(listings.map(({ items }) => items.length));
+  if (total === 0 && listings.every(({ unread }) => unread)) return undefined;
+  const failing = listings
+    .flatMap((listing) => scene.shared(troubledResources, listing))
+    .filter(({ state, since }) => state !== 'paused' && (!since || scene.hasSettled(since)));
+  return { failing: failing.length, total, complete: listings.every(({ unread }) => !unread) };
 }
 
 export function operatorReport(

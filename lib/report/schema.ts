@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // The public contract. Fields may be added; none is ever renamed or removed.
 

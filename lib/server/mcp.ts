@@ -1,6 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Fleet } from '@/lib/monitor/types';
 import type { Finding, Report } from '@/lib/report/schema';
 import { type CauseTree, causeTrees, membersOf } from '@/lib/report/tree';

@@ -1,3 +1,4 @@
+import { memoizeWeakly } from '@/lib/text/collections';
 import { headerOnly, type KubeObject } from './schemas/common';
 import { type CustomResource, customResource } from './schemas/custom';
 import * as extensions from './schemas/extensions';
@@ -157,7 +158,7 @@ export function customKind(group: string, kind: string, options: Options = {}): 
 }
 
 /** Read in the stored version, which needs no conversion webhook. */
-export function kindOfCrd({ spec }: extensions.Crd): Kind<CustomResource> {
+export const kindOfCrd = memoizeWeakly(({ spec }: extensions.Crd): Kind<CustomResource> => {
   const served = spec.versions.filter((version) => version.served !== false);
   const version = (served.find(({ storage }) => storage) ?? served[0])?.name ?? spec.version ?? 'v1';
   return customKind(spec.group, spec.names.kind, {
@@ -165,12 +166,12 @@ export function kindOfCrd({ spec }: extensions.Crd): Kind<CustomResource> {
     plural: spec.names.plural,
     namespaced: spec.scope !== 'Cluster',
   });
-}
+});
 
 /** Undefined for an object that has no name, or that this kind leaves out. */
 export function project<T extends KubeObject>(kind: Kind<T>, raw: Record<string, unknown>): T | undefined {
   // Items of built-in lists carry no kind of their own.
-  const object = kind.schema.parse({ ...raw, kind: kind.kind });
+  const object = kind.schema.parse(raw.kind === kind.kind ? raw : { ...raw, kind: kind.kind });
   return object.metadata.name && !kind.skip?.(object) ? object : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { isRecord } from '@/lib/text/collections';
+import { SECOND, toMs } from '@/lib/text/time';
 import type { KubeObject } from './schemas/common';
 import { type Lease, lease } from './schemas/workloads';
 
@@ -14,9 +15,17 @@ export function lockRecordOf(object: KubeObject): LockRecord | undefined {
   try {
     const record: unknown = JSON.parse(annotation);
     return isRecord(record)
-      ? lease.shape.spec.parse({ ...record, leaseTransitions: record.leaderTransitions })
+      ? lease.parse({ spec: { ...record, leaseTransitions: record.leaderTransitions } }).spec
       : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** The same holder has renewed in time. That happens many times a second in a cluster, and is no news. */
+export function isRoutineRenewal(before: KubeObject | undefined, after: KubeObject): boolean {
+  const [old, current] = [before && lockRecordOf(before), lockRecordOf(after)];
+  if (!old || !current || old.holderIdentity !== current.holderIdentity) return false;
+  const pause = toMs(current.renewTime) - toMs(old.renewTime);
+  return pause > 0 && pause < (old.leaseDurationSeconds ?? 0) * SECOND;
 }

@@ -18,8 +18,8 @@ export function namespaceOf(object: KubeObject): string {
 
 /** `Deployment/ns/name`: the same for an object and a reference to it. */
 export function keyOf(target: KubeObject | Ref): string {
-  const { kind, namespace, name } = 'metadata' in target ? refOf(target) : target;
-  return namespace ? `${kind}/${namespace}/${name}` : `${kind}/${name}`;
+  const { namespace, name } = 'metadata' in target ? target.metadata : target;
+  return namespace ? `${target.kind}/${namespace}/${name}` : `${target.kind}/${name}`;
 }
 
 /** `Deployment ns/name`, for a sentence. */

@@ -28,6 +28,8 @@ const bySubject = memoizeWeakly((events: KubeEvent[]) =>
   ),
 );
 
+const homes = memoizeWeakly((ofKind: Collection[]) => groupBy(ofKind, ({ namespace }) => namespace || undefined));
+
 function isComplete({ state }: Collection): boolean {
   return state === 'found' || state === 'absent';
 }
@@ -122,19 +124,20 @@ export class View {
   private answer(query: Query, selector?: Selector): Listing<KubeObject> {
     const { kind, namespace, name } = query;
     const ofKind = this.collections.get(kind.id) ?? [];
+    const near = (home: string | undefined) => homes(ofKind).get(home) ?? [];
+    const candidates = namespace ? [...near(undefined), ...near(namespace)] : near(undefined);
     const covering = sortBy(
-      ofKind.filter(
+      candidates.filter(
         (collection) =>
-          (!collection.namespace || collection.namespace === namespace) &&
           (!collection.name || collection.name === name) &&
           (!collection.selector || collection.selector === query.selector),
       ),
       (collection) => [collection.namespace, collection.name, collection.selector].filter(Boolean).length,
     );
     const narrow = ({ items }: Collection) => {
-      const near = (name ? byName(items).get(name) : namespace ? byNamespace(items).get(namespace) : items) ?? [];
-      if (!name && !selector) return near;
-      return near.filter(
+      const found = (name ? byName(items).get(name) : namespace ? byNamespace(items).get(namespace) : items) ?? [];
+      if (!name && !selector) return found;
+      return found.filter(
         ({ metadata }) =>
           (!namespace || metadata.namespace === namespace) && (!selector || matches(selector, metadata.labels)),
       );
@@ -152,7 +155,7 @@ export class View {
       scope ? all.filter(({ metadata }) => this.inScope(metadata.namespace)) : all;
     if (whole) return { items: inScope(narrow(whole)), watchedSince: whole.watchedSince };
 
-    const items = inScope(uniqueBy(ofKind.flatMap(narrow), keyOf));
+    const items = inScope(uniqueBy((namespace ? candidates : ofKind).flatMap(narrow), keyOf));
     const parts = scope?.map((inScope) =>
       ofKind.find((part) => part.namespace === inScope && !part.name && !part.selector),
     );

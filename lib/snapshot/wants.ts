@@ -23,7 +23,7 @@ export type Want = Query | Probe;
 export function keyOfWant(want: Want): string {
   switch (want.type) {
     case 'objects':
-      return [want.kind.id, want.namespace, want.name, want.selector].join('|');
+      return `${want.kind.id}|${want.namespace ?? ''}|${want.name ?? ''}|${want.selector ?? ''}`;
     case 'log':
       return `log|${want.namespace}/${want.pod}/${want.container}${want.previous ? '|previous' : ''}`;
     case 'handshake':

@@ -2,6 +2,19 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { ROOT } from './run.js';
 
+/**
+ * client-node's config imports a class for every Kubernetes type, for a method that we never call.
+ * @type {import('esbuild').Plugin}
+ */
+const withoutApiClasses = {
+  name: 'without-api-classes',
+  setup(build) {
+    build.onLoad({ filter: /client-node.dist.gen.index\.js$/ }, () => ({
+      contents: 'export let createConfiguration, ServerConfiguration;',
+    }));
+  },
+};
+
 /** Bundles the command line: loaded module by module, client-node alone takes longer than a small check. */
 export async function bundleCommandLine() {
   const outdir = path.join(ROOT, 'dist/cli');
@@ -17,6 +30,9 @@ export async function bundleCommandLine() {
     platform: 'node',
     target: 'node20',
     external: ['next', 'libsql', 'open'],
+    plugins: [withoutApiClasses],
+    // node-fetch falls back on this where Node.js has no URL class of its own.
+    alias: { 'whatwg-url': 'node:url' },
     minifyWhitespace: true,
     logLevel: 'warning',
     banner: {

@@ -23,14 +23,19 @@ type SortKey = string | number | boolean;
 
 /** A sorted copy, by each key in turn. Strings compare by code point, so the order is the same in every locale. */
 export function sortBy<T>(items: Iterable<T>, ...keys: ((item: T) => SortKey)[]): T[] {
-  return [...items].sort((a, b) => {
-    for (const key of keys) {
-      const [left, right] = [key(a), key(b)];
+  const all = [...items];
+  if (all.length < 2) return all;
+  const columns = keys.map((key) => all.map((item) => key(item)));
+  const order = [...all.keys()].sort((a, b) => {
+    for (const column of columns) {
+      const left = column[a] as SortKey;
+      const right = column[b] as SortKey;
       if (left < right) return -1;
       if (left > right) return 1;
     }
     return 0;
   });
+  return order.map((index) => all[index] as T);
 }
 
 export function present<T>(value: T | undefined | null | false | '' | 0): value is T {
@@ -58,10 +63,21 @@ export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key
 export function memoizeText<V>(limit: number, compute: (text: string) => V): (text: string) => V {
   const results = new Map<string, V>();
   return (text) => {
-    if (!results.has(text)) {
-      if (results.size >= limit) results.clear();
-      results.set(text, compute(text));
-    }
-    return results.get(text) as V;
+    const known = results.get(text);
+    if (known !== undefined || results.has(text)) return known as V;
+    if (results.size >= limit) results.clear();
+    const result = compute(text);
+    results.set(text, result);
+    return result;
   };
+}
+
+/** A filter that runs once for each array. A collection keeps its array until it changes, so most judgements skip it. */
+export function sieve<T>(keeps: (item: T) => unknown): (items: T[]) => T[] {
+  return memoizeWeakly((items: T[]) => items.filter(keeps));
+}
+
+/** Runs work that is written in steps, without pausing. */
+export function finish<T>(steps: Generator<void, T>): T {
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
 }

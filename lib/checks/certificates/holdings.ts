@@ -4,7 +4,7 @@ import { keyOf, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
-import { present, sortBy, uniqueBy } from '@/lib/text/collections';
+import { present, sieve, sortBy, uniqueBy } from '@/lib/text/collections';
 import { type Certificate, parseBase64Certificates } from '@/lib/x509/certificate';
 import { resourcesOf } from '../reconcile/resources';
 import type { Scene } from '../scene';
@@ -25,6 +25,8 @@ export interface Holding {
 
 /** Secrets are fetched one by one, so an operator with thousands of resources has only some of theirs read. */
 const MAX_RESOURCE_SECRETS = 20;
+
+const namingSecrets = sieve(({ tlsSecrets }: CustomResource) => tlsSecrets.length > 0);
 
 /** Of a bundle of CAs, the one that lasts longest: old ones are left in on purpose. */
 function mostDurable(certificates: Certificate[]): Certificate | undefined {
@@ -59,10 +61,7 @@ export function holdingsOf(scene: Scene, operator: Operator): Holding[] {
       .filter(present);
     return storedIn(secret).map((each) => fromSecret(each, 'stored', users));
   });
-  const named = scene
-    .shared(resourcesOf, operator)
-    .flatMap(({ items }) => items)
-    .filter(({ tlsSecrets }) => tlsSecrets.length > 0);
+  const named = scene.shared(resourcesOf, operator).flatMap(({ items }) => namingSecrets(items));
   const ofResources = sortBy(named, keyOf)
     .slice(0, MAX_RESOURCE_SECRETS)
     .flatMap((resource) =>

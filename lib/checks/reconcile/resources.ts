@@ -70,7 +70,7 @@ export function resourcesOfAll(scene: Scene): KindListing[] {
       )[0];
     const shares = owners.length > 1 ? groupBy(items, ownerOf) : undefined;
     return owners.map((operator) => ({
-      ...listing,
+      unread: listing.unread,
       crd,
       operator,
       owners,
@@ -79,8 +79,12 @@ export function resourcesOfAll(scene: Scene): KindListing[] {
   });
 }
 
+function resourcesByOperator(scene: Scene): Map<Operator, KindListing[]> {
+  return groupBy(scene.shared(resourcesOfAll, undefined), ({ operator }) => operator);
+}
+
 export function resourcesOf(scene: Scene, operator: Operator): KindListing[] {
-  return scene.shared(resourcesOfAll, undefined).filter((listing) => listing.operator === operator);
+  return scene.shared(resourcesByOperator, undefined).get(operator) ?? [];
 }
 
 function resourcesByName(scene: Scene, operator: Operator): Map<string, CustomResource[]> {

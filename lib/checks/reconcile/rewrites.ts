@@ -2,7 +2,7 @@ import type { Operator } from '@/lib/discovery/inventory';
 import { hasStatusSubresource } from '@/lib/discovery/rights';
 import { keyOf, lastEdited, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
-import { sortBy, unique } from '@/lib/text/collections';
+import { sieve, sortBy, unique } from '@/lib/text/collections';
 import { formatDuration, MINUTE, SECOND } from '@/lib/text/time';
 import { listOf } from '@/lib/text/words';
 import type { Check } from '../finding';
@@ -13,11 +13,13 @@ import { resourcesOf } from './resources';
 const CHANGES_PER_MINUTE = 12;
 const STILL_GOING_MS = 15 * SECOND;
 
+const oftenWritten = sieve(({ metadata }: KubeObject) => (metadata.generation ?? 0) >= CHANGES_PER_MINUTE);
+
 function rewritable(scene: Scene, operator: Operator): KubeObject[] {
   // Without a status subresource, every write of status raises the generation too.
   const resources = scene
     .shared(resourcesOf, operator)
-    .flatMap(({ crd, items }) => (hasStatusSubresource(crd) ? items : []));
+    .flatMap(({ crd, items }) => (hasStatusSubresource(crd) ? oftenWritten(items) : []));
   return [...unique(operator.backends.flatMap(registrationsOf)), ...operator.workloads, ...resources];
 }
 

@@ -5,7 +5,7 @@ import { meaningOf } from '@/lib/logs/meanings';
 import { keyOf, refOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { foundValue } from '@/lib/snapshot/snapshot';
-import { groupBy, type Some, sortBy } from '@/lib/text/collections';
+import { groupBy, type Some, sieve, sortBy } from '@/lib/text/collections';
 import { earliest } from '@/lib/text/time';
 import { knownSignature, logEvidence, logsOf, needsOf } from '../complaints';
 import type { Check } from '../finding';
@@ -34,8 +34,8 @@ function expectsStatus(scene: Scene, { crd, items, operator }: KindListing): boo
   return hasStatusSubresource(crd) && items.length <= FEW && !writesOtherKinds;
 }
 
-export function judgeResources(scene: Scene, listing: KindListing): Judged[] {
-  const { items, operator, owners } = listing;
+export function judgeResources(scene: Scene, listing: KindListing, items = listing.items): Judged[] {
+  const { operator, owners } = listing;
   const shouldHaveStatus = expectsStatus(scene, listing);
   return items.map((resource): Judged => {
     const health = healthOf(resource, operator.products);
@@ -57,6 +57,15 @@ export function judgeResources(scene: Scene, listing: KindListing): Judged[] {
       state: isUntouched && shouldHaveStatus && scene.view.eventsAbout(resource).length === 0 ? 'untouched' : 'ok',
     };
   });
+}
+
+const unwell = sieve((resource: CustomResource) => healthOf(resource, []).state !== 'ok');
+
+/** The resources that are anything but fine. Most are, and those are not judged again until their kind changes. */
+export function troubledResources(scene: Scene, listing: KindListing): Judged[] {
+  const hasOwnMarks = listing.operator.products.some(({ pausedBy }) => pausedBy);
+  const suspects = hasOwnMarks ? listing.items : unwell(listing.items);
+  return suspects.length > 0 ? judgeResources(scene, listing, suspects).filter(({ state }) => state !== 'ok') : [];
 }
 
 /** The last error in the operator's log about a resource, however long ago: some operators give up after one. */
@@ -99,11 +108,11 @@ export const resourceStates: Check = function* (scene) {
     const ownKinds = listings.map(({ crd }) => crd.spec.names.kind);
     const controllers = operator.workloads.slice(0, 1).map(Link.working);
     for (const listing of listings) {
-      const troubled = scene.shared(judgeResources, listing).filter(({ resource, state }) => {
+      const troubled = scene.shared(troubledResources, listing).filter(({ resource, state }) => {
         // What the operator made for another of its resources is spoken for by that one.
         const isPart =
           state !== 'deleting' && resource.metadata.ownerReferences.some(({ kind }) => ownKinds.includes(kind));
-        return state !== 'ok' && !isPart && !blamed.has(keyOf(resource));
+        return !isPart && !blamed.has(keyOf(resource));
       });
       const causesOf = causesAmong(scene, troubled);
       // Those with a known cause stand apart from those without, so that one fault never swallows another.

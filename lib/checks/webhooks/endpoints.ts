@@ -76,7 +76,9 @@ export function endpointsOf(scene: Scene, service: Service, { namespace, name, p
     );
     return { ...base, endpoints: tidy(endpoints), changedAt };
   }
-  const legacy = scene.view.find(Kinds.Endpoints, namespace, name);
+  // On a live cluster, slices that are not collected are on their way.
+  const isAwaited = slices.unread?.state === 'not-collected' && scene.view.snapshot.cluster.source === 'live';
+  const legacy = isAwaited ? undefined : scene.view.find(Kinds.Endpoints, namespace, name);
   if (legacy) {
     const endpoints = legacy.subsets.flatMap(({ addresses, notReadyAddresses, ports }) =>
       [...addresses, ...notReadyAddresses].map((address) =>

@@ -2,8 +2,9 @@ import type { Backend } from '@/lib/discovery/backends';
 import { meaningOf } from '@/lib/logs/meanings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { eventCount, eventTime } from '@/lib/snapshot/objects';
+import type { Condition, KubeObject } from '@/lib/snapshot/schemas/common';
 import { foundValue } from '@/lib/snapshot/snapshot';
-import { groupBy, sortBy, sum } from '@/lib/text/collections';
+import { groupBy, sieve, sortBy, sum } from '@/lib/text/collections';
 import { formatTime, MINUTE, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import { allComplaints, backendsNamedBy, logEvidence } from '../complaints';
@@ -27,6 +28,12 @@ type Report = Omit<Witness, 'cause' | 'evidence'> & { text: string; evidence(): 
 
 const COUNTER_WINDOW_MS = 5 * MINUTE;
 
+const MAY_NAME_BACKEND = /webhook|API|GroupVersion|resource|request/;
+
+const mayTestify = sieve(({ status }: KubeObject & { status?: { conditions: Condition[] } }) =>
+  status?.conditions.some(({ message = '' }) => MAY_NAME_BACKEND.test(message)),
+);
+
 function* reports(scene: Scene): Generator<Report> {
   for (const complaint of allComplaints(scene)) {
     const { message, count: times, first, last } = complaint.signature;
@@ -49,8 +56,10 @@ function* reports(scene: Scene): Generator<Report> {
       evidence: () => scene.event(event),
     };
   }
-  const resources = scene.shared(resourcesOfAll, undefined).flatMap(({ items }) => items);
-  for (const object of [...scene.view.list(Kinds.Namespace).items, ...scene.inventory.workloads.all, ...resources]) {
+  const resources = scene.shared(resourcesOfAll, undefined).map(({ items }) => items);
+  for (const object of [scene.view.list(Kinds.Namespace).items, scene.inventory.workloads.all, ...resources].flatMap(
+    (items) => mayTestify(items),
+  )) {
     for (const condition of object.status?.conditions ?? []) {
       const at = condition.lastTransitionTime;
       yield {
@@ -66,7 +75,7 @@ function* reports(scene: Scene): Generator<Report> {
 
 function testimony(scene: Scene): Map<Backend, { witness: Witness }[]> {
   const named = [...reports(scene)].flatMap(({ text, evidence, ...when }) => {
-    const meaning = /webhook|API|GroupVersion|resource|request/.test(text) ? meaningOf(text) : undefined;
+    const meaning = MAY_NAME_BACKEND.test(text) ? meaningOf(text) : undefined;
     const cause = meaning?.type === 'webhook' ? meaning.cause : text;
     return backendsNamedBy(scene, meaning).map((backend) => ({
       backend,

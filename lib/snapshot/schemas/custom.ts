@@ -1,5 +1,6 @@
 import { isRecord } from '@/lib/text/collections';
-import { conditions, flag, type KubeObject, message, metadata, name, number, struct, text } from './common';
+import { conditions, type KubeObject, metadata } from './common';
+import { flag, message, name, number, struct, text, texts } from './fields';
 
 const specShape = struct({ paused: flag, suspend: flag, managementState: text });
 const statusShape = struct({
@@ -59,7 +60,7 @@ export const customResource = {
       spec: specShape.parse(raw.spec),
       status:
         isRecord(status) && Object.keys(status).length > 0 ? statusShape.parse(withConditionList(status)) : undefined,
-      tlsSecrets: [...new Set(tlsSecretNames(raw.spec, []))].slice(0, MAX_SECRETS),
+      tlsSecrets: texts.parse([...new Set(tlsSecretNames(raw.spec, []))].slice(0, MAX_SECRETS)),
     };
   },
 };

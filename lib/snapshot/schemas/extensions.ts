@@ -1,5 +1,5 @@
-import type { z } from 'zod';
-import { conditions, flag, list, maybe, name, number, resource, selectorShape, struct, text, texts } from './common';
+import { conditions, resource, selectorShape } from './common';
+import { flag, list, maybe, name, number, type Parsed, struct, text, texts } from './fields';
 
 const serviceReference = maybe({ namespace: name, name, port: number, path: text });
 const clientConfig = struct({ service: serviceReference, url: text, caBundle: text });
@@ -49,10 +49,10 @@ export const roleBinding = resource({
   subjects: list({ kind: name, name, namespace: text }),
 });
 
-export type WebhookConfiguration = z.infer<typeof webhookConfiguration>;
+export type WebhookConfiguration = Parsed<typeof webhookConfiguration>;
 export type Webhook = WebhookConfiguration['webhooks'][number];
-export type ApiService = z.infer<typeof apiService>;
-export type Crd = z.infer<typeof customResourceDefinition>;
-export type Role = z.infer<typeof role>;
-export type RoleBinding = z.infer<typeof roleBinding>;
+export type ApiService = Parsed<typeof apiService>;
+export type Crd = Parsed<typeof customResourceDefinition>;
+export type Role = Parsed<typeof role>;
+export type RoleBinding = Parsed<typeof roleBinding>;
 export type PolicyRule = Role['rules'][number];

@@ -1,5 +1,5 @@
-import type { z } from 'zod';
 import { isRecord } from '@/lib/text/collections';
+import { resource, selectorShape } from './common';
 import {
   flag,
   lenient,
@@ -7,14 +7,13 @@ import {
   maybe,
   name,
   number,
+  type Parsed,
   portOrName,
-  resource,
-  selectorShape,
   struct,
   text,
   textMap,
   texts,
-} from './common';
+} from './fields';
 
 export const service = resource({
   spec: struct({
@@ -62,6 +61,6 @@ export const peerAuthentication = resource({
   spec: struct({ selector: maybe({ matchLabels: textMap }), mtls: struct({ mode: text }), portLevelMtls: portModes }),
 });
 
-export type Service = z.infer<typeof service>;
-export type NetworkPolicy = z.infer<typeof networkPolicy>;
-export type PeerAuthentication = z.infer<typeof peerAuthentication>;
+export type Service = Parsed<typeof service>;
+export type NetworkPolicy = Parsed<typeof networkPolicy>;
+export type PeerAuthentication = Parsed<typeof peerAuthentication>;

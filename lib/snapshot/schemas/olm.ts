@@ -1,6 +1,6 @@
-import type { z } from 'zod';
-import { conditions, flag, list, maybe, message, name, resource, selectorShape, struct, text, texts } from './common';
+import { conditions, resource, selectorShape } from './common';
 import { policyRules } from './extensions';
+import { flag, list, maybe, message, name, type Parsed, struct, text, texts } from './fields';
 import { podTemplateShape } from './workloads';
 
 export const subscription = resource({
@@ -110,11 +110,11 @@ export const clusterOperator = resource({
   }),
 });
 
-export type Subscription = z.infer<typeof subscription>;
-export type InstallPlan = z.infer<typeof installPlan>;
-export type Csv = z.infer<typeof clusterServiceVersion>;
-export type CatalogSource = z.infer<typeof catalogSource>;
-export type OperatorGroup = z.infer<typeof operatorGroup>;
-export type ClusterExtension = z.infer<typeof clusterExtension>;
-export type ClusterCatalog = z.infer<typeof clusterCatalog>;
-export type ClusterOperator = z.infer<typeof clusterOperator>;
+export type Subscription = Parsed<typeof subscription>;
+export type InstallPlan = Parsed<typeof installPlan>;
+export type Csv = Parsed<typeof clusterServiceVersion>;
+export type CatalogSource = Parsed<typeof catalogSource>;
+export type OperatorGroup = Parsed<typeof operatorGroup>;
+export type ClusterExtension = Parsed<typeof clusterExtension>;
+export type ClusterCatalog = Parsed<typeof clusterCatalog>;
+export type ClusterOperator = Parsed<typeof clusterOperator>;

@@ -1,7 +1,7 @@
-import type { z } from 'zod';
 import { maskSetting } from '@/lib/redact/text';
 import { pemBlocks } from '@/lib/x509/certificate';
-import { conditions, flag, maybe, name, number, resource, struct, text, textMap, texts } from './common';
+import { conditions, resource } from './common';
+import { flag, maybe, name, number, type Parsed, struct, text, textMap, texts } from './fields';
 
 function mapValues(data: Record<string, string>, map: (value: string, key: string) => string): Record<string, string> {
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, map(value, key)]));
@@ -39,5 +39,5 @@ export const certificateRequest = resource({ status: struct({ conditions }) });
 
 export const issuer = resource({ spec: struct({ ca: maybe({ secretName: name }) }), status: struct({ conditions }) });
 
-export type Secret = z.infer<typeof secret>;
-export type ManagedCertificate = z.infer<typeof certificate>;
+export type Secret = Parsed<typeof secret>;
+export type ManagedCertificate = Parsed<typeof certificate>;

@@ -1,23 +1,20 @@
-import type { z } from 'zod';
 import { maskArguments, maskSetting } from '@/lib/redact/text';
 import { clip } from '@/lib/text/words';
+import { conditions, resource, selectorShape, templateMetadata } from './common';
 import {
-  conditions,
   flag,
   list,
   maybe,
   message,
   name,
   number,
+  type Parsed,
   portOrName,
-  resource,
-  selectorShape,
   struct,
-  templateMetadata,
   text,
   textMap,
   texts,
-} from './common';
+} from './fields';
 
 const commandLine = texts.transform((words) => maskArguments(words).map((word) => clip(word, 1000)));
 const keyRef = maybe({ name, key: name, optional: flag });
@@ -140,11 +137,11 @@ export const lease = resource({
   }),
 });
 
-export type Workload = z.infer<typeof workload>;
-export type Pod = z.infer<typeof pod>;
+export type Workload = Parsed<typeof workload>;
+export type Pod = Parsed<typeof pod>;
 export type PodTemplate = Workload['spec']['template'];
 export type Container = Pod['spec']['containers'][number];
 export type ContainerStatus = Pod['status']['containerStatuses'][number];
-export type Termination = NonNullable<z.infer<typeof termination>>;
-export type KubeEvent = z.infer<typeof event>;
-export type Lease = z.infer<typeof lease>;
+export type Termination = NonNullable<Parsed<typeof termination>>;
+export type KubeEvent = Parsed<typeof event>;
+export type Lease = Parsed<typeof lease>;
