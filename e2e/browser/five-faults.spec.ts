@@ -1,6 +1,5 @@
 import { oomKilled } from '@/e2e/lab';
 import { atLatest, condition } from '@/e2e/scenarios/olm/_olm';
-import { check } from './dashboard';
 import { type Calm, cardOf, expect, findingOf, notice, open, section, test } from './fixtures';
 
 interface Fault {
@@ -66,9 +65,9 @@ const FAULTS: Fault[] = [
 
 for (const { signal, code, marked, cause, repair } of FAULTS) {
   test(`a fault of the ${signal} signal appears, opens by its link, and clears`, async ({ page, context, calm }) => {
-    const { dashboard, shop, billing, source } = calm;
+    const { dashboard, shop, billing } = calm;
     const checked = async () => {
-      const { report, exitCode } = await check(...source, '--fail-on', 'warning');
+      const { report, exitCode } = await dashboard.check('--fail-on', 'warning');
       const roots = report.findings.filter(({ causedBy, severity }) => causedBy.length === 0 && severity !== 'info');
       return { exitCode, roots: roots.map(({ id }) => id) };
     };

@@ -126,7 +126,7 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     await acceptOnly('second')();
     writeFileSync(file, '');
     const used = acceptOnly('third');
-    expect((await patient.sees('a stale report', isStale)).staleReason).toContain('Please log in again');
+    await patient.sees("the plugin's words", ({ staleReason }) => staleReason?.includes('Please log in again'));
     issue('third');
     await used();
     expect(await patient.discharge()).toEqual([]);

@@ -49,6 +49,8 @@ export async function admit(
   const watching = (async () => {
     for (; isWatching; await sleep(200)) shown.push((await server.api('report')).json());
   })();
+  // A test that has failed never gets to await it.
+  watching.catch(() => {});
 
   return {
     wire,

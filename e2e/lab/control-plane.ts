@@ -60,8 +60,8 @@ export class ControlPlane {
       kind: 'Config',
       'current-context': name,
       clusters: [{ name, cluster: { server: this.api.server, 'certificate-authority-data': this.ca.bundle } }],
-      users: [{ name: user, user: { token } }],
-      contexts: [{ name, context: { cluster: name, user } }],
+      users: [{ name: `${user}@${name}`, user: { token } }],
+      contexts: [{ name, context: { cluster: name, user: `${user}@${name}` } }],
     });
   }
 

@@ -28,6 +28,10 @@ async function postgres(lab: Lab): Promise<void> {
     replicas: 2,
     age: 2 * DAY,
   });
+  const stop = lab.every(7 * MINUTE, async () => {
+    stop();
+    await lab.api.delete(operator.lock.leader.object);
+  });
   const metadata = { namespace: await lab.namespace('shop') };
   for (const name of ['orders', 'payments', 'catalogue']) {
     await operator.resource(name, { metadata });

@@ -25,7 +25,7 @@ async function watch(lab: Lab, spanMs: number): Promise<Diagnosis> {
   for (const end = Date.now() + spanMs; ; await sleep(2 * SECOND)) {
     await session.answered(AbortSignal.timeout(MINUTE));
     const diagnosis = await session.judge();
-    if (Date.now() < end || session.reader.pending > 0) continue;
+    if (Date.now() < end || !session.isWhole) continue;
     session.reader.stop();
     return diagnosis;
   }
@@ -40,7 +40,7 @@ function withoutThisMachine(text: string, lab: Lab): string {
 
 await runScript(async () => {
   // The demo is judged with the default grace, which new objects have to outlast.
-  const { values } = parseArgs({ options: { watch: { type: 'string', default: '3m' } } });
+  const { values } = parseArgs({ options: { watch: { type: 'string', default: '20m' } } });
   const spanMs = parseDuration(values.watch);
   if (spanMs === undefined) throw new Error(`--watch takes a duration such as 10m, not "${values.watch}".`);
 
@@ -50,7 +50,8 @@ await runScript(async () => {
     stageHealthyOperators(lab.fork()),
   ]);
   const crashing = [...lab.kubelet.pods.values()].filter(({ state }) => state.waiting && state.restarts);
-  for (const [index, pod] of crashing.entries()) lab.every(MINUTE + index * 17 * SECOND, async () => pod.crashAgain());
+  for (const [index, pod] of crashing.entries())
+    lab.every(4 * MINUTE + index * 17 * SECOND, async () => pod.crashAgain());
   console.error(`Staged ${staged.map(({ id }) => id).join(', ')}. Watching for ${values.watch}.`);
   const { scene, report } = await watch(lab, spanMs);
   await lab.stop();

@@ -45,7 +45,7 @@ describe.each(files)('%s', (_, module) => {
       for (const { summary, evidence, fix } of report.findings) {
         expect(evidence).not.toEqual([]);
         expect(fix.commands).not.toEqual([]);
-        expect([summary, fix.summary, ...fix.commands].join(' ')).not.toMatch(/undefined|NaN|\[object /);
+        expect([summary, fix.summary, ...fix.commands].join(' ')).not.toMatch(/undefined|\bNaN\b|\[object /);
         for (const command of fix.commands) expect(command).toContain('--context fixture');
       }
     },

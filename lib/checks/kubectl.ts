@@ -13,6 +13,9 @@ function typeOf(target: Target): string {
   return [target.kind.toLowerCase(), group].filter(Boolean).join('.');
 }
 
+/** A controller makes these anew at once under the same name, and `kubectl delete` can then wait for ever. */
+const COMES_BACK = ['Pod', 'Secret', 'ConfigMap'];
+
 /** Commands ready to paste: with their context and namespace, and every word quoted for the shell. */
 export class Kubectl {
   constructor(private readonly context: string | undefined) {}
@@ -25,7 +28,8 @@ export class Kubectl {
   /** `verb` may be several words, as in `rollout restart`. */
   on(target: Target, verb: string, ...words: string[]): string {
     const { namespace, name } = 'metadata' in target ? refOf(target) : target;
-    return this.run(namespace, ...verb.split(' '), `${typeOf(target)}/${name}`, ...words);
+    const patience = verb === 'delete' && COMES_BACK.includes(target.kind) ? ['--wait=false'] : [];
+    return this.run(namespace, ...verb.split(' '), `${typeOf(target)}/${name}`, ...words, ...patience);
   }
 
   show(target: Target): string {
