@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { crashLoop, imagePullFailure, oomKilled, until } from '@/e2e/lab';
-import { check } from './dashboard';
 import { cardOf, copiedBy, downloadedBy, expect, findingOf, notice, open, section, test } from './fixtures';
 
 const MARKUP = '<img src=x onerror=alert(1)> [link](https://example.invalid)';
@@ -128,7 +127,8 @@ test('the lines to paste silence a finding, which is still shown', async ({ page
   writeFileSync(config, await copiedBy(finding.getByRole('button', { name: 'Copy silence' })));
 
   const flags = [...source, '--config', config];
-  const [silenced, { exitCode }] = await Promise.all([serve(flags), check(...flags)]);
+  const silenced = await serve(flags);
+  const { exitCode } = await silenced.check();
   expect(exitCode).toBe(0);
   await page.goto(silenced.overview());
   await expect(finding.locator('summary').first()).toContainText('silenced');

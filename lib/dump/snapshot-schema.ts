@@ -101,6 +101,7 @@ export const storedSnapshot = z.looseObject({
   }),
   asOf: time,
   capturedUntil: time.optional(),
+  graceMs: z.number().nonnegative().optional(),
   lost: text.optional(),
   namespaces: texts.optional(),
   collections: z.array(

@@ -1,4 +1,3 @@
-import { writeSnapshot } from '@/lib/dump/snapshot-file';
 import type { Diagnosis } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
 import { statusOf, worstOf } from '@/lib/report/status';
@@ -8,6 +7,7 @@ import { sortBy, unique } from '@/lib/text/collections';
 import { latest, SECOND, toMs } from '@/lib/text/time';
 import { proxy, recordedObjects } from './proxy';
 import { readingOf } from './reading';
+import { snapshotFileOf } from './source';
 import type { ClusterMonitor, Proxied } from './types';
 
 const oldestFirst = <T extends { at: string }>(moments: T[]) => sortBy(moments, ({ at }) => toMs(at));
@@ -80,6 +80,6 @@ export class RecordedMonitor implements ClusterMonitor {
   }
 
   snapshotFile(): Buffer {
-    return writeSnapshot(this.diagnosis.scene.view.snapshot);
+    return snapshotFileOf(this.diagnosis);
   }
 }

@@ -34,7 +34,8 @@ export async function diagnoseRecording(options: SourceOptions): Promise<Diagnos
   const { readDemo, readDump } = await import('@/lib/dump');
   const snapshot = from === undefined ? readDemo() : await readDump(from, { now, onProgress });
   const time = now && { asOf: now, capturedUntil: undefined };
-  return diagnose({ ...snapshot, ...time, namespaces: namespaces ?? snapshot.namespaces }, settingsFrom(options));
+  const settings = settingsFrom({ ...options, graceMs: options.graceMs ?? snapshot.graceMs });
+  return diagnose({ ...snapshot, ...time, namespaces: namespaces ?? snapshot.namespaces }, settings);
 }
 
 export function isRecording({ from, demo }: SourceOptions): boolean {
@@ -57,7 +58,7 @@ export function targetsOf(options: SourceOptions): Target[] {
 }
 
 /** A dump holds the logs of every pod. Only those that a check read are passed on. */
-export function snapshotFileOf({ scene: { view } }: Diagnosis): Buffer {
+export function snapshotFileOf({ scene: { view, settings } }: Diagnosis): Buffer {
   const probes = Object.entries(view.snapshot.probes).filter(([key]) => view.wants.has(key));
-  return writeSnapshot({ ...view.snapshot, probes: Object.fromEntries(probes) });
+  return writeSnapshot({ ...view.snapshot, graceMs: settings.graceMs, probes: Object.fromEntries(probes) });
 }

@@ -97,6 +97,8 @@ export interface Snapshot {
   asOf: string;
   /** Taking a dump lasts minutes: `asOf` is when it began, and this is when it ended. */
   capturedUntil?: string;
+  /** In a snapshot file: the grace that it was judged with, and so is judged with again unless another is given. */
+  graceMs?: number;
   /** Set while the connection is lost: why. */
   lost?: string;
   /** Set with `-n`: only these namespaces are judged. */

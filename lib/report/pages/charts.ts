@@ -47,9 +47,14 @@ export function axisOf(timeline: Timeline, range: Range): Axis {
 export function chartOf(source: Source, to: string, { range: asked }: PageQuery, operator?: string): Chart {
   const widest = isRange(asked) ? asked : '24h';
   const whole = source.timeline(spanOf(widest, to), operator);
-  const range = isRange(asked) ? asked : fittingRange(whole.observed, to);
+  const range = isRange(asked) ? asked : fittingRange([...(whole.backfilled ?? []), ...whole.observed], to);
   const timeline = range === widest ? whole : source.timeline(spanOf(range, to), operator);
   return { timeline, axis: axisOf(timeline, range) };
+}
+
+/** Restarts are also known for the time that Prometheus covers, though statuses and leaders are not. */
+export function restartAxis({ axis, timeline: { backfilled = [] } }: Chart): Axis {
+  return { ...axis, unobserved: axis.unobserved.flatMap((hole) => without(hole, backfilled.map(inMs))) };
 }
 
 /** Restarts in equal slices of time, oldest first. Null where nobody was watching. */
@@ -67,8 +72,9 @@ export function restartCounts(axis: Axis, restarts: RestartEvent[], slices: numb
 const BARS = 60;
 const MAX_LISTED = 50;
 
-export function restartChart({ axis, timeline }: Chart) {
-  const { restarts, rollouts } = timeline;
+export function restartChart(chart: Chart) {
+  const axis = restartAxis(chart);
+  const { restarts, rollouts } = chart.timeline;
   const hasHelpers = unique(restarts.map(({ workload }) => workload)).length > 1;
   const byContainer = groupBy(restarts, ({ workload, container }) =>
     hasHelpers ? `${container} (${workload})` : container,

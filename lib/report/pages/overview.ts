@@ -4,7 +4,7 @@ import { type CauseTree, causeTrees, membersOf } from '@/lib/report/tree';
 import { tallyOf, verdictLine } from '@/lib/report/wording';
 import { groupBy, sortBy, unique } from '@/lib/text/collections';
 import { capitalise } from '@/lib/text/words';
-import { chartOf, restartCounts } from './charts';
+import { chartOf, restartAxis, restartCounts } from './charts';
 import type { Moment, PageQuery, Source } from './moment';
 import { outcomeOf } from './past';
 
@@ -68,7 +68,8 @@ function inBrief(signals: Card['signals'], titles: Map<string, string>): Card['s
 
 export function overviewPage(source: Source, moment: Moment, query: PageQuery) {
   const { report } = moment;
-  const { axis, timeline } = chartOf(source, report.asOf, {});
+  const chart = chartOf(source, report.asOf, {});
+  const [axis, { timeline }] = [restartAxis(chart), chart];
   const restarts = groupBy(timeline.restarts, ({ operator }) => operator);
   const trees = treesByOperator(report);
   const titles = new Map(report.findings.map(({ summary, title }) => [summary, title]));
