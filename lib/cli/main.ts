@@ -1,11 +1,9 @@
 import { CommanderError } from 'commander';
 import { InputError } from '@/lib/text/input-error';
-import { keepHeapSmall } from './heap';
 import { dropBlankVariables } from './options';
 import { program } from './program';
 import { tell } from './terminal';
 
-keepHeapSmall();
 dropBlankVariables(program, process.env);
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => {});

@@ -7,6 +7,7 @@ import { unique } from '@/lib/text/collections';
 import { InputError } from '@/lib/text/input-error';
 import { parseDuration, toIso } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
+import { keepHeapSmall } from './heap';
 import { showProgress } from './terminal';
 
 export interface SourceFlags {
@@ -107,5 +108,7 @@ export function sourceFrom(flags: SourceFlags): SourceOptions {
   const [first, second] = chosen.filter(Boolean);
   if (second) throw new InputError(`${first} and ${second} each choose what to read. Give only one of them.`);
   const config = loadConfig(flags.config);
+  // A dump is read at the speed of the processor, and is small enough as it is.
+  if (from === undefined) keepHeapSmall();
   return { kubeconfig, contexts, allContexts, namespaces, from, demo, now, graceMs, config, onProgress: showProgress };
 }

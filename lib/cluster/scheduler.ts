@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
+import type { LogDigest } from '@/lib/logs/digest';
 import { foundValue, type Probed } from '@/lib/snapshot/snapshot';
 import { keyOfWant, type Probe } from '@/lib/snapshot/wants';
 import { sortBy } from '@/lib/text/collections';
@@ -30,6 +31,14 @@ interface Slot {
 }
 
 const isDue = ({ probe, result, inputs }: Slot) => !result || inputs !== probe.inputs;
+
+/** A result without what differs at every poll. The regular judgement picks that up soon enough. */
+function gistOf({ probe, result }: Slot): string {
+  const digest = probe.type === 'log' && result && (foundValue(result.read) as LogDigest | undefined);
+  return JSON.stringify(
+    digest ? [digest.election, digest.signatures.map(({ key, count }) => [key, count])] : result?.read,
+  );
+}
 
 /** Runs each probe when it is new or its inputs change, and otherwise in turn, within a budget, suspects first. */
 export class ProbeScheduler {
@@ -98,6 +107,7 @@ export class ProbeScheduler {
   private async run(slot: Slot): Promise<void> {
     if (slot.running) return;
     slot.running = true;
+    const gistBefore = isDue(slot) ? undefined : gistOf(slot);
     const rest = slot.finishedAt + REST_AFTER_CHANGE_MS - Date.now();
     if (rest > 0) await new Promise((resolve) => setTimeout(resolve, rest));
     await this.limit(async () => {
@@ -112,6 +122,6 @@ export class ProbeScheduler {
       });
     });
     slot.running = false;
-    this.onChange();
+    if (isDue(slot) || gistOf(slot) !== gistBefore) this.onChange();
   }
 }

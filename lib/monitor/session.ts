@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
+import { storedIn } from '@/lib/checks/certificates/stored';
 import { ApiClient } from '@/lib/cluster/client';
 import { identify } from '@/lib/cluster/identity';
 import type { Target } from '@/lib/cluster/kubeconfig';
@@ -7,6 +8,7 @@ import { ClusterReader } from '@/lib/cluster/reader';
 import type { Settings } from '@/lib/config/schema';
 import { type Diagnosis, diagnoseInSteps } from '@/lib/report/diagnose';
 import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
+import type { Secret } from '@/lib/snapshot/schemas/secrets';
 import type { ClusterInfo } from '@/lib/snapshot/snapshot';
 import { toMs } from '@/lib/text/time';
 import { Observer } from './observer';
@@ -90,7 +92,11 @@ export class Session extends EventEmitter<{ change: [] }> {
       client,
       cluster,
       namespaces: options.namespaces,
-      onObject: (kind, before, after) => this.observer.see(kind, before, after),
+      onObject: (kind, before, after) => {
+        this.observer.see(kind, before, after);
+        // Parsed as they arrive, so that one judgement does not have to parse hundreds.
+        if (kind === Kinds.Secret) storedIn(after as Secret);
+      },
       onChange: () => this.emit('change'),
     });
     this.reader.want(FIRST_RING.map((kind) => ({ type: 'objects', kind })));

@@ -83,15 +83,18 @@ function describe(native: X509Certificate): Certificate {
   };
 }
 
+/** One certificate is often in a Secret, a caBundle and a handshake, and parsing it takes milliseconds. */
+const parseBlock = memoizeText(2000, (block): Certificate | undefined => {
+  try {
+    return describe(new X509Certificate(block));
+  } catch {
+    return undefined;
+  }
+});
+
 /** Every certificate that parses. Like Go, it passes over a block that does not. */
 export const parseCertificates = memoizeText(2000, (pem): Certificate[] =>
-  pemBlocks(pem).flatMap((block) => {
-    try {
-      return [describe(new X509Certificate(block))];
-    } catch {
-      return [];
-    }
-  }),
+  pemBlocks(pem).map(parseBlock).filter(present),
 );
 
 /** A `caBundle`, or a value of a Secret. */
