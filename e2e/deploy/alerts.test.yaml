@@ -50,10 +50,11 @@ tests:
             exp_annotations: { summary: "opvitals has lost sight of hung, so its silence means nothing" }
       - { eval_time: 15m, alertname: OpvitalsAbsent, exp_alerts: [] }
 
-  - name: one cluster of a fleet goes quiet
+  - name: one cluster of a fleet goes quiet, and a context that has finished connecting does not count
     interval: 1m
     input_series:
-      - { series: 'opvitals_stale{cluster_name="gone"}', values: 0x2 stale }
+      - { series: 'opvitals_stale{cluster_id="1",cluster_name="gone"}', values: 0x2 stale }
+      - { series: 'opvitals_stale{cluster_name="the current context"}', values: 1 stale }
       - { series: 'opvitals_stale{cluster_name="fine"}', values: 0x20 }
     alert_rule_test:
       - eval_time: 15m

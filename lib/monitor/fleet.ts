@@ -77,7 +77,7 @@ export class RunningFleet implements Fleet {
   /** Rejects if the first attempt fails, and goes on trying all the same. */
   private async enrol(context: string | undefined, options: FleetOptions, history: History): Promise<void> {
     const { source, prometheus } = options;
-    const name = context ?? 'the current context';
+    const name = source.clusterName ?? context ?? 'the current context';
     if (!this.unreachable.has(name)) this.unreachable.set(name, 'Connecting.');
     try {
       const [target] = targetsOf({ kubeconfig: source.kubeconfig, contexts: context ? [context] : [] });

@@ -21,9 +21,10 @@ groups:
         annotations:
           summary: "opvitals has lost sight of {{ $labels.cluster_name }}, so its silence means nothing"
       # The first half notices one cluster of a fleet going quiet, for a day. The second notices them all, for good.
+      # A context has no id while it connects, and that series ends when all is well.
       - alert: OpvitalsAbsent
         expr: >-
-          max by (cluster_name) (max_over_time(opvitals_stale[1d])) unless on (cluster_name) opvitals_stale
+          max by (cluster_name) (max_over_time(opvitals_stale{cluster_id!=""}[1d])) unless on (cluster_name) opvitals_stale
           or on () absent(opvitals_stale)
         for: 5m
         labels:
