@@ -1,10 +1,13 @@
+import pLimit from 'p-limit';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { AggregatedApi, oomKilled, startLab, until, Workload } from '@/e2e/lab';
+import { AggregatedApi, manifest, oomKilled, startLab, until, Workload } from '@/e2e/lab';
 import { cleanUp } from '@/e2e/product/run';
+import { ClusterReader } from '@/lib/cluster/reader';
 import { History } from '@/lib/history';
 import { LiveMonitor } from '@/lib/monitor/live';
 import { connect } from '@/lib/monitor/session';
 import { settingsFrom, targetsOf } from '@/lib/monitor/source';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { DAY } from '@/lib/text/time';
 import { admit, verdictsOf } from './patient';
 
@@ -73,5 +76,28 @@ test('a check that throws makes its signal unknown, and costs nothing else', asy
     expect(verdictsOf(await report((now) => shopIn(now).status === 'healthy'))).toEqual(verdictsOf(before));
   } finally {
     monitor.stop();
+  }
+});
+
+test('a kind with more objects than its cap is read up to it, called incomplete, and still watched', async () => {
+  const namespace = await lab.namespace('crowd');
+  const map = (index, data = {}) => manifest('v1/ConfigMap', namespace, `map-${1000 + index}`, { data });
+  await pLimit(16).map([...Array(1100).keys()], (index) => lab.apply(map(index)));
+  const connection = await connect(targetsOf({ kubeconfig: lab.kubeconfig })[0]);
+  const reader = new ClusterReader({ ...connection, onObject() {}, onChange() {} });
+  try {
+    reader.want([{ type: 'objects', kind: { ...Kinds.ConfigMap, cap: 500 }, namespace }]);
+    reader.follow();
+    await until('the list', () => reader.pending === 0);
+    const read = () => reader.snapshot().collections[0];
+    expect([read().items.length, read().state, read().detail]).toEqual([
+      500,
+      'not-collected',
+      'only the first 500 are read',
+    ]);
+    await lab.api.delete(map(0));
+    await until('the deletion', () => read().items.length === 499);
+  } finally {
+    reader.stop();
   }
 });

@@ -42,9 +42,6 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
 
   test.for([2, 1])('watches over HTTP/%i that go silent while new requests work', async (version, { expect }) => {
     const patient = await admit(lab, { speaksHttp2: version === 2 });
-    const lease = () => lab.api.get(shop.lock.object).then(({ spec }) => spec.renewTime);
-    const before = await lease();
-    await until('a renewal', async () => (await lease()) !== before);
     patient.wire.muteWatches();
     expect((await patient.sees('a stale report', isStale)).staleReason).toContain('went silent');
     expect(await patient.discharge()).toEqual([]);

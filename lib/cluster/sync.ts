@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { apiPath, type Kind, project } from '@/lib/snapshot/kinds';
-import { isRoutineRenewal } from '@/lib/snapshot/lock-record';
+import { isRoutineRenewal, lockRecordOf } from '@/lib/snapshot/lock-record';
 import { keyOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Collection } from '@/lib/snapshot/snapshot';
 import type { Query } from '@/lib/snapshot/wants';
-import { MINUTE, SECOND, toIso } from '@/lib/text/time';
+import { sortBy } from '@/lib/text/collections';
+import { MINUTE, SECOND, toIso, toMs } from '@/lib/text/time';
 import { type ApiClient, ApiError, Silence, unreadFrom } from './client';
 import { readLines, readList } from './list-stream';
 
@@ -90,7 +91,7 @@ export class Sync {
       return false;
     // The event may be on its way.
     await sleep(SECOND);
-    return this.lastChange === last;
+    return (this.lastChange ?? last) === last;
   }
 
   private get isSecret(): boolean {
@@ -159,8 +160,9 @@ export class Sync {
     const { kind, namespace } = this.query;
     const objects = new Map<string, KubeObject>();
     const accept = kind.metadataOnly ? `${METADATA}List` : undefined;
+    const cap = kind.cap ?? Number.POSITIVE_INFINITY;
     const keep = (raw: Record<string, unknown>) => {
-      if (objects.size >= (kind.cap ?? Number.POSITIVE_INFINITY)) return 'enough';
+      if (objects.size >= cap + PAGE_SIZE) return 'enough';
       const object = project(kind, raw);
       if (object) objects.set(keyOf(object), object);
       return undefined;
@@ -172,11 +174,16 @@ export class Sync {
       const token = page?.metadata?.continue;
       const query = { ...this.selectors(), limit: PAGE_SIZE, ...(token ? { continue: token } : { resourceVersion }) };
       page = await readList(await this.host.client.open(apiPath(kind, namespace), { query, accept, signal }), keep);
-    } while (page?.metadata?.continue);
+    } while (page?.metadata?.continue && objects.size < cap);
     this.hasListed = true;
+    // The cache does not page, and a list that is left half-way gives no version to watch from.
+    if (!page && resourceVersion) return this.list(signal);
     this.replace(objects);
+    const [freshest] = sortBy(objects.values(), (object) => -toMs(lockRecordOf(object)?.renewTime) || 0);
+    this.lastChange = freshest && lockRecordOf(freshest) && { key: keyOf(freshest), at: Date.now() };
     this.version = page?.metadata?.resourceVersion ?? '0';
-    this.settle(page ? { state: 'found', watchedSince: toIso(this.host.client.now()) } : this.capped());
+    const isWhole = page && !page.metadata?.continue;
+    this.settle(isWhole ? { state: 'found', watchedSince: toIso(this.host.client.now()) } : this.capped());
   }
 
   private capped(): Sync['outcome'] {

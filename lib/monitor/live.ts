@@ -19,8 +19,8 @@ const TICK_MS = 2 * SECOND;
 const SHORTEST_REST_MS = 150;
 /** A new fault waits this long for the logs and probes that it asked for, so that it appears with its real cause. */
 const HOLD_MS = 1500;
-/** Enough for a small cluster to be shown whole. A large one is shown as loading. */
-const FIRST_HOLD_MS = 300;
+/** With more operators than this, the first cards do not wait for the rest, and are shown as loading. */
+const FEW_OPERATORS = 30;
 const HOLD_AFTER_OUTAGE_MS = 10 * SECOND;
 
 const verdictsOf = memoizeWeakly(({ findings, operators, stale, loading }: Report): string => {
@@ -132,14 +132,14 @@ export class LiveMonitor implements ClusterMonitor {
   /** Judges the cluster and shows the result. Returns what one judgement cost, in milliseconds. */
   private async refresh(): Promise<number> {
     const { session } = this;
-    const patience = this.current?.report.stale ? HOLD_AFTER_OUTAGE_MS : HOLD_MS;
-    const hold = AbortSignal.timeout(this.current ? patience : FIRST_HOLD_MS);
+    const hold = AbortSignal.timeout(this.current?.report.stale ? HOLD_AFTER_OUTAGE_MS : HOLD_MS);
     this.hasChanged = false;
     const started = performance.now();
     let next = await session.judge();
     const cost = performance.now() - started;
     const isNews = () => !this.current || verdictsOf(next.report) !== verdictsOf(this.current.report);
-    while (!session.isWhole && !hold.aborted && !next.report.stale && isNews()) {
+    const isWorthWaiting = this.current !== undefined || next.report.operators.length <= FEW_OPERATORS;
+    while (isWorthWaiting && !session.isWhole && !hold.aborted && !next.report.stale && isNews()) {
       await session.answered(hold);
       next = await session.judge();
     }
