@@ -5,8 +5,12 @@ import type { Report } from '@/lib/report/schema';
 
 const UNCACHED = { 'cache-control': 'no-store' };
 
+export function jsonText(text: string, status = 200): Response {
+  return new Response(text, { status, headers: { ...UNCACHED, 'content-type': 'application/json' } });
+}
+
 export function json(body: unknown, status = 200): Response {
-  return Response.json(body, { status, headers: UNCACHED });
+  return jsonText(JSON.stringify(body), status);
 }
 
 export function problem(status: number, error: string): Response {

@@ -41,11 +41,11 @@ async function bigCluster(lab: Lab, page: Page): Promise<void> {
   show('serve, starting', await medians(runs, startAndStop));
 
   const dashboard = await openDashboard(lab, page);
-  show('serve, at rest with 1 viewer', await atRest(lab, dashboard, 1));
+  show('serve, at rest', await atRest(lab, dashboard, 1));
   show('serve, change to screen', await changeToScreen(population, page));
   for (const [minute, reading] of (await soak(population, dashboard, Number(values.soak))).entries())
     show(`serve, soak minute ${minute + 1}`, reading);
-  show('serve, at rest with 50 viewers', await atRest(lab, dashboard, 50));
+  show('serve, at rest once watches are being renewed', await atRest(lab, dashboard, 1));
 }
 
 async function manyOperators(lab: Lab, page: Page): Promise<void> {
@@ -55,6 +55,7 @@ async function manyOperators(lab: Lab, page: Page): Promise<void> {
     show(`check, ${total} operators`, await check(lab));
     const dashboard = await openDashboard(lab, page);
     show(`serve, ${total} operators at rest`, await atRest(lab, dashboard, 1));
+    if (total === 30) show('serve, the same with 50 viewers', await atRest(lab, dashboard, 50));
     show(`overview, ${total} operators`, await smoothness(page));
     await page.goto('about:blank');
     await dashboard.server.stop();

@@ -1,8 +1,17 @@
-import { clusterRoute, json, problem } from '@/app/api/replies';
+import { clusterRoute, jsonText, problem } from '@/app/api/replies';
+import type { Diagnosis } from '@/lib/report/diagnose';
 import { isPageName, pageData } from '@/lib/report/pages';
+import { memoizeWeakly } from '@/lib/text/collections';
 
-export const GET = clusterRoute<{ page: string }>((monitor, query, { page }) =>
-  isPageName(page)
-    ? json(pageData(monitor, page, Object.fromEntries(query)))
-    : problem(404, `There is no page ${page}.`),
-);
+const MAX_SHARED = 20;
+
+/** Every viewer asks at the same moment, and mostly for the same page. */
+const answersOf = memoizeWeakly((_: Diagnosis) => new Map<string, string>());
+
+export const GET = clusterRoute<{ page: string }>((monitor, query, { page }) => {
+  if (!isPageName(page)) return problem(404, `There is no page ${page}.`);
+  const [answers, key] = [answersOf(monitor.diagnosis), `${page}?${query}`];
+  const answer = answers.get(key) ?? JSON.stringify(pageData(monitor, page, Object.fromEntries(query)));
+  if (answers.size < MAX_SHARED) answers.set(key, answer);
+  return jsonText(answer);
+});
