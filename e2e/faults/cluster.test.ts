@@ -20,7 +20,8 @@ let shop;
 beforeAll(async () => {
   lab = await startLab();
   [shop] = await Promise.all([
-    lab.operator({ name: 'shop-operator' }),
+    // So that a resource is made together with its status, and is never untouched.
+    lab.operator({ name: 'shop-operator', crd: { statusSubresource: false } }),
     lab.operator({ name: 'billing-operator', state: oomKilled(), lock: [] }),
   ]);
 });

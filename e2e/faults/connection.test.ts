@@ -88,14 +88,15 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     const patient = await admit(lab);
     const asked = [];
     patient.wire.interfere = ({ url }, response) => {
-      if (url.startsWith('/apis/apps/v1/deployments')) asked.push(Date.now());
-      return refuse(response, 429, 'Too many requests, please try again later.', { 'Retry-After': '2' });
+      const [, kind] = /\/(deployments|statefulsets)\?/.exec(url) ?? [];
+      if (kind) asked.push(kind);
+      const headers = { 'Retry-After': kind === 'deployments' ? '12' : '1' };
+      return refuse(response, 429, 'Too many requests, please try again later.', headers);
     };
     patient.wire.cut();
-    expect((await patient.sees('a stale report', isStale)).staleReason).toContain('Too many requests');
-    await until('a retry', () => asked.length > 1);
-    // A lower bound, which a slow machine can only raise.
-    expect(asked[1] - asked[0]).toBeGreaterThan(1900);
+    await patient.sees('a stale report', ({ staleReason }) => staleReason?.includes('Too many requests'));
+    await until('a retry', () => asked.lastIndexOf('deployments') > asked.indexOf('deployments'));
+    expect(asked.lastIndexOf('deployments')).toBeGreaterThan(3);
     patient.wire.interfere = undefined;
     expect(await patient.discharge()).toEqual([]);
   });

@@ -43,6 +43,7 @@ export async function admit(
   const flags = ['--kubeconfig', wired, '--grace', grace];
   const server = await serve(flags, { env });
   const first = await server.report();
+  await until('its watches', () => wire.isWatched);
 
   const shown: Report[] = [first];
   let isWatching = true;

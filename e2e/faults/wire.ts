@@ -25,6 +25,7 @@ export class Wire {
   server = '';
   private readonly sockets = new Set<tls.TLSSocket>();
   private readonly watches = new Map<ServerResponse, IncomingMessage>();
+  private readonly listed = new Set<string>();
   private readonly agent: https.Agent;
   private listener?: http2.Http2SecureServer;
 
@@ -42,6 +43,12 @@ export class Wire {
       .on('secureConnection', (socket) => this.sockets.add(socket.on('close', () => this.sockets.delete(socket))));
     this.server = `https://127.0.0.1:${await listenOnLoopback(this.listener)}`;
     return this;
+  }
+
+  /** Whether everything that was listed has its watch open. */
+  get isWatched(): boolean {
+    const watched = new Set([...this.watches.keys()].map(({ req }) => req.url?.split('?')[0]));
+    return [...this.listed].every((route) => watched.has(route));
   }
 
   /** The open watches stay open, and deliver nothing more. New ones work. */
@@ -74,6 +81,7 @@ export class Wire {
     const upstream = https.get(this.lab.api.server + url, { headers, agent: this.agent }, (reply) => {
       response.writeHead(reply.statusCode ?? 502, endToEnd(reply.headers)).flushHeaders();
       reply.on('error', () => response.destroy()).pipe(response);
+      if (/[?&]limit=/.test(url) && reply.statusCode === 200) this.listed.add(url.split('?')[0]);
       if (url.includes('watch=true')) this.watches.set(response, reply);
     });
     upstream.on('error', () => response.destroy());
