@@ -179,8 +179,9 @@ export class Sync {
     // The cache does not page, and a list that is left half-way gives no version to watch from.
     if (!page && resourceVersion) return this.list(signal);
     this.replace(objects);
-    const [freshest] = sortBy(objects.values(), (object) => -toMs(lockRecordOf(object)?.renewTime) || 0);
-    this.lastChange = freshest && lockRecordOf(freshest) && { key: keyOf(freshest), at: Date.now() };
+    const locks = [...objects.values()].filter(lockRecordOf);
+    const [freshest] = sortBy(locks, (lock) => -toMs(lockRecordOf(lock)?.renewTime) || 0);
+    this.lastChange = freshest && { key: keyOf(freshest), at: Date.now() };
     this.version = page?.metadata?.resourceVersion ?? '0';
     const isWhole = page && !page.metadata?.continue;
     this.settle(isWhole ? { state: 'found', watchedSince: toIso(this.host.client.now()) } : this.capped());
