@@ -53,14 +53,19 @@ export class ControlPlane {
     }
   }
 
-  writeKubeconfig(user: string, token: string): string {
+  /** `proof` is a token, or a client certificate. */
+  writeKubeconfig(user: string, proof: string | Identity): string {
     const name = this.context;
+    const credentials =
+      typeof proof === 'string'
+        ? { token: proof }
+        : { 'client-certificate-data': proof.bundle, 'client-key-data': btoa(proof.key) };
     return this.workspace.write(`${user}.kubeconfig`, {
       apiVersion: 'v1',
       kind: 'Config',
       'current-context': name,
       clusters: [{ name, cluster: { server: this.api.server, 'certificate-authority-data': this.ca.bundle } }],
-      users: [{ name: `${user}@${name}`, user: { token } }],
+      users: [{ name: `${user}@${name}`, user: credentials }],
       contexts: [{ name, context: { cluster: name, user: `${user}@${name}` } }],
     });
   }

@@ -105,9 +105,14 @@ export class Operator extends Workload {
     return this.lab.api.dryRun(this.manifest('dry-run'));
   }
 
+  /** Tries to create a resource, as a user would, until the API server refuses it. Returns its words. */
+  refusal(): Promise<string> {
+    return until(`the API server to refuse the resources of ${this.id}`, () => this.admission());
+  }
+
   /** Logs a reconcile error, in the API server's own words, for as long as its resources are refused. */
   async complainOfAdmission(format = (error: string) => zap('error', 'Reconciler error', { error })): Promise<string> {
-    const refusal = await until(`the API server to refuse the resources of ${this.id}`, () => this.admission());
+    const refusal = await this.refusal();
     await this.keepLogging({ ask: () => this.admission().then((error) => (error ? format(error) : undefined)) });
     return refusal;
   }

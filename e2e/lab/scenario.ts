@@ -12,6 +12,8 @@ export interface ExpectedRoot {
   code: string;
   /** Where a person must act. */
   object: Ref;
+  /** Other objects of the same fault, at which a person must act too. */
+  alsoAt?: Ref[];
   severity?: 'critical' | 'warning';
   /** The evidence only narrows it down, so the finding must say `likely`. */
   narrowed?: boolean;
@@ -28,8 +30,6 @@ export interface Answer {
   roots: ExpectedRoot[];
   /** Codes of symptoms that another scenario's fault really does cause too, when they share a cluster. */
   sharedSymptoms?: string[];
-  /** Permissions without which it leaves no trace at all. The verdict must then say what was not looked at. */
-  onlySeenWith?: string[];
   /** What must clear them all: `suggested` pastes the commands of each root's fix into a shell. */
   repair?: 'suggested' | (() => Promise<unknown>);
 }

@@ -1,77 +1,110 @@
+import pLimit from 'p-limit';
+import type { Lab } from '@/e2e/lab';
 import type { Staged } from '@/e2e/lab/scenario';
-import { diagnose } from '@/lib/report/diagnose';
+import { checkOnce } from '@/lib/monitor';
+import { type Diagnosis, diagnose } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
-import { KNOWN_KINDS, resourceName } from '@/lib/snapshot/kinds';
-import type { Snapshot } from '@/lib/snapshot/snapshot';
+import { Kinds, KNOWN_KINDS, resourceName } from '@/lib/snapshot/kinds';
+import type { Snapshot, Unread } from '@/lib/snapshot/snapshot';
 import { unique } from '@/lib/text/collections';
-import { describeFinding, findingsOf, rootsOf } from './judge';
-import type { Trial } from './trial';
+import { describeFinding, findingsOf, isExpected, rootsOf } from './judge';
+import { CUSTOM_RESOURCES, kubeconfigWithout, METRICS } from './rights';
+
+/** Every user may ask an aggregated API for its resources, so RBAC cannot take that away. */
+const API_REPLIES = '/apis/*';
+const READINGS_AT_ONCE = 3;
+const UNREAD: Unread[] = [{ state: 'forbidden' }, { state: 'failed', detail: 'no answer' }];
 
 const PROBES: Record<string, string> = {
   log: 'pods/log',
   handshake: 'pods/portforward',
   path: 'services/proxy',
-  api: '/apis/*',
-  counters: '/metrics',
+  api: API_REPLIES,
+  counters: METRICS,
+};
+
+/** The vantage points that rest on more than one permission. */
+const VANTAGE_POINTS: Record<string, string[]> = {
+  'the objects of the network': [
+    Kinds.Service,
+    Kinds.EndpointSlice,
+    Kinds.Endpoints,
+    Kinds.NetworkPolicy,
+    Kinds.PeerAuthentication,
+  ].map(resourceName),
+  'the kubelet': ['pods/log', 'pods/portforward'],
+  "the API server's path": ['services/proxy', API_REPLIES],
+  witnesses: ['pods/log', 'events', METRICS],
 };
 
 function permissionFor(kindId: string): string {
   const kind = KNOWN_KINDS.find(({ id }) => id === kindId);
-  return kind ? resourceName(kind) : 'custom resources';
+  return kind ? resourceName(kind) : CUSTOM_RESOURCES;
 }
 
 /** Every permission that a reading used. */
-export function permissionsUsed({ collections }: Snapshot): string[] {
-  return unique([...collections.map(({ kind }) => permissionFor(kind)), ...Object.values(PROBES)]).sort();
+function permissionsUsed({ collections, probes }: Snapshot): string[] {
+  const probed = Object.keys(probes).flatMap((key) => PROBES[key.split('|')[0] ?? ''] ?? []);
+  return unique([...collections.map(({ kind }) => permissionFor(kind)), ...probed]).sort();
 }
 
-/** The same reading, had each request that needs this permission been refused. */
-export function without(snapshot: Snapshot, permission: string): Snapshot {
-  const refused = { state: 'forbidden' as const };
+/** The same reading, had each request that needs one of these permissions been refused, or failed. */
+function without(snapshot: Snapshot, permissions: string[], unread: Unread): Snapshot {
   const probes = Object.entries(snapshot.probes).map(([key, result]) => [
     key,
-    PROBES[key.split('|')[0] ?? ''] === permission ? { ...result, read: refused } : result,
+    permissions.includes(PROBES[key.split('|')[0] ?? ''] ?? '') ? { ...result, read: unread } : result,
   ]);
   return {
     ...snapshot,
     collections: snapshot.collections.map((collection) =>
-      permissionFor(collection.kind) === permission
-        ? { ...collection, ...refused, items: [], watchedSince: undefined }
+      permissions.includes(permissionFor(collection.kind))
+        ? { ...collection, ...unread, items: [], watchedSince: undefined }
         : collection,
     ),
     probes: Object.fromEntries(probes),
   };
 }
 
-/**
- * With less to go on an answer may become likely or unknown, or stop at a nearer object of the same fault, as at the
- * Deployment that serves an expired certificate whose Secret is unread. It may not become wrong, or healthy.
- */
-export function lapses(staged: Staged, full: Report, reduced: Report, permission: string): string[] {
+/** With less to go on, an answer may become likely or unknown. Only the true root may stay confirmed, and none may turn green. */
+export function lapses(staged: Staged, full: Report, reduced: Report): string[] {
   const [before, after] = [findingsOf(staged, full), findingsOf(staged, reduced)];
   const wrong = rootsOf(staged, reduced)
     .filter(
       (root) =>
         staged.roots.length === 0 ||
-        (root.confidence === 'confirmed' && !before.some(({ code }) => code === root.code)),
+        (root.confidence === 'confirmed' && !staged.roots.some((expected) => isExpected(expected, root))),
     )
     .map((root) => `wrong: ${describeFinding(root)}`);
-  if (before.length === 0 || after.length > 0) return wrong;
-
-  const affected = reduced.operators.filter(({ id }) => before.some(({ operator }) => operator === id));
-  const admitsGap = reduced.gaps.some(({ state }) => state === 'forbidden');
-  const isGreen = affected.length > 0 && affected.every(({ status }) => status === 'healthy');
-  const isExcused = admitsGap && (!isGreen || staged.onlySeenWith?.includes(permission));
-  return isExcused ? wrong : [...wrong, `called healthy, despite ${before.map(({ code }) => code).join(', ')}`];
+  const green = reduced.operators
+    .filter(({ id, status }) => status === 'healthy' && before.some(({ operator }) => operator === id))
+    .map(({ id }) => `${id} is called healthy`);
+  const isSilent = before.length > 0 && after.length === 0 && reduced.gaps.length === 0;
+  return [...wrong, ...green, ...(isSilent ? ['nothing is found, and no gap is admitted'] : [])];
 }
 
-/** Takes away each permission in turn, and lists every lapse. */
-export function deprive({ staged, diagnosis: { scene, report } }: Trial): string[] {
-  const { snapshot } = scene.view;
-  return permissionsUsed(snapshot).flatMap((permission) => {
-    const reduced = diagnose(without(snapshot, permission), scene.settings).report;
-    return staged.flatMap((one) =>
-      lapses(one, report, reduced, permission).map((lapse) => `${one.id} without ${permission}: ${lapse}`),
-    );
+function lapsesOfAll(staged: Staged[], full: Diagnosis, reduced: Diagnosis, lacking: string): string[] {
+  return staged.flatMap((one) =>
+    lapses(one, full.report, reduced.report).map((lapse) => `${one.id} without ${lacking}: ${lapse}`),
+  );
+}
+
+/** Takes each permission and each vantage point out of the reading in turn, and lists every lapse. */
+export function deprive(staged: Staged[], full: Diagnosis): string[] {
+  const { view, settings } = full.scene;
+  const permissions = permissionsUsed(view.snapshot).map((name): [string, string[]] => [name, [name]]);
+  return [...permissions, ...Object.entries(VANTAGE_POINTS)].flatMap(([name, own]) =>
+    UNREAD.flatMap((unread) =>
+      lapsesOfAll(staged, full, diagnose(without(view.snapshot, own, unread), settings), `${name} (${unread.state})`),
+    ),
+  );
+}
+
+/** The same through RBAC: the cluster is read again for each permission, by a user who lacks it. This takes minutes. */
+export async function depriveByRbac(lab: Lab, staged: Staged[], full: Diagnosis): Promise<string[]> {
+  const permissions = permissionsUsed(full.scene.view.snapshot).filter((permission) => permission !== API_REPLIES);
+  const all = await pLimit(READINGS_AT_ONCE).map(permissions, async (permission) => {
+    const reduced = await checkOnce({ kubeconfig: await kubeconfigWithout(lab, permission), graceMs: 0 });
+    return lapsesOfAll(staged, full, reduced, permission);
   });
+  return all.flat();
 }

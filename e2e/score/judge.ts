@@ -41,8 +41,8 @@ export function rootsOf(staged: Staged, report: Report): Finding[] {
   return unique(ancestors.filter(({ causedBy }) => causedBy.length === 0));
 }
 
-export function isExpected(root: Pick<ExpectedRoot, 'code' | 'object'>, { code, object }: Finding): boolean {
-  return root.code === code && keyOf(root.object) === keyOf(object);
+export function isExpected(root: Pick<ExpectedRoot, 'code' | 'object' | 'alsoAt'>, { code, object }: Finding): boolean {
+  return root.code === code && [root.object, ...(root.alsoAt ?? [])].map(keyOf).includes(keyOf(object));
 }
 
 function shortcomings(expected: ExpectedRoot, found: Finding, report: Report): string[] {

@@ -16,7 +16,7 @@ test('every scenario is right in one cluster, with any permission gone, and unde
   expect.soft(marksOf(trials).filter((mark) => !isPass(mark))).toEqual([]);
   expect.soft(marksOf(trials)).toHaveLength(scenarios.length);
   expect.soft(trials.flatMap(({ unrepaired }) => unrepaired)).toEqual([]);
-  expect.soft(trials.flatMap(deprive)).toEqual([]);
+  expect.soft(trials.flatMap(({ staged, diagnosis }) => deprive(staged, diagnosis))).toEqual([]);
 
   const renamed = await runTrials(scenarios, { seed: 7 });
   expect.soft(marksOf(renamed).filter((mark) => !isPass(mark))).toEqual([]);

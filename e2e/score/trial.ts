@@ -5,6 +5,7 @@ import { checkOnce } from '@/lib/monitor';
 import type { Diagnosis } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
 import { messageOf } from '@/lib/text/words';
+import { depriveByRbac } from './deprivation';
 import { describeFinding, findingsOf, judgeAll, type Mark, rootsOf } from './judge';
 
 /** One cluster full of scenarios, and what was made of it. */
@@ -14,6 +15,8 @@ export interface Trial {
   marks: Mark[];
   /** What still stood after the repairs, if those were asked for. */
   unrepaired: string[];
+  /** What went wrong with a permission withheld by RBAC, if that was asked for. */
+  lapses: string[];
 }
 
 const LABS_AT_ONCE = 3;
@@ -51,7 +54,7 @@ async function repairAll(staged: Staged[], report: Report, kubeconfig: string): 
 /** Stages scenarios in one cluster, apart from those that need their own, and reads each cluster as `check` does. */
 export function runTrials(
   scenarios: NamedScenario[],
-  options: { seed?: number; repair?: boolean } = {},
+  options: { seed?: number; repair?: boolean; rbac?: boolean } = {},
 ): Promise<Trial[]> {
   const groups = [
     scenarios.filter(({ alone }) => !alone),
@@ -64,8 +67,9 @@ export function runTrials(
       try {
         const staged = await stageAll(lab, group);
         const diagnosis = await look(lab.kubeconfig);
+        const lapses = options.rbac ? await depriveByRbac(lab, staged, diagnosis) : [];
         const unrepaired = options.repair ? await repairAll(staged, diagnosis.report, lab.kubeconfig) : [];
-        return { staged, diagnosis, marks: judgeAll(staged, diagnosis.report), unrepaired };
+        return { staged, diagnosis, marks: judgeAll(staged, diagnosis.report), unrepaired, lapses };
       } finally {
         await lab.stop();
       }

@@ -10,16 +10,20 @@ const flag = { type: 'boolean' } as const;
 
 await runScript(async () => {
   const { values, positionals } = parseArgs({
-    options: { seed: { type: 'string' }, repair: flag, permissions: flag, verbose: flag },
+    options: { seed: { type: 'string' }, repair: flag, permissions: flag, rbac: flag, verbose: flag },
     allowPositionals: true,
   });
   const trials = await runTrials(await loadScenarios(positionals), {
     seed: seedFrom(values.seed),
     repair: values.repair,
+    rbac: values.rbac,
   });
   const marks = trials.flatMap((trial) => trial.marks);
   const unrepaired = trials.flatMap((trial) => trial.unrepaired);
-  const lapses = values.permissions ? trials.flatMap(deprive) : [];
+  const lapses = trials.flatMap(({ staged, diagnosis, lapses: byRbac }) => [
+    ...byRbac,
+    ...(values.permissions ? deprive(staged, diagnosis) : []),
+  ]);
 
   for (const finding of values.verbose ? trials.flatMap(({ diagnosis }) => diagnosis.report.findings) : []) {
     const isRoot = finding.causedBy.length === 0;
@@ -31,7 +35,7 @@ await runScript(async () => {
   }
   console.log(`\n${tableOf(marks)}\n`);
   if (values.repair) console.log([`Left after the repairs: ${unrepaired.length}`, ...unrepaired].join('\n    '));
-  if (values.permissions)
+  if (values.permissions || values.rbac)
     console.log([`Lapses with a permission taken away: ${lapses.length}`, ...lapses].join('\n    '));
   process.exitCode = marks.every(isPass) && unrepaired.length + lapses.length === 0 ? 0 : 1;
 });

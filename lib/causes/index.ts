@@ -1,4 +1,5 @@
 import type { Scene } from '@/lib/checks/scene';
+import { markBlindSpots } from './blind-spots';
 import { type Fault, faultsFrom, idOf } from './fault';
 import { ancestorsOf, breakCycles, connect, keepNearestCauses, raiseRoots } from './graph';
 
@@ -50,5 +51,6 @@ export function findCauses(scene: Scene): Causes {
   breakCycles(faults);
   keepNearestCauses(faults);
   raiseRoots(faults);
+  markBlindSpots(scene, faults);
   return { faults, settling: all.filter((fault) => !kept.has(fault) && !fault.onlyAsSymptom), untimed: untimedIds };
 }

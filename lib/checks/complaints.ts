@@ -3,6 +3,7 @@ import { isSidecar } from '@/lib/discovery/names';
 import type { LogDigest, Signature } from '@/lib/logs/digest';
 import { isOngoing, killerOf } from '@/lib/logs/judgement';
 import { type Meaning, meaningOf } from '@/lib/logs/meanings';
+import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { isActive, statusesOf } from '@/lib/snapshot/objects';
 import type { ContainerStatus, Pod, Workload } from '@/lib/snapshot/schemas/workloads';
 import { foundValue, type Read } from '@/lib/snapshot/snapshot';
@@ -142,14 +143,27 @@ export function backendsNamedBy(scene: Scene, meaning: Meaning | undefined) {
     });
 }
 
+/** Where a backend would be registered that an error names and we do not know. */
+function unreadRegistrations({ view }: Scene, meaning: Meaning): Link[] {
+  const hooks: Kind[] =
+    meaning.type === 'webhook' && meaning.name ? [Kinds.ValidatingWebhooks, Kinds.MutatingWebhooks] : [Kinds.Crd];
+  return (meaning.type === 'api' ? [Kinds.ApiService] : hooks)
+    .filter((kind) => view.list(kind).unread)
+    .map((kind) => Link.sight(kind));
+}
+
 /** What would explain an error, going by what the error itself names. */
 export function needsOf(scene: Scene, text: string | undefined): Link[] {
   const meaning = meaningOf(text ?? '');
   switch (meaning?.type) {
     case 'webhook':
-      return backendsNamedBy(scene, meaning).map(({ key }) => Link.backend(key));
-    case 'api':
-      return backendsNamedBy(scene, meaning).flatMap(({ callers }) => callers.map(({ name }) => Link.api(name)));
+    case 'api': {
+      const named = backendsNamedBy(scene, meaning);
+      if (named.length === 0) return unreadRegistrations(scene, meaning);
+      return named.flatMap(({ key, callers }) =>
+        meaning.type === 'api' ? callers.map(({ name }) => Link.api(name)) : Link.backend(key),
+      );
+    }
     case 'forbidden':
       return [Link.permissions(meaning.account)];
     case 'missing-kind':

@@ -1,4 +1,5 @@
 import type { Account } from '@/lib/discovery/rbac';
+import type { Kind } from '@/lib/snapshot/kinds';
 import { keyOf, type Ref } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 
@@ -40,4 +41,7 @@ export const Link = {
   /** OLM can create everything that a CSV needs. */
   installation: (namespace: string, csv: string) => link('installation', `${namespace}/${csv}`),
   deletion: (namespace: string) => link('deletion', namespace),
+  /** The place where a cause would show can be read: in one namespace, or else in all. No finding breaks it, but a gap does. */
+  sight: (source: Kind | 'log' | 'custom resources', namespace = '') =>
+    link('sight', `${typeof source === 'string' ? source : source.id} ${namespace}`),
 };

@@ -1,4 +1,3 @@
-import type { IncomingHttpHeaders } from 'node:http';
 import { digestLog, type LogDigest } from '@/lib/logs/digest';
 import { PROBE_PATH } from '@/lib/logs/meanings';
 import { maskText } from '@/lib/redact/text';
@@ -8,13 +7,12 @@ import type { Probe } from '@/lib/snapshot/wants';
 import { SECOND, toIso } from '@/lib/text/time';
 import { excerpt } from '@/lib/text/words';
 import { type ApiClient, ApiError, type RequestOptions, Silence, unreadFrom } from './client';
+import { sampleCounters } from './counters';
 import { handshake } from './handshake';
-import { readLines } from './list-stream';
 
 const DEADLINE_MS = 5 * SECOND;
 const LOG_LINES = 1000;
 const LOG_BYTES = 4 * 1024 * 1024;
-const COUNTER_SAMPLES = 20;
 
 type Of<T extends Probe['type']> = Extract<Probe, { type: T }>;
 
@@ -71,25 +69,6 @@ function askThroughProxy(
   return ask(client, path, options, ({ message }) => !fromApiServer.test(message));
 }
 
-const FAILURE_COUNTER =
-  /^apiserver_admission_webhook_(?:fail_open_count\{|rejection_count\{(?=.*error_type="calling_webhook_error")).*?\bname="([^"]+)".*\} (\S+)$/;
-
-async function sampleCounters(client: ApiClient, options: RequestOptions): Promise<CounterSample> {
-  const failures = new Map<string, number>();
-  let instance = '';
-  const onHeaders = (headers: IncomingHttpHeaders) => {
-    instance = String(headers['process-start-time-unix'] ?? '');
-  };
-  for await (const line of readLines(await client.open('/metrics', { ...options, accept: 'text/plain', onHeaders }))) {
-    // Metrics come in order of name, and with many CRDs tens of megabytes follow ours.
-    if (instance && line.startsWith('# HELP ') && line > '# HELP apiserver_admission_x') break;
-    const [, name, value] = FAILURE_COUNTER.exec(line) ?? [];
-    if (name) failures.set(name, (failures.get(name) ?? 0) + Number(value));
-    if (line.startsWith('process_start_time_seconds ')) instance = line.split(' ')[1] ?? '';
-  }
-  return { at: toIso(client.now()), instance, failures: Object.fromEntries(failures) };
-}
-
 async function perform(client: ApiClient, probe: Probe, before: unknown, signal: AbortSignal): Promise<unknown> {
   const options = { patienceMs: DEADLINE_MS, signal };
   switch (probe.type) {
@@ -104,9 +83,7 @@ async function perform(client: ApiClient, probe: Probe, before: unknown, signal:
       return ask(client, path, options, ({ status }) => status === 404);
     }
     case 'counters':
-      return [...((before as CounterSample[] | undefined) ?? []), await sampleCounters(client, options)].slice(
-        -COUNTER_SAMPLES,
-      );
+      return sampleCounters(client, options, before as CounterSample[] | undefined);
   }
 }
 

@@ -7,6 +7,7 @@ import type { Observations, ProbeResults } from '@/lib/snapshot/snapshot';
 const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)), 'is not a time');
 const text = z.string();
 const texts = z.array(text);
+const totals = z.record(text, z.number());
 const unreadState = z.enum(['forbidden', 'failed', 'not-collected']);
 
 const logDigest: z.ZodType<LogDigest> = z.looseObject({
@@ -43,7 +44,15 @@ const PROBE_RESULTS: { [Type in keyof ProbeResults]: z.ZodType<ProbeResults[Type
   ]),
   path: reply,
   api: reply,
-  counters: z.array(z.looseObject({ at: time, instance: text, failures: z.record(text, z.number()) })),
+  counters: z.array(
+    z.looseObject({
+      at: time,
+      instance: text,
+      failures: totals,
+      calls: totals.optional(),
+      recovered: texts.optional(),
+    }),
+  ),
 };
 
 const probed = z.object({

@@ -39,6 +39,10 @@ export interface CounterSample {
   instance: string;
   /** Calls that failed, by webhook name. */
   failures: Record<string, number>;
+  /** All calls to those webhooks. */
+  calls?: Record<string, number>;
+  /** Those of them that have been seen to answer since their last failure. */
+  recovered?: string[];
 }
 
 export interface Probed<T> {

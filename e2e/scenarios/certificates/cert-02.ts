@@ -15,6 +15,7 @@ export default scenario({
     await webhook.serve(await createIdentity({ dns: [webhook.host], age: 91 * DAY, left: -HOUR }));
     await webhook.store(await createIdentity({ dns: [webhook.host], age: 30 * DAY, left: 60 * DAY }));
     await webhook.trust(webhook.stored);
+    await operator.refusal();
     return {
       roots: [
         {
@@ -25,7 +26,6 @@ export default scenario({
           fix: ['rollout restart'],
         },
       ],
-      onlySeenWith: ['pods/portforward'],
       repair: 'suggested',
     };
   },

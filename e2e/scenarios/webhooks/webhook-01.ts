@@ -6,9 +6,10 @@ export default scenario({
   async stage(lab) {
     const operator = await lab.operator({
       name: 'instrumentation-operator',
-      webhook: { name: 'minstrumentation.kb.io', type: 'Mutating' },
+      webhook: { name: 'minstrumentation.kb.io', type: 'Mutating', hook: { timeoutSeconds: 2 } },
     });
     operator.inbound = () => 'drop';
+    await operator.refusal();
     return {
       roots: [
         {
@@ -19,7 +20,6 @@ export default scenario({
           fix: ['firewall', 'TCP 9443'],
         },
       ],
-      onlySeenWith: ['services/proxy'],
       async repair() {
         operator.inbound = undefined;
       },

@@ -1,4 +1,4 @@
-import { createAuthority, manifest, scenario, until } from '@/e2e/lab';
+import { createAuthority, manifest, refTo, scenario, until } from '@/e2e/lab';
 
 export default scenario({
   title: 'Webhook configurations outlive the uninstall, and block most writes',
@@ -25,12 +25,12 @@ export default scenario({
       configure('Validating', 'validate.kyverno.svc-fail'),
     ]);
     await until('writes to fail', () => lab.api.dryRun(manifest('v1/ConfigMap', 'default', 'any')));
-    const object = { kind: mutating.kind, name: mutating.metadata.name };
     return {
       roots: [
         {
           code: 'webhook/service-missing',
-          object,
+          object: refTo(mutating),
+          alsoAt: [refTo(validating)],
           severity: 'critical',
           says: ['no operator is left'],
           fix: [mutating.metadata.name, validating.metadata.name],

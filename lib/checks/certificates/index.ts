@@ -1,6 +1,6 @@
 import { Kinds } from '@/lib/snapshot/kinds';
 import { isUnread } from '@/lib/snapshot/snapshot';
-import { sortBy, unique } from '@/lib/text/collections';
+import { present, sortBy, unique } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import type { SignalChecks } from '../finding';
@@ -10,6 +10,7 @@ import { staleClientCa } from './client-ca';
 import { holdingsOf } from './holdings';
 import { issuance } from './issuance';
 import { lifetimes } from './lifetime';
+import { outlivedItsCertificate } from './stale';
 import { servedBy, storedFor } from './stored';
 import { trust } from './trust';
 
@@ -30,6 +31,14 @@ export const certificates: SignalChecks = {
         `pods: ${unprobed ? whyUnread(unprobed, 'pods/portforward') : 'none served it'}`,
       ];
       return { status: 'unknown', summary: `The serving certificate was not seen. ${reasons.join('; ')}` };
+    }
+    const outlived = verified.map((inspection) => outlivedItsCertificate(scene, inspection)).find(present);
+    if (outlived && isUnread(outlived.server.handshake)) {
+      const { server, since } = outlived;
+      return {
+        status: 'unknown',
+        summary: `The stored certificate is valid, but ${server.pod.metadata.name} has run since ${formatTime(since)}, before it was issued. Whether it has loaded it was not probed: ${whyUnread(outlived.server.handshake, 'pods/portforward')}`,
+      };
     }
     const holdings = scene.shared(holdingsOf, operator);
     const [soonest] = sortBy(

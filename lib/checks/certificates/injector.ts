@@ -5,7 +5,6 @@ import { Kinds } from '@/lib/snapshot/kinds';
 import { titleOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { foundValue } from '@/lib/snapshot/snapshot';
-import { present } from '@/lib/text/collections';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 
@@ -34,6 +33,12 @@ function obstacleIn(scene: Scene, annotation: string, value: string): { text?: s
   };
 }
 
+/** An injector that does nothing can have every pod green, and say why only in its log. */
+function workOf(injector: Workload): Link[] {
+  const { namespace } = injector.metadata;
+  return [Link.working(injector), Link.sight(Kinds.Pod, namespace), Link.sight('log', namespace)];
+}
+
 /** Follows a caBundle to the controller that is asked to fill it. */
 export function injectionOf(scene: Scene, { object }: Caller): Injection | undefined {
   for (const { name, injectsCa } of [...scene.settings.config.products, ...PRODUCTS]) {
@@ -47,7 +52,7 @@ export function injectionOf(scene: Scene, { object }: Caller): Injection | undef
     const but = obstacle.text ?? (isMissing ? 'no such injector runs in this cluster' : undefined);
     return {
       text: `${annotation}: ${value} asks ${name}'s injector${workload ? ` (${titleOf(workload)})` : ''} to fill it${but ? `, but ${but}` : ''}.`,
-      needs: [workload && !obstacle.text && Link.working(workload), ...obstacle.needs].filter(present),
+      needs: [...(workload && !obstacle.text ? workOf(workload) : []), ...obstacle.needs],
       workload,
     };
   }

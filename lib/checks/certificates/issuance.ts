@@ -98,6 +98,7 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
     breaks: [Link.object({ kind: 'Secret', namespace: metadata.namespace, name: spec.secretName })],
     needs: [
       Link.object({ kind, name, namespace: kind === 'Issuer' ? metadata.namespace : undefined }),
+      kind === 'Issuer' ? Link.sight(Kinds.Issuer, metadata.namespace) : Link.sight(Kinds.ClusterIssuer),
       ...(refusal ? [] : issuingControllers(scene)),
       ...needsOf(scene, reason),
     ],

@@ -1,3 +1,4 @@
+import { Kinds } from '@/lib/snapshot/kinds';
 import { keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import { uniqueBy } from '@/lib/text/collections';
 import { formatDuration, formatTime, toIso } from '@/lib/text/time';
@@ -74,7 +75,11 @@ export const lifetimes: Check = function* (scene) {
             ? storedEvidence(scene, { ...stored, leaf: certificate })
             : { source: where, text: describeCertificate(certificate) },
         ],
-        needs: [Link.object(holder), ...renewers],
+        needs: [
+          Link.object(holder),
+          ...renewers,
+          Link.sight(stored ? Kinds.Certificate : Kinds.Secret, holder.metadata.namespace ?? operator.namespace),
+        ],
         fix: successor
           ? {
               summary: 'Restart it so that it loads the renewed certificate.',

@@ -1,3 +1,4 @@
+import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import { toIso } from '@/lib/text/time';
 import type { Certificate } from '@/lib/x509/certificate';
@@ -55,7 +56,12 @@ export function badCertificate(
     evidence,
     since,
     object: refOf(secret ?? owner),
-    needs: secret && refusal.type === 'expired' ? [Link.object(secret)] : [],
+    needs: secret
+      ? [
+          ...(refusal.type === 'expired' ? [Link.object(secret)] : []),
+          Link.sight(Kinds.Certificate, namespaceOf(secret)),
+        ]
+      : [],
   };
   if (refusal.type === 'wrong-name' && manager && !manager.spec.dnsNames.includes(backend.host)) {
     const dnsNames = [...manager.spec.dnsNames, backend.host];

@@ -1,13 +1,14 @@
 import { lastEdited, podStart, refOf, statusesOf, titleOf } from '@/lib/snapshot/objects';
-import { foundValue } from '@/lib/snapshot/snapshot';
-import { earliest, formatTime, toMs } from '@/lib/text/time';
-import type { Certificate } from '@/lib/x509/certificate';
+import { foundValue, isUnread } from '@/lib/snapshot/snapshot';
+import { earliest, formatTime, MINUTE, toMs } from '@/lib/text/time';
+import { type Certificate, parseBase64Certificates } from '@/lib/x509/certificate';
 import type { Refusal } from '@/lib/x509/verify';
 import { complaintsOf, logEvidence, persists } from '../complaints';
 import type { Evidence } from '../finding';
+import type { Scene } from '../scene';
 import type { BackendFault } from '../webhooks/impact';
-import { apiAnswers, type Server } from '../webhooks/inspection';
-import { servedBy } from './stored';
+import { apiAnswers, type Inspection, type Server } from '../webhooks/inspection';
+import { servedBy, storedFor } from './stored';
 import { refusalInWords, type Trial } from './trial';
 
 const OUTDATED = /x509: certificate (signed by unknown authority|has expired|is valid for)/;
@@ -19,6 +20,29 @@ function runningSince({ pod }: Server): number {
 /** Whether it was already running when every CA in the caBundle was made. */
 export function predatesRoots({ roots }: Trial, server: Server): boolean {
   return roots.every(({ notBefore }) => notBefore > runningSince(server));
+}
+
+/** A server that makes its own certificate does so within minutes of its start. */
+const OWN_ISSUE_MS = 10 * MINUTE;
+
+/**
+ * Since when a server has run that was not probed, if what it loaded then would be refused today. The stored
+ * certificate then says nothing about the served one: that depends on whether the process reloads.
+ */
+export function outlivedItsCertificate(
+  scene: Scene,
+  inspection: Inspection,
+): { server: Server; since: number } | undefined {
+  const leaf = storedFor(inspection)?.leaf;
+  if (!leaf || apiAnswers(inspection)) return undefined;
+  const roots = inspection.backend.callers.flatMap(({ caBundle = '' }) => parseBase64Certificates(caBundle));
+  const server = inspection.servers.find((each) => {
+    const since = runningSince(each);
+    const isNewer = ({ notBefore }: Certificate) => notBefore > since + OWN_ISSUE_MS;
+    const hasRunOut = scene.now - since > leaf.notAfter - leaf.notBefore;
+    return isUnread(each.handshake) && isNewer(leaf) && (hasRunOut || roots.every(isNewer));
+  });
+  return server && { server, since: runningSince(server) };
 }
 
 function staleFault(

@@ -115,7 +115,7 @@ export const unreachableCatalogs: Check = function* (scene) {
         scene.fact(catalog, `lastObservedState: ${state ?? 'none'}${status.message ? `; ${status.message}` : ''}`),
         ...said.slice(0, 1).map(({ evidence }) => evidence),
       ],
-      needs: podFault?.breaks,
+      needs: podFault?.breaks ?? [Link.sight(Kinds.Pod, metadata.namespace)],
       breaks: [Link.object(catalog)],
       fix: {
         summary: `${advice} If it is no longer needed, delete it: one dead catalog can block every Subscription that sees it, whichever catalog that names.`,

@@ -1,4 +1,5 @@
 import type { Operator } from '@/lib/discovery/inventory';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Csv } from '@/lib/snapshot/schemas/olm';
 import { excerpt, listOf } from '@/lib/text/words';
@@ -85,11 +86,12 @@ function needsOfCsv(scene: Scene, csv: Csv, { workloads, backends }: Operator): 
   const { phase, reason = '', message = '' } = csv.status;
   if (!phase) return olmControllers(scene, 'olm-operator').map(Link.working);
   const installation = [Link.installation(namespaceOf(csv), csv.metadata.name), Link.object(csv)];
-  if (GROUP_REASON.test(reason) || /OwnerConflict|Invalid|Requirements|NotUpgradeable/.test(reason))
-    return installation;
+  if (GROUP_REASON.test(reason)) return [...installation, Link.sight(Kinds.OperatorGroup, namespaceOf(csv))];
+  if (/OwnerConflict|Invalid|Requirements|NotUpgradeable/.test(reason)) return installation;
   return [
     ...installation,
     ...workloads.flatMap((workload) => [Link.running(workload), Link.replicas(workload)]),
+    Link.sight(Kinds.Deployment),
     ...needsOf(scene, message),
     ...(/api ?service|webhook/i.test(`${reason} ${message}`) ? backends.map(({ key }) => Link.backend(key)) : []),
   ];

@@ -1,3 +1,4 @@
+import { Kinds } from '@/lib/snapshot/kinds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { formatTime } from '@/lib/text/time';
@@ -44,7 +45,10 @@ export const unresolvedNames: Check = function* (scene) {
       since: signature.first,
       transient: !killed,
       evidence: [logEvidence(scene, complaint), ...(reason.evidence ? [reason.evidence] : []), ...certificates],
-      needs: reason.needs?.filter((link) => link !== Link.replicas(workload)),
+      needs: [
+        ...(reason.needs ?? []).filter((link) => link !== Link.replicas(workload)),
+        ...(resource ? [] : [Link.sight('custom resources'), Link.sight(Kinds.Crd)]),
+      ],
       breaks: [Link.host(meaning.host), ...(resource ? [Link.object(resource)] : [])],
       fix: {
         summary: advice ?? reason.advice,

@@ -7,7 +7,7 @@ import { capitalise, count } from '@/lib/text/words';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
-import { type BackendCheck, callersInWords, selfBlockingHooks } from './impact';
+import { type BackendCheck, callersInWords, selfBlockingHooks, unknownServer } from './impact';
 import { type Inspection, inspections } from './inspection';
 import { patchHooks, registrationEvidence, unregister } from './registration';
 import { portMismatch } from './service';
@@ -112,7 +112,7 @@ export const emptyServices: Check = function* (scene) {
           ),
         },
       ],
-      needs: backend.workloads.map(Link.running),
+      needs: [...backend.workloads.map(Link.running), ...unknownServer(backend)],
       breaks: [Link.endpoints(namespaceOf(service), service.metadata.name)],
     };
   }

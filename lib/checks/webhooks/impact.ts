@@ -1,5 +1,5 @@
 import type { Backend, Caller } from '@/lib/discovery/backends';
-import { Kinds } from '@/lib/snapshot/kinds';
+import { Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import { namespaceOf } from '@/lib/snapshot/objects';
 import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import { matches } from '@/lib/snapshot/selectors';
@@ -94,8 +94,17 @@ function isCalled({ type, hook, object }: Caller): boolean {
   return type === 'conversion' ? (object as Crd).spec.versions.length !== 1 : hook?.rules.length !== 0;
 }
 
+/** Where the workload behind a backend would show, if none is known. */
+export function unknownServer({ service, workloads }: Backend): Link[] {
+  return service && workloads.length === 0 ? WORKLOAD_KINDS.map((kind) => Link.sight(kind)) : [];
+}
+
 /** A fault that makes calls fail, with what that costs. `failurePolicy` sets the severity. */
-export function asOutage(scene: Scene, { backend, operator, witnesses }: Inspection, fault: BackendFault): Draft {
+export function asOutage(
+  scene: Scene,
+  { backend, operator, service, witnesses }: Inspection,
+  fault: BackendFault,
+): Draft {
   const failsClosed = backend.callers.some(
     (caller) => caller.failsClosed && (witnesses.length > 0 || isCalled(caller)),
   );
@@ -105,6 +114,7 @@ export function asOutage(scene: Scene, { backend, operator, witnesses }: Inspect
     severity: fault.severity ?? (failsClosed ? 'critical' : 'warning'),
     impact: impactOf(scene, backend),
     evidence: [...fault.evidence, ...witnesses.slice(0, 2).map(({ evidence }) => evidence)],
+    needs: [...(fault.needs ?? []), ...(service?.state === 'absent' ? [] : unknownServer(backend))],
     breaks: [...(fault.breaks ?? []), Link.backend(backend.key)],
     alsoAffects: ['webhooks'],
   };

@@ -4,7 +4,7 @@ import { Kinds } from '@/lib/snapshot/kinds';
 import { eventCount, eventTime } from '@/lib/snapshot/objects';
 import type { Condition, KubeObject } from '@/lib/snapshot/schemas/common';
 import { foundValue } from '@/lib/snapshot/snapshot';
-import { groupBy, sieve, sortBy, sum } from '@/lib/text/collections';
+import { groupBy, sieve, sortBy, sum, unique, uniqueBy } from '@/lib/text/collections';
 import { formatTime, MINUTE, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import { allComplaints, backendsNamedBy, logEvidence } from '../complaints';
@@ -85,13 +85,28 @@ function testimony(scene: Scene): Map<Backend, { witness: Witness }[]> {
   return groupBy(named, ({ backend }) => backend);
 }
 
+function countersOf(scene: Scene, { callers }: Backend) {
+  const hooks = unique(callers.filter(({ type }) => type === 'admission').map(({ name }) => name));
+  return { hooks, samples: hooks.length > 0 ? (foundValue(scene.view.probe({ type: 'counters' })) ?? []) : [] };
+}
+
+/** Failed calls that the API servers have counted since they started, with none seen to pass since. They have no time. */
+export function unrecoveredFailures(scene: Scene, backend: Backend): number {
+  const { hooks, samples } = countersOf(scene, backend);
+  const latest = uniqueBy(samples.toReversed(), ({ instance }) => instance);
+  return sum(
+    latest.flatMap(({ failures, recovered }) =>
+      hooks.map((name) => (recovered?.includes(name) ? 0 : (failures[name] ?? 0))),
+    ),
+  );
+}
+
 /** Growth of the API server's own counts of failed calls: the only sign of a broken hook that fails open. */
 function counted(scene: Scene, backend: Backend): Witness[] {
-  const hooks = backend.callers.filter(({ type }) => type === 'admission').map(({ name }) => name);
-  const samples = hooks.length > 0 ? (foundValue(scene.view.probe({ type: 'counters' })) ?? []) : [];
+  const { hooks, samples } = countersOf(scene, backend);
   const recent = samples.filter(({ at }) => scene.age(at) < COUNTER_WINDOW_MS);
   return [...groupBy(recent, ({ instance }) => instance).values()].flatMap((ofInstance) => {
-    const totals = ofInstance.map(({ failures }) => sum([...new Set(hooks)].map((name) => failures[name] ?? 0)));
+    const totals = ofInstance.map(({ failures }) => sum(hooks.map((name) => failures[name] ?? 0)));
     const times = (totals.at(-1) ?? 0) - (totals[0] ?? 0);
     const [first, last] = [ofInstance[0].at, ofInstance[totals.indexOf(totals.at(-1) ?? 0)]?.at];
     const evidence = {

@@ -1,4 +1,5 @@
 import type { Operator } from '@/lib/discovery/inventory';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, isReady, podStart, titleOf } from '@/lib/snapshot/objects';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { foundValue } from '@/lib/snapshot/snapshot';
@@ -61,7 +62,13 @@ export const notReady: PodCheck = (scene, site, pod) => {
         ready ? scene.condition(pod, ready) : scene.fact(pod, `phase: ${pod.status.phase}`),
         ...(probe ? [scene.event(probe)] : []),
       ],
-      needs: [Link.leading(owner), ...complaints.flatMap(({ signature }) => needsOf(scene, signature.message))],
+      needs: [
+        Link.leading(owner),
+        Link.sight(Kinds.Node),
+        Link.sight(Kinds.Lease, pod.metadata.namespace),
+        Link.sight('log', pod.metadata.namespace),
+        ...complaints.flatMap(({ signature }) => needsOf(scene, signature.message)),
+      ],
       fix: {
         summary: 'Read its events and its log for what it is waiting for.',
         commands: [

@@ -105,6 +105,7 @@ function exited(found: Case): PodFault | undefined {
     evidence: lines.map((signature) => logEvidence(scene, { pod, container: status.name, signature, killed: true })),
     needs: [
       ...needsOf(scene, cause),
+      ...(death ? [] : [Link.sight('log', pod.metadata.namespace)]),
       ...(lostElection ? [Link.leading(site.owner)] : []),
       ...secrets.map(({ namespace, name }) => Link.object({ kind: 'Secret', namespace, name })),
     ],

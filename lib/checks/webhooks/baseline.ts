@@ -1,0 +1,74 @@
+import type { Operator } from '@/lib/discovery/inventory';
+import { Kinds } from '@/lib/snapshot/kinds';
+import { foundValue, isUnread } from '@/lib/snapshot/snapshot';
+import { present, sum } from '@/lib/text/collections';
+import { count } from '@/lib/text/words';
+import type { Baseline } from '../finding';
+import { type Scene, whyUnread } from '../scene';
+import { apiAnswers, type Inspection, inspections } from './inspection';
+import { currentWitnesses } from './repairs';
+import { unrecoveredFailures } from './witnesses';
+
+/** "Not probed" may stand beside a green verdict only while nobody has seen a call fail. */
+function unrefutedFailure(scene: Scene, inspection: Inspection): string | undefined {
+  const { backend, path, servers } = inspection;
+  const unmade = [
+    { read: path, what: "the API server's path", permission: 'get services/proxy' },
+    ...servers.map(({ handshake }) => ({ read: handshake, what: 'its pods', permission: 'pods/portforward' })),
+  ].find(({ read }) => read && isUnread(read));
+  if (!unmade?.read || !isUnread(unmade.read) || apiAnswers(inspection)) return undefined;
+  const witnessed = sum(currentWitnesses(scene, inspection).map(({ times }) => times));
+  const counted = unrecoveredFailures(scene, backend);
+  if (witnessed + counted === 0) return undefined;
+  const failed = witnessed
+    ? `${count(witnessed, 'call')} failed lately`
+    : `${count(counted, 'call')} failed since the API server started`;
+  return `${failed}, and ${unmade.what} could not be probed to show that this is over: ${whyUnread(unmade.read, unmade.permission)}`;
+}
+
+export function baseline(scene: Scene, operator: Operator): Baseline {
+  const own = inspections(scene, operator);
+  const unlisted = [Kinds.ValidatingWebhooks, Kinds.MutatingWebhooks]
+    .map((kind) => scene.view.list(kind).unread)
+    .find(present);
+  // A dump with one kind of configuration and not the other was most likely cut down to what there is.
+  if (unlisted && (own.length === 0 || unlisted.state !== 'not-collected')) {
+    return {
+      status: 'unknown',
+      summary: `Webhook configurations: ${whyUnread(unlisted, 'list validatingwebhookconfigurations and mutatingwebhookconfigurations')}`,
+    };
+  }
+  const apis = scene.view.list(Kinds.ApiService).unread;
+  if (apis && apis.state !== 'not-collected')
+    return { status: 'unknown', summary: `APIServices: ${whyUnread(apis, 'list apiservices')}` };
+  if (own.length === 0) return { status: 'none', summary: 'No webhook or aggregated API' };
+  for (const { service, unread } of own) {
+    if (service && isUnread(service))
+      return { status: 'unknown', summary: `Service: ${whyUnread(service, 'list services')}` };
+    if (unread) return { status: 'unknown', summary: `Endpoints: ${whyUnread(unread, 'list endpointslices')}` };
+  }
+  const ready = sum(own.map(({ endpoints }) => endpoints.filter((endpoint) => endpoint.ready).length));
+  if (ready === 0)
+    return { status: 'unknown', summary: 'Called at an address outside the cluster, which is never dialled' };
+  const failedPath = own
+    .map(({ path }) => path && foundValue(path))
+    .find((reply) => reply && !reply.reached && !/certificate required|bad certificate/.test(reply.detail));
+  if (failedPath)
+    return { status: 'unknown', summary: `A probe failed for no reason that is known: ${failedPath.detail}` };
+
+  const doubt = own.map((inspection) => unrefutedFailure(scene, inspection)).find(present);
+  if (doubt) return { status: 'unknown', summary: doubt };
+
+  const servers = own.flatMap((inspection) => inspection.servers);
+  const shook = servers.length > 0 && servers.every(({ handshake }) => foundValue(handshake)?.outcome === 'tls');
+  const reached = own.every(({ path, service }) => !service || (path && foundValue(path)?.reached));
+  const probed =
+    shook && reached
+      ? 'handshake and API server path pass'
+      : shook
+        ? 'handshake passes; path not probed'
+        : reached
+          ? 'API server path passes; pods not probed'
+          : 'not probed';
+  return { status: 'healthy', summary: `${count(ready, 'endpoint')} ready; ${probed}` };
+}
