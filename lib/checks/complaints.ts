@@ -3,8 +3,10 @@ import { isSidecar } from '@/lib/discovery/names';
 import type { LogDigest, Signature } from '@/lib/logs/digest';
 import { isOngoing, killerOf } from '@/lib/logs/judgement';
 import { type Meaning, meaningOf } from '@/lib/logs/meanings';
+import { silenceIn } from '@/lib/logs/silences';
 import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { isActive, statusesOf } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { ContainerStatus, Pod, Workload } from '@/lib/snapshot/schemas/workloads';
 import { foundValue, type Read } from '@/lib/snapshot/snapshot';
 import { present, sortBy } from '@/lib/text/collections';
@@ -150,6 +152,14 @@ function unreadRegistrations({ view }: Scene, meaning: Meaning): Link[] {
   return (meaning.type === 'api' ? [Kinds.ApiService] : hooks)
     .filter((kind) => view.list(kind).unread)
     .map((kind) => Link.sight(kind));
+}
+
+/** What would explain an error in a workload's own log. */
+export function needsOfOwn(scene: Scene, workload: KubeObject, text: string | undefined): Link[] {
+  const lost = silenceIn(text ?? '')
+    ? [Link.egress(workload), Link.sight(Kinds.NetworkPolicy, workload.metadata.namespace)]
+    : [];
+  return [...needsOf(scene, text), ...lost];
 }
 
 /** What would explain an error, going by what the error itself names. */

@@ -24,6 +24,8 @@ export const Link = {
   leading: (workload: KubeObject) => link('leading', keyOf(workload)),
   /** A workload's containers stay up. */
   stable: (workload: KubeObject) => link('stable', keyOf(workload)),
+  /** A workload's connections to the API server and to DNS get through. */
+  egress: (workload: KubeObject) => link('egress', keyOf(workload)),
   endpoints: (namespace: string, service: string) => link('endpoints', `${namespace}/${service}`),
   backend: (key: string) => link('backend', key),
   api: (groupVersion: string) => link('api', groupVersion),

@@ -29,7 +29,12 @@ const logDigest: z.ZodType<LogDigest> = z.looseObject({
     }),
   ),
   election: z
-    .looseObject({ state: z.enum(['waiting', 'leading']), lock: text.optional(), at: time.optional() })
+    .looseObject({
+      state: z.enum(['waiting', 'leading']),
+      lock: text.optional(),
+      at: time.optional(),
+      peers: text.optional(),
+    })
     .optional(),
   tail: texts,
 });

@@ -27,7 +27,7 @@ export interface LogDigest {
   /** The kubelet's time on the last line: the next read starts here. */
   cursor?: string;
   signatures: Signature[];
-  election?: { state: 'waiting' | 'leading'; lock?: string; at?: string };
+  election?: { state: 'waiting' | 'leading'; lock?: string; at?: string; peers?: string };
   /** The last lines, masked. */
   tail: string[];
 }
@@ -57,17 +57,23 @@ function keyOf(message: string, resource: string | undefined): string {
 }
 
 function electionStep({ message, time }: Entry, before: LogDigest['election']): LogDigest['election'] {
+  const at = time ? toIso(time) : undefined;
+  // kopf has no lock. Its peers see each other, and all but the one of highest priority pause.
+  const peers = /(?:Pausing|Freezing) (?:operations in favour of|all operators, including self:) (.*)/.exec(
+    message,
+  )?.[1];
+  if (peers) return { state: 'waiting', at, peers: maskAndClip(peers, 600) };
   const waiting =
     /attempting to acquire leader lease|Trying to become the leader|Not the leader\. Waiting|Waiting to become a leader|Leader pod has been deleted/i.test(
       message,
     );
   const leading =
-    /successfully acquired lease|Became the leader|became leader|Started being a leader|Continuing as the leader/i.test(
+    /successfully acquired lease|Became the leader|became leader|Started being a leader|Continuing as the leader|Resuming operations after the/i.test(
       message,
     );
   if (!waiting && !leading) return before;
   const lock = /lease(?:\.\.\.)? ([a-z\d-]+\/[\w.-]*\w)/i.exec(message)?.[1] ?? before?.lock;
-  return { state: leading ? 'leading' : 'waiting', lock, at: time ? toIso(time) : undefined };
+  return { state: leading ? 'leading' : 'waiting', lock, at };
 }
 
 function fold(signatures: Map<string, Signature>, entry: Entry, position: number): void {

@@ -17,6 +17,11 @@ const READINGS: [RegExp, string, string][] = [
     'its call to a webhook fails',
     "Repair that webhook's backend.",
   ],
+  [
+    /admission webhook "[^"]+" does not support dry run/,
+    'it makes dry runs, and a webhook with side effects refuses those',
+    'Set sideEffects to None or NoneOnDryRun on that webhook, if that is true of it.',
+  ],
   [/exceeded quota|failed quota/, 'a ResourceQuota refuses what it creates', 'Raise the quota, or ask for less.'],
   [
     /violates PodSecurity|security context constraint/,
@@ -40,7 +45,7 @@ const READINGS: [RegExp, string, string][] = [
     'Renew the credentials that it uses. If they are its own ServiceAccount token, restart it.',
   ],
   [
-    /no matches for kind|could not find the requested resource/,
+    /no matches for kind|if kind is a CRD|could not find the requested resource/,
     'a kind that it needs is not served',
     'Apply the CRDs of the version that runs.',
   ],
@@ -108,6 +113,21 @@ const READINGS: [RegExp, string, string][] = [
     'a name does not resolve',
     "Check the name, the cluster's DNS, and that no NetworkPolicy keeps the pod from it.",
   ],
+  [
+    /Too large resource version/,
+    'its cache is ahead of the API server, as after a restore of etcd',
+    'Restart it, so that it lists everything afresh.',
+  ],
+  [
+    /continue parameter is too old/,
+    'it takes longer to page through a list than etcd keeps its history',
+    'Narrow what it lists, or give it more CPU and a higher request rate.',
+  ],
+  [
+    /storage is \(re\)initializing/,
+    "the API server's cache of a kind does not start",
+    'If the kind has a conversion webhook, repair that. Otherwise check the health of the control plane.',
+  ],
   [/etcdserver: /, 'etcd is in trouble', 'Check the health of the control plane.'],
   [
     /too many requests|rate limit|throttl/i,
@@ -138,6 +158,11 @@ const READINGS: [RegExp, string, string][] = [
     /(secrets?|configmaps?) "[^"]+" not found/i,
     'a Secret or ConfigMap that it needs does not exist',
     'Create it, or correct the reference to it.',
+  ],
+  [
+    /terminal error|ignore failed \w+/,
+    'it has given up on the resource, and does not try again',
+    'Correct the resource, or delete it and create it anew.',
   ],
 ];
 

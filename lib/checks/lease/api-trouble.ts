@@ -2,7 +2,7 @@ import { isLockError, meaningOf } from '@/lib/logs/meanings';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import { formatTime, MINUTE } from '@/lib/text/time';
 import { excerpt } from '@/lib/text/words';
-import { allComplaints, deathOf, logEvidence, logsOf, needsOf, persists } from '../complaints';
+import { allComplaints, deathOf, logEvidence, logsOf, needsOfOwn, persists } from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
@@ -24,6 +24,10 @@ const READINGS: [RegExp, string][] = [
     'it could not reach the API server',
   ],
   [/deadline exceeded|timed out|timeout/i, 'the API server did not answer in time'],
+  [
+    /^[^:]*(election lost|lost (the )?leader)[^:]*$|Stopped leading|: leader election lost$/i,
+    'it could not renew it in time, and its log does not say why',
+  ],
 ];
 
 function readingOf(message: string): string {
@@ -52,7 +56,7 @@ export const lostElection: Check = function* (scene) {
         evidence: [...new Set([death.line, death.lastWords])].map((signature) =>
           logEvidence(scene, { pod, container: status.name, signature, killed: true }),
         ),
-        needs: needsOf(scene, death.line.message),
+        needs: needsOfOwn(scene, workload, death.line.message),
         breaks: [Link.leading(workload)],
         fix: {
           summary:
@@ -81,7 +85,7 @@ export const cannotAcquire: Check = function* (scene) {
       since: signature.first,
       transient: true,
       evidence: [logEvidence(scene, complaint)],
-      needs: needsOf(scene, signature.message),
+      needs: needsOfOwn(scene, workload, signature.message),
       breaks: [Link.leading(workload), Link.working(workload)],
       fix: {
         summary:

@@ -25,6 +25,16 @@ export const leaseCodes = {
     decided: "The lock ConfigMap's only owner is a pod that has failed, is stuck terminating, or is gone.",
     fix: 'Delete the lock, which holds no data.',
   },
+  'lease/held-by-another': {
+    title: 'Another operator leads in its name',
+    meaning:
+      'Two operators, or two installations of one, use the same lock or the same kopf peering. Only one of them runs.',
+    impact:
+      'The other is Ready and does no work. If the holder watches the same kinds and namespaces, nothing is lost, and this is only information.',
+    decided:
+      'The log of every replica ends with it waiting, and the lock that it names is renewed by a pod of another operator. For kopf, every replica has logged that it pauses for a peer.',
+    fix: 'Give each its own lock name, lock namespace or peering.',
+  },
   'lease/rollout-deadlock': {
     title: 'A rollout waits on its own old leader',
     meaning: 'The new pod is not ready until it leads, and the old leader is not stopped until the new pod is ready.',

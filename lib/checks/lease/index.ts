@@ -12,9 +12,10 @@ import { deadLocks, electingWorkloads, expiry } from './expiry';
 import { flapping } from './flapping';
 import { livenessOf } from './liveness';
 import { rolloutDeadlock } from './rollout';
+import { usurped } from './usurped';
 
 export const lease: SignalChecks = {
-  checks: [deadHolder, rolloutDeadlock, lostElection, cannotAcquire, expiry, flapping],
+  checks: [deadHolder, rolloutDeadlock, usurped, lostElection, cannotAcquire, expiry, flapping],
   baseline(scene, operator) {
     const stateOf = (lock: (typeof operator.locks)[number]) => scene.shared(livenessOf, lock).state;
     const doubtful = electingWorkloads(operator).flatMap(([, locks]) => deadLocks(scene, locks).map(stateOf));

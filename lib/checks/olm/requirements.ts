@@ -13,7 +13,8 @@ function describeRequirement({ group, version, kind, name, status, message }: Re
   if (!name) return `the cluster does not serve ${kind} (${group}/${version})`;
   if (/minKubeVersion/.test(message ?? ''))
     return `it needs a newer Kubernetes (${excerpt(message?.replace(/^.*?: /, ''))})`;
-  if (status === 'NotPresent' && !/not served/.test(message ?? '')) return `${kind} ${name} does not exist`;
+  if (/not served/.test(message ?? '')) return `${kind} ${name} does not serve the version that it needs`;
+  if (status === 'NotPresent') return `${kind} ${name} does not exist`;
   if (kind === 'ServiceAccount' && /policy rule/i.test(message ?? ''))
     return `ServiceAccount ${name} lacks the rights that it asks for`;
   return `${kind} ${name} is not as it requires (${excerpt(message ?? status, 120)})`;

@@ -11,7 +11,18 @@ import { clausesOf } from './resolver';
 import { deadCatalogsSeenBy, sourceLinks } from './sources';
 import { type Testimony, testimonyAbout } from './testimony';
 
-const BROKEN_CHANNEL = /no channel heads|multiple channel heads|unique replacement chain|cycle exists in the chain/;
+const READINGS: [RegExp, string, string][] = [
+  [
+    /no channel heads|multiple channel heads|unique replacement chain|cycle exists in the chain/,
+    "its channel's upgrade graph is broken in the catalog",
+    'Whoever builds the catalog must mend the replaces chain. Until then, use another channel or an earlier catalog image.',
+  ],
+  [
+    /operator ?groups?/i,
+    'its namespace does not have exactly one OperatorGroup',
+    'List the OperatorGroups of the namespace, and leave exactly one.',
+  ],
+];
 
 /** An error that names no culprit. */
 function unexplained({ scene, namespace, installs, clauses }: Inquiry): Ruling {
@@ -27,18 +38,20 @@ function unexplained({ scene, namespace, installs, clauses }: Inquiry): Ruling {
   }
   const named = installs.filter(({ subscription }) => said.split(/[^\w-]+/).includes(subscription.spec.name));
   const [{ subscription, operator }] = neediestFirst(named.length > 0 ? named : installs) as [Install];
-  const isCatalogsFault = BROKEN_CHANNEL.test(said);
+  const [, why, advice] = READINGS.find(([pattern]) => pattern.test(said)) ?? [];
   return {
     fault: {
       code: 'olm/resolution-failed',
       object: refOf(subscription),
       operator,
-      likely: named.length !== 1 && installs.length > 1,
-      summary: `OLM cannot resolve ${titleOf(subscription)}${isCatalogsFault ? ", because its channel's upgrade graph is broken in the catalog" : ''}: ${excerpt(said, 300) || 'its constraints cannot all be met'}.`,
+      likely:
+        (named.length !== 1 && installs.length > 1) ||
+        scene.view.list(Kinds.OperatorGroup, namespace).unread?.state === 'forbidden',
+      summary: `OLM cannot resolve ${titleOf(subscription)}${why ? `, because ${why}` : ''}: ${excerpt(said, 300) || 'its constraints cannot all be met'}.`,
       fix: {
-        summary: isCatalogsFault
-          ? 'Whoever builds the catalog must mend the replaces chain. Until then, use another channel or an earlier catalog image.'
-          : "Read the resolver's message in full. Any one Subscription or CSV of the namespace can be its cause.",
+        summary:
+          advice ??
+          "Read the resolver's message in full. Any one Subscription or CSV of the namespace can be its cause.",
         commands: [scene.kubectl.run(namespace, 'get', 'subscriptions.operators.coreos.com,clusterserviceversions')],
       },
     },

@@ -6,7 +6,15 @@ import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { groupBy, present, sortBy, sum } from '@/lib/text/collections';
 import { earliest, formatTime, SECOND, toMs } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
-import { allComplaints, type Complaint, knownSignature, logEvidence, needsOf, persists } from '../complaints';
+import {
+  allComplaints,
+  type Complaint,
+  knownSignature,
+  logEvidence,
+  needsOf,
+  needsOfOwn,
+  persists,
+} from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
@@ -66,7 +74,7 @@ function isOver(scene: Scene, complaint: Complaint): boolean {
     return ready?.status === 'True' && isSinceLast(ready.lastTransitionTime);
   };
   const hasOwnCheck = meaning !== undefined && meaning.type !== 'unresolved' && meaning.type !== 'certificate-refused';
-  const isExplained = needsOf(scene, signature.message).some((link) => scene.isBroken(link));
+  const isExplained = needsOfOwn(scene, complaint.workload, signature.message).some((link) => scene.isBroken(link));
   const hasBackendFault =
     meaning?.type === 'certificate-refused' && operator.backends.some(({ key }) => scene.isBroken(Link.backend(key)));
   const record = meaning?.type === 'unresolved' ? lookUp(scene, meaning.host) : undefined;

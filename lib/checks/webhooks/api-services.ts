@@ -5,7 +5,7 @@ import { foundValue } from '@/lib/snapshot/snapshot';
 import { present } from '@/lib/text/collections';
 import type { Check } from '../finding';
 import { Link } from '../links';
-import { readCallError } from './hearsay';
+import { readCallError } from './call-errors';
 import { impactOf } from './impact';
 import { inspections } from './inspection';
 import { currentWitnesses } from './repairs';

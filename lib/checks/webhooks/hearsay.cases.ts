@@ -3,33 +3,6 @@ import { addApiClient, callError, complain, editedAgo, serveApi, withoutProbes }
 
 const CODE = 'webhook/calls-failing';
 
-/** Each error that the API server can give, and our reading of it where no probe can be made. */
-const READINGS = {
-  'x509: certificate is not valid for any names, but wanted to match a': /as a mesh proxy does/,
-  'x509: certificate relies on legacy Common Name field, use SANs instead': /only in the Common Name/,
-  'x509: certificate is valid for a, not b': /for another name/,
-  "x509: cannot validate certificate for 192.0.2.1 because it doesn't contain any IP SANs": /for another name/,
-  'x509: certificate has expired or is not yet valid: current time a is after b': /out of date/,
-  'tls: failed to verify certificate: x509: certificate signed by unknown authority': /does not vouch/,
-  'x509: certificate specifies an incompatible key usage': /cannot be used by a server/,
-  'unable to load root certificates: unable to parse bytes as PEM block': /does not vouch/,
-  'http: server gave HTTP response to HTTPS client': /plain HTTP/,
-  'the server could not find the requested resource': /no handler/,
-  'received invalid webhook response: expected response.uid': /not a valid review/,
-  'cannot route to service with ClusterIP "None"': /type of Service/,
-  'unsupported service type "ExternalName"': /type of Service/,
-  'no endpoints available for service "widget-webhook"': /nothing behind it/,
-  'no service port 443 found for service "widget-webhook"': /nothing behind it/,
-  'No agent available': /konnectivity/,
-  'dial tcp 192.0.2.10:9443: connect: connection refused': /is refused/,
-  'dial tcp 192.0.2.10:9443: connect: no route to host': /cut on the way/,
-  'dial tcp 192.0.2.10:9443: i/o timeout': /time out/,
-  'net/http: TLS handshake timeout': /time out/,
-  'net/http: request canceled (Client.Timeout exceeded while awaiting headers)': /time out/,
-  'read: connection reset by peer': /cut on the way/,
-  EOF: /cut on the way/,
-};
-
 function countFailures(f, samples) {
   f.hook.failurePolicy = 'Ignore';
   f.answers.counters = samples.map(([ago, failures, instance = 'a']) => ({
@@ -49,18 +22,6 @@ function displace(f, namespace) {
 }
 
 export default [
-  ...Object.entries(READINGS).map(([cause, summary]) =>
-    fires(
-      CODE,
-      cause,
-      (f) => {
-        withoutProbes(f);
-        f.unread.Secret = 'forbidden';
-        complain(f, cause);
-      },
-      { confidence: 'likely', summary },
-    ),
-  ),
   fires(CODE, 'a timeout names the port to open', (f) => complain(f, 'context deadline exceeded'), {
     severity: 'warning',
     fix: /TCP 9443/,

@@ -9,13 +9,14 @@ import { latest } from '@/lib/text/time';
 import { excerpt, listOf } from '@/lib/text/words';
 import type { Evidence } from '../finding';
 import type { Scene } from '../scene';
+import { obstacleIn } from './call-errors';
 import { resolvePort } from './endpoints';
 import { type BackendCheck, callersInWords } from './impact';
 import { apiAnswers, type Inspection, type Server } from './inspection';
 import { handshakeEvidence } from './listeners';
 
 const NETWORK_ERROR =
-  /no answer|timeout|timed out|deadline exceeded|no route to host|unreachable|connection refused|connection reset|No agent available|proxy error|\bEOF\b/i;
+  /no answer|timeout|timed out|deadline exceeded|no route to host|unreachable|connection refused|connection reset|proxy error|\bEOF\b/i;
 
 export function pathEvidence(scene: Scene, { backend: { service }, path }: Inspection): Evidence[] {
   const reply = path && foundValue(path);
@@ -75,7 +76,7 @@ export const networkPolicy: BackendCheck = (scene, inspection) => {
   const policy = blocking?.policies[0];
   const reply = path && foundValue(path);
   const isSeen = reply
-    ? !reply.reached && NETWORK_ERROR.test(reply.detail)
+    ? !reply.reached && NETWORK_ERROR.test(reply.detail) && !obstacleIn(reply.detail)
     : witnesses.some(({ cause }) => !cause || NETWORK_ERROR.test(cause));
   // Not every network plugin enforces policies, and some count the control plane as a pod.
   if (!server || !policy || apiAnswers(inspection) || (!isSeen && (reply || blocking.portIsOpenToPods)))
@@ -116,8 +117,9 @@ export const networkPolicy: BackendCheck = (scene, inspection) => {
 export const networkBetween: BackendCheck = (scene, inspection) => {
   const { backend, servers, path, service: read } = inspection;
   const [reply, service, server] = [path && foundValue(path), read && foundValue(read), servers[0]];
-  if (!service || !reply || reply.reached || !NETWORK_ERROR.test(reply.detail) || apiAnswers(inspection))
-    return undefined;
+  if (!service || !reply || reply.reached || apiAnswers(inspection)) return undefined;
+  const obstacle = obstacleIn(reply.detail);
+  if (!obstacle && !NETWORK_ERROR.test(reply.detail)) return undefined;
   const podAnswers = servers.length > 0 && servers.every(({ handshake }) => foundValue(handshake)?.outcome === 'tls');
   const port = server?.port ?? inspection.endpoints.find(({ ready }) => ready)?.port;
   const verdict = podAnswers
@@ -129,7 +131,7 @@ export const networkBetween: BackendCheck = (scene, inspection) => {
     variant: String(backend.service?.port),
     // Which device drops the packets cannot be seen from here.
     likely: true,
-    summary: `The API server cannot reach ${callersInWords(backend)} on pod port ${port} (${excerpt(reply.detail, 90)}), ${verdict}.`,
+    summary: `The API server cannot reach ${callersInWords(backend)} on pod port ${port} (${excerpt(reply.detail, 90)})${obstacle ? `: ${obstacle.why}` : `, ${verdict}`}.`,
     since: latest([service.metadata.creationTimestamp, server && podStart(server.pod)]),
     transient: true,
     evidence: [
@@ -137,7 +139,9 @@ export const networkBetween: BackendCheck = (scene, inspection) => {
       ...servers.slice(0, 2).map((each) => handshakeEvidence(scene, each)),
     ],
     fix: {
-      summary: `${podAnswers ? '' : `Check that the pod listens on ${port}. `}Check the firewall or security group from the control plane to the nodes for TCP ${port}; private clusters often allow only 443 and 10250. Then check the network plugin's own policies, and konnectivity if it is used.`,
+      summary:
+        obstacle?.next ??
+        `${podAnswers ? '' : `Check that the pod listens on ${port}. `}Check the firewall or security group from the control plane to the nodes for TCP ${port}; private clusters often allow only 443 and 10250. Then check the network plugin's own policies, and konnectivity if it is used.`,
       commands: pathEvidence(scene, inspection).flatMap(({ command }) => command ?? []),
     },
   };

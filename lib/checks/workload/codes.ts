@@ -9,6 +9,15 @@ export const workloadCodes = {
       'It is in CrashLoopBackOff, or has restarted twice after short runs and not stayed up since. The log of its last run is read for the error that ended it, which is often not the last line.',
     fix: 'Remove that error. If the loop began with a rollout, undo the rollout.',
   },
+  'workload/egress-denied': {
+    title: 'A NetworkPolicy cuts the operator off',
+    meaning:
+      "The egress policies of its pods admit no traffic to the API server, or none to DNS. They are matched against the API server's own address and port, so a rule for its Service's address, or for port 443 alone, may not do.",
+    impact: 'Without the API server it crashes or waits, and does no work. Without DNS it reaches nothing by name.',
+    decided:
+      'Its log keeps showing a timeout on the way there, and no rule of the policies that select the pod admits it. A policy alone is no fault, since not every network plugin enforces them.',
+    fix: 'Add an egress rule for that port.',
+  },
   'workload/restarted': {
     title: 'A container restarted',
     meaning: 'A container ended within the last hour, and runs again.',

@@ -3,12 +3,13 @@ import { sum } from '@/lib/text/collections';
 import { count } from '@/lib/text/words';
 import type { SignalChecks } from '../finding';
 import { listPods, whyUnread } from '../scene';
+import { egressDenied } from './egress';
 import { podFaults } from './pods';
 import { isStandby } from './readiness';
 import { missingReplicas } from './replicas';
 
 export const workload: SignalChecks = {
-  checks: [podFaults, missingReplicas],
+  checks: [egressDenied, podFaults, missingReplicas],
   baseline(scene, operator) {
     const [controller] = operator.workloads;
     if (!controller) {

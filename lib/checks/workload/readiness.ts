@@ -4,7 +4,7 @@ import { conditionOf, isReady, podStart, titleOf } from '@/lib/snapshot/objects'
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { foundValue } from '@/lib/snapshot/snapshot';
 import { excerpt, listOf } from '@/lib/text/words';
-import { complaintsOf, logsOf, needsOf, persists } from '../complaints';
+import { complaintsOf, logsOf, needsOfOwn, persists } from '../complaints';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import type { PodCheck, Site } from './site';
@@ -67,7 +67,7 @@ export const notReady: PodCheck = (scene, site, pod) => {
         Link.sight(Kinds.Node),
         Link.sight(Kinds.Lease, pod.metadata.namespace),
         Link.sight('log', pod.metadata.namespace),
-        ...complaints.flatMap(({ signature }) => needsOf(scene, signature.message)),
+        ...complaints.flatMap(({ signature }) => needsOfOwn(scene, owner, signature.message)),
       ],
       fix: {
         summary: 'Read its events and its log for what it is waiting for.',

@@ -4,7 +4,7 @@ import { containersOf, podStart, statusesOf, titleOf } from '@/lib/snapshot/obje
 import type { ContainerStatus, Pod } from '@/lib/snapshot/schemas/workloads';
 import { formatTime, MINUTE, toMs } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
-import { deathOf, knownSignature, logEvidence, needsOf } from '../complaints';
+import { deathOf, knownSignature, logEvidence, needsOfOwn } from '../complaints';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import { type Crash, crashOf, describeExit } from './crashes';
@@ -50,7 +50,8 @@ function livenessKill({ scene, site: { owner }, pod, status, crash }: Case): Pod
     );
   // Any other exit code means that the process ended by itself, and the failed probe is only an effect.
   if (!event || ![0, 2, 137, 143].includes(crash.termination.exitCode ?? -1)) return undefined;
-  if (crash.termination.exitCode !== 137 && deathOf(scene, pod, status)?.lastWords.level === 'fatal') return undefined;
+  const death = deathOf(scene, pod, status);
+  if (crash.termination.exitCode !== 137 && death?.lastWords.level === 'fatal') return undefined;
   const probe = /startup/i.test(event.message ?? '') ? 'startup' : 'liveness';
   const patience = { [`${probe}Probe`]: { initialDelaySeconds: 60, timeoutSeconds: 10, failureThreshold: 6 } };
   const patch = { spec: { template: { spec: { containers: [{ name: status.name, ...patience }] } } } };
@@ -59,6 +60,8 @@ function livenessKill({ scene, site: { owner }, pod, status, crash }: Case): Pod
     severity: crash.isLooping ? undefined : crash.restarts >= 3 ? 'warning' : 'info',
     summary: `The kubelet ${crash.restarts > 1 ? 'keeps killing' : 'killed'} container ${status.name} of ${titleOf(owner)} because its ${probe} probe fails (${count(crash.restarts, 'restart')}): ${excerpt(event.message?.replace(/^\w+ probe failed: /, ''), 140)}.`,
     evidence: [scene.event(event)],
+    // Many serve their health check only once their caches are full.
+    needs: needsOfOwn(scene, owner, death?.line.message),
     fix: {
       summary: `Check that the probe names the port and path that the process serves. If it is only slow to start or to answer, give it more time.`,
       commands: [
@@ -104,7 +107,7 @@ function exited(found: Case): PodFault | undefined {
     summary: `Container ${status.name} of ${titleOf(site.owner)} ${what} (${count(crash.restarts, 'restart')}; ${describeExit(crash.termination)})${lostElection ? '' : because(cause)}${cause ? `: ${excerpt(cause, 260)}` : ''}.`,
     evidence: lines.map((signature) => logEvidence(scene, { pod, container: status.name, signature, killed: true })),
     needs: [
-      ...needsOf(scene, cause),
+      ...needsOfOwn(scene, site.owner, cause),
       ...(death ? [] : [Link.sight('log', pod.metadata.namespace)]),
       ...(lostElection ? [Link.leading(site.owner)] : []),
       ...secrets.map(({ namespace, name }) => Link.object({ kind: 'Secret', namespace, name })),

@@ -37,18 +37,19 @@ const addresses = list({ ip: name, hostname: text, targetRef });
 
 export const endpoints = resource({ subsets: list({ addresses, notReadyAddresses: addresses, ports: endpointPorts }) });
 
+const policyPorts = list({ port: portOrName, endPort: number, protocol: text });
+const peers = list({
+  ipBlock: maybe({ cidr: text, except: texts }),
+  podSelector: maybe(selectorShape),
+  namespaceSelector: maybe(selectorShape),
+});
+
 export const networkPolicy = resource({
   spec: struct({
     podSelector: struct(selectorShape),
     policyTypes: texts,
-    ingress: list({
-      ports: list({ port: portOrName, endPort: number, protocol: text }),
-      from: list({
-        ipBlock: maybe({ cidr: text }),
-        podSelector: maybe(selectorShape),
-        namespaceSelector: maybe(selectorShape),
-      }),
-    }),
+    ingress: list({ ports: policyPorts, from: peers }),
+    egress: list({ ports: policyPorts, to: peers }),
   }),
 });
 

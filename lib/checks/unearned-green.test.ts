@@ -1,0 +1,89 @@
+import { describe, expect, test } from 'vitest';
+import { DAY } from '@/lib/text/time';
+import { Fixture } from './testing';
+import { complain, FORBIDDEN } from './testing/backends';
+
+async function signalsOf(stage) {
+  const fixture = new Fixture();
+  await stage(fixture);
+  return fixture.diagnose().report.operators[0].signals;
+}
+
+const counted = (f, recovered = []) => [{ at: f.ago('5s'), instance: 'a', failures: { [f.hook.name]: 4 }, recovered }];
+
+describe('a webhook that could not be probed', () => {
+  test('is healthy while nobody has seen a call fail', async () => {
+    const { webhooks } = await signalsOf((f) => Object.assign(f.answers, { path: FORBIDDEN }));
+    expect(webhooks).toEqual({ status: 'healthy', summary: '1 endpoint ready; handshake passes; path not probed' });
+  });
+
+  test.for([
+    ['path', 'get services/proxy'],
+    ['handshake', 'pods/portforward'],
+  ])('is unknown without the %s once the API server has counted a failure', async ([probe, permission]) => {
+    const { webhooks } = await signalsOf((f) => Object.assign(f.answers, { [probe]: FORBIDDEN, counters: counted(f) }));
+    expect(webhooks.status).toBe('unknown');
+    expect(webhooks.summary).toMatch(new RegExp(`^4 calls failed .*needs ${permission}`));
+  });
+
+  test('is unknown after one logged failure, which is too little for a finding', async () => {
+    const { webhooks } = await signalsOf((f) => {
+      f.answers.path = FORBIDDEN;
+      complain(f, 'context deadline exceeded', { times: 1 });
+    });
+    expect(webhooks.status).toBe('unknown');
+  });
+
+  test('is healthy again once a call has passed', async () => {
+    const { webhooks } = await signalsOf((f) =>
+      Object.assign(f.answers, { path: FORBIDDEN, counters: counted(f, [f.hook.name]) }),
+    );
+    expect(webhooks.status).toBe('healthy');
+  });
+});
+
+test('both probes outweigh an old count of failures', async () => {
+  const { webhooks } = await signalsOf((f) => Object.assign(f.answers, { counters: counted(f) }));
+  expect(webhooks.status).toBe('healthy');
+});
+
+describe('a stored certificate, where the served one could not be probed', () => {
+  const runningFor = (days) => (f) => {
+    f.answers.handshake = FORBIDDEN;
+    f.status.state.running.startedAt = new Date(f.now - days * DAY).toISOString();
+  };
+
+  test.for([
+    ['a pod that started after it was issued', 1],
+    ['an older pod, whose own may be good still', 30],
+  ])('speaks for %s', async ([, days]) => {
+    expect((await signalsOf(runningFor(days))).certificates.status).toBe('healthy');
+  });
+
+  test('does not speak for a pod that has run longer than a certificate lasts', async () => {
+    const { certificates } = await signalsOf(runningFor(100));
+    expect(certificates).toEqual({
+      status: 'unknown',
+      summary: expect.stringMatching(/before it was issued.*portforward/),
+    });
+  });
+});
+
+describe('a fault whose cause would show in what was not read', () => {
+  const crashWithLogs = (state) => {
+    const fixture = new Fixture();
+    fixture.crashLoop();
+    fixture.answers.log = { state };
+    return fixture.diagnose().report.findings.find(({ code }) => code === 'workload/crash-loop');
+  };
+
+  test('is only likely the root, and says what to read', () => {
+    const { confidence, evidence } = crashWithLogs('forbidden');
+    expect(confidence).toBe('likely');
+    expect(evidence.at(-1).text).toBe('A deeper cause may show in container logs: not permitted (needs get pods/log).');
+  });
+
+  test('stays confirmed where a dump merely left that out', () => {
+    expect(crashWithLogs('not-collected').confidence).toBe('confirmed');
+  });
+});
