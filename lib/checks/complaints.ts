@@ -1,10 +1,11 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import { isSidecar } from '@/lib/discovery/names';
+import { accountOfWorkload } from '@/lib/discovery/rbac';
 import type { LogDigest, Signature } from '@/lib/logs/digest';
 import { isOngoing, killerOf } from '@/lib/logs/judgement';
-import { type Meaning, meaningOf } from '@/lib/logs/meanings';
+import { type Meaning, meaningOf, OWNER_REFUSED } from '@/lib/logs/meanings';
 import { silenceIn } from '@/lib/logs/silences';
-import { type Kind, Kinds } from '@/lib/snapshot/kinds';
+import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import { isActive, statusesOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { ContainerStatus, Pod, Workload } from '@/lib/snapshot/schemas/workloads';
@@ -107,6 +108,11 @@ export function persists({ signature, killed }: Complaint): boolean {
   return killed || signature.count >= REPEATS_TO_PERSIST;
 }
 
+/** A place in the operator's own code, and not in its runtime or a library. */
+function isOwnFrame(line: string): boolean {
+  return /^\s.*\.go:\d+/.test(line) && !/\/go\/src\/runtime\/|\/pkg\/mod\/|\/vendor\/|\sruntime\/|k8s\.io\//.test(line);
+}
+
 export function logEvidence(
   scene: Scene,
   { pod, container, signature, killed }: Pick<Complaint, 'pod' | 'container' | 'signature' | 'killed'>,
@@ -118,9 +124,10 @@ export function logEvidence(
       : last
         ? `, at ${formatTime(last)}`
         : '';
+  const origin = signature.level === 'fatal' && signature.trace.find(isOwnFrame)?.trim();
   return {
     source: `${killed ? 'Log of the last run' : 'Log'} of ${pod.metadata.name}, container ${container}`,
-    text: `${message} (${count(signature.count, 'time')}${span})`,
+    text: `${message} (${count(signature.count, 'time')}${span})${origin ? ` at ${origin.replace(/ \+0x\w+$/, '')}` : ''}`,
     command: scene.kubectl.logs(pod, container, killed),
   };
 }
@@ -159,7 +166,11 @@ export function needsOfOwn(scene: Scene, workload: KubeObject, text: string | un
   const lost = silenceIn(text ?? '')
     ? [Link.egress(workload), Link.sight(Kinds.NetworkPolicy, workload.metadata.namespace)]
     : [];
-  return [...needsOf(scene, text), ...lost];
+  const mayNotOwn =
+    OWNER_REFUSED.test(text ?? '') && WORKLOAD_KINDS.some(({ kind }) => kind === workload.kind)
+      ? [Link.permissions(accountOfWorkload(workload as Workload))]
+      : [];
+  return [...needsOf(scene, text), ...lost, ...mayNotOwn];
 }
 
 /** What would explain an error, going by what the error itself names. */

@@ -79,8 +79,8 @@ export class Rbac {
   }
 
   /** Rules given to this account by name, through a role that is not one of those made for people. */
-  ownGrants(workload: Workload): Grant[] {
-    const { namespace, name } = accountOfWorkload(workload);
+  ownGrants(owner: Workload | Account): Grant[] {
+    const { namespace, name } = 'metadata' in owner ? accountOfWorkload(owner) : owner;
     const all = this.grantsTo(`system:serviceaccount:${namespace}:${name}`);
     return all.filter(
       ({ binding: { roleRef }, rule }) =>

@@ -72,7 +72,7 @@ function electionStep({ message, time }: Entry, before: LogDigest['election']): 
       message,
     );
   if (!waiting && !leading) return before;
-  const lock = /lease(?:\.\.\.)? ([a-z\d-]+\/[\w.-]*\w)/i.exec(message)?.[1] ?? before?.lock;
+  const lock = /lease(?:\.\.\.)? +([a-z\d-]+\/[\w.-]*\w)/i.exec(message)?.[1] ?? before?.lock;
   return { state: leading ? 'leading' : 'waiting', lock, at };
 }
 
@@ -127,8 +127,11 @@ export function digestLog(log: string, readAt: string, before?: LogDigest): LogD
   for (const entry of parseEntries(lines, toMs(readAt))) {
     entries += 1;
     election = electionStep(entry, election);
-    // client-go reports a lost election, and some operators a refusal, at the info level.
-    if (entry.level !== 'info' || /failed to renew|Stopped leading|failed calling|is forbidden/i.test(entry.message)) {
+    // client-go reports a lost election at the info level, as some operators do a refusal or a panic.
+    if (
+      entry.level !== 'info' ||
+      /failed to renew|Stopped leading|failed calling|is forbidden|Observed a panic/i.test(entry.message)
+    ) {
       fold(signatures, entry, entries);
     }
   }

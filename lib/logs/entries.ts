@@ -10,12 +10,14 @@ export interface Entry extends Line {
 const MAX_JSON_LINE = 256 * 1024;
 const MAX_LINE = 4000;
 const MAX_TRACE_LINES = 60;
+const SAME_WRITE_MS = 100;
 
 const KUBELET_STAMP = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d))(?: |$)/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
 const COLOUR = /\u001b\[[\d;]{0,20}m/g;
 const FRAME =
   /^(\s|goroutine \d+ |created by |\[signal |exit status |[\w./-]{1,300}\.[\w(*][^\s]{0,300}(\(.*\))?$|panic\()/;
+const CHAINED = /^(The above exception was the direct cause|During handling of the above exception)/;
 const EXCEPTION = /^(?:Caused by: )?((?:[\w$]{1,100}\.){0,20}[\w$]{0,100}(?:Exception|Error)(?::.*)?)$/s;
 
 export function splitStamp(raw: string): { stamp?: string; text: string } {
@@ -47,6 +49,13 @@ function withRootException(entry: Entry, exception: string | undefined): Entry {
   return exception ? { ...entry, message: `${entry.message.replace(/[.:]$/, '')}: ${exception}` } : entry;
 }
 
+/** Whether a line is Python's, and carries on the error above it. A traceback that comes by itself ends the process. */
+function continuesTraceback(open: Entry, text: string, time: number): boolean {
+  if (!text.startsWith('Traceback (most recent')) return CHAINED.test(text);
+  const last = open.trace.at(-1);
+  return last ? CHAINED.test(last) : open.level === 'error' && time - (open.time ?? Number.NaN) < SAME_WRITE_MS;
+}
+
 /** Parses klog, zap, logrus, log4j and plain text, mixed in one stream. `reference` supplies the year that klog omits. */
 export function* parseEntries(lines: Iterable<string>, reference: number): Generator<Entry> {
   let open: Entry | undefined;
@@ -57,8 +66,15 @@ export function* parseEntries(lines: Iterable<string>, reference: number): Gener
     if (text.trim() === '') continue;
     const structured = parseStructured(text, reference) ?? (stamp ? parseAsOwnStamp(raw, reference) : undefined);
     const thrown = structured ? undefined : EXCEPTION.exec(text)?.[1];
-    if (open && !structured && (FRAME.test(text) || (thrown && open.level !== 'info'))) {
-      if (open.trace.length < MAX_TRACE_LINES || thrown) open.trace.splice(MAX_TRACE_LINES, 1, text);
+    // Rust puts the reason for a panic on the next line, and Ansible that a failure does not count.
+    if (open && !structured && /panicked at \S+:$/.test(open.message)) {
+      open.message += ` ${text}`;
+      continue;
+    }
+    if (open && text === '...ignoring') open.level = 'info';
+    const isTraceback = open && continuesTraceback(open, text, Date.parse(stamp ?? ''));
+    if (open && !structured && (FRAME.test(text) || isTraceback || (thrown && open.level !== 'info'))) {
+      if (open.trace.length < MAX_TRACE_LINES || thrown || isTraceback) open.trace.splice(MAX_TRACE_LINES, 1, text);
       exception = thrown ?? exception;
       continue;
     }

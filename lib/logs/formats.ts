@@ -149,9 +149,19 @@ const levelled: Format = (text) => {
   return { level: levelOf(level), message, time: timeOf(stamp) };
 };
 
+/** Ansible's report of a failed task, which ends one run of a playbook and not the process. */
+const ansible: Format = (text) => {
+  const result = /^(?:fatal|failed): \[[\w.-]+\].{0,300}?=> (\{.*)$/s.exec(text)?.[1];
+  if (result)
+    return { level: 'error', message: firstText(jsonFields(result) ?? {}, 'msg', 'message', 'stderr') ?? result };
+  return /^(FAILED - RETRYING: |TASK \[|PLAY RECAP )|^\S+ +: ok=\d+ /.test(text)
+    ? { level: 'info', message: text }
+    : undefined;
+};
+
 /** A line in a format that states its own level. */
 export function parseStructured(text: string, reference: number): Line | undefined {
-  for (const format of [json, klog, zapConsole, logfmt, levelled]) {
+  for (const format of [json, klog, zapConsole, logfmt, levelled, ansible]) {
     const line = format(text, reference);
     if (line) return line;
   }

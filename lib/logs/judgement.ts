@@ -34,6 +34,11 @@ function explanationOf(lastWords: Signature, complaints: Signature[]): Signature
   const known = near.filter(({ message }) => (meaningOf(message)?.type ?? 'election-lost') !== 'election-lost');
   if (meaningOf(lastWords.message)?.type === 'election-lost')
     return known.find(({ message }) => /\b(lock|lease)/i.test(message));
+  // controller-runtime names the resource in a line of its own, and then panics again.
+  if (lastWords.message.startsWith('panic: '))
+    return near.find(
+      ({ message, position }) => message.includes('Observed a panic') && position === lastWords.position - 1,
+    );
   if (CONSEQUENCE.test(lastWords.message)) {
     return (
       known.find(({ message }) => meaningOf(message)?.type !== 'lock-error') ??

@@ -24,6 +24,8 @@ export interface Forbidden {
   name?: string;
   /** Set when something other than RBAC refused, such as a managed platform. */
   reason?: string;
+  /** Set when it was refused for granting rights that it does not hold: all of those. */
+  ungranted?: { apiGroups: string[]; resources: string[]; verbs: string[] }[];
 }
 
 /** Our own probes ask for this path, so that a server's complaint about them can be told from real traffic. */
@@ -44,11 +46,15 @@ const ROUTINE = new RegExp(
     'context canceled$',
     'because it is being terminated',
     'superfluous response',
+    'Got empty response for|received empty response for',
     'is deprecated',
     PROBE_PATH,
   ].join('|'),
   'i',
 );
+
+/** A refusal that names neither the account nor the resource: it lacks update on the finalizers of the owner's kind. */
+export const OWNER_REFUSED = /cannot set blockOwnerDeletion if/;
 
 const LOCK_ERROR =
   /error retrieving (?:resource|lease) lock|error initially creating (?:leader election record|lease lock)|failed to update (?:lock|lease)\b/i;
@@ -113,6 +119,24 @@ function forbidden(text: string): Meaning | undefined {
   };
 }
 
+function escalation(text: string): Meaning | undefined {
+  const [, namespace, name, rules = ''] =
+    /user "system:serviceaccount:([^:"]+):([^"]+)".{0,600}? is attempting to grant RBAC permissions not currently held:(.*)/s.exec(
+      text,
+    ) ?? [];
+  const words = (list = '') => [...list.matchAll(/"([^"]*)"/g)].map(([, word = '']) => word);
+  const ungranted = [
+    ...rules.matchAll(/\{APIGroups:\[([^\]]*)\], Resources:\[([^\]]*)\],[^{}]{0,300}? Verbs:\[([^\]]*)\]\}/g),
+  ].map(([, apiGroups, resources, verbs]) => ({
+    apiGroups: words(apiGroups),
+    resources: words(resources),
+    verbs: words(verbs),
+  }));
+  const [group, resource, verb] = Object.values(ungranted[0] ?? {}).map(([first]) => first);
+  if (!namespace || !name || group === undefined || !resource || !verb) return undefined;
+  return { type: 'forbidden', account: { namespace, name }, verb, resource, group, ungranted };
+}
+
 function missingKind(text: string): Meaning | undefined {
   const [, kind, group, version] =
     /no matches for kind "(\w+)" in (?:version|group) "([^"/]+)(?:\/([^"]+))?"/.exec(text) ?? [];
@@ -151,7 +175,13 @@ export const meaningOf = memoizeText(2000, (raw): Meaning | undefined => {
   }
   if (ROUTINE.test(text)) return { type: 'routine' };
   const known =
-    resolution(text) ?? webhook(text) ?? forbidden(text) ?? missingKind(text) ?? api(text) ?? unresolved(text);
+    resolution(text) ??
+    webhook(text) ??
+    forbidden(text) ??
+    escalation(text) ??
+    missingKind(text) ??
+    api(text) ??
+    unresolved(text);
   if (known) return known;
   if (isLockError(text)) return { type: 'lock-error' };
   if (/leader ?election lost|failed to renew lease|Stopped leading|lost (the )?leader/i.test(text))

@@ -5,6 +5,10 @@ export interface Reading {
   advice: string;
 }
 
+/** One object that does not decode fails the whole list, and so every resource of its kind. */
+export const UNDECODABLE =
+  /cannot unmarshal|MismatchedInputException|InvalidFormatException|Cannot deserialize|failed to decode|unmarshalerDecoder|ReadString: expects|unknown variant|missing field|quantities must match/i;
+
 /** The most exact first: one message often holds several of these. */
 const READINGS: [RegExp, string, string][] = [
   [
@@ -60,7 +64,17 @@ const READINGS: [RegExp, string, string][] = [
     'Undo the change to the resource, or delete the object so that it is made anew.',
   ],
   [
-    /Unrecognized ?(field|Property)|cannot unmarshal|unknown field/,
+    UNDECODABLE,
+    'it cannot decode an object that it reads',
+    'Find the resource that has the field which the message names in an old or wrong shape, and correct or delete it. Check that the CRDs are those of the version that runs.',
+  ],
+  [
+    /unable to create new content in namespace/,
+    'it has to create something in a namespace that is being deleted',
+    'That can never succeed. Do its clean-up by hand, then remove the finalizers. Next time, delete the resource before its namespace.',
+  ],
+  [
+    /Unrecognized ?(field|Property)|unknown field/,
     'it cannot read an object that is newer than, or differs from, what it was built for',
     'Bring the operator, its CRDs and Kubernetes to versions that are made for each other.',
   ],
@@ -96,7 +110,7 @@ const READINGS: [RegExp, string, string][] = [
   [
     /Observed a panic|^panic: |panicked at|nil pointer dereference|NullPointerException/,
     'of a bug in the operator',
-    'Look for a release that fixes it. If one resource sets it off, correct or remove that.',
+    'Look for a release that fixes it, or go back to one that ran.',
   ],
   [
     /remote error: tls: (bad|unknown|expired) certificate/,

@@ -1,7 +1,8 @@
 import type { Kind } from '@/lib/snapshot/kinds';
 import { lockRecordOf } from '@/lib/snapshot/lock-record';
-import { keyOf, namespaceOf, statusesOf } from '@/lib/snapshot/objects';
+import { keyOf, lastTransition, namespaceOf, restampKey, statusesOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import type { LockObservation, Observations, Restart } from '@/lib/snapshot/snapshot';
 import { toIso } from '@/lib/text/time';
@@ -39,7 +40,13 @@ export class Observer {
   see(kind: Kind, before: KubeObject | undefined, after: KubeObject): void {
     if (kind.id === 'Pod') this.seePod(after as Pod);
     else if (kind.id === 'Lease' || kind.metadataOnly) this.seeLock(after);
-    else if (before && before.metadata.generation !== after.metadata.generation) this.seeRewrite(after);
+    else if (before && before.metadata.generation !== after.metadata.generation) this.seeRewrite(keyOf(after), after);
+    else if (
+      before &&
+      kind.fromCrd &&
+      lastTransition(before as CustomResource) !== lastTransition(after as CustomResource)
+    )
+      this.seeRewrite(restampKey(after), after);
   }
 
   /** Starts the clock for each of these faults, and drops it for those that have gone. */
@@ -96,9 +103,9 @@ export class Observer {
     }
   }
 
-  private seeRewrite(object: KubeObject): void {
+  private seeRewrite(key: string, object: KubeObject): void {
     const sample = { at: this.now(), generation: object.metadata.generation ?? 0 };
-    const samples = [...(this.rewrites.get(keyOf(object)) ?? []), sample].slice(-MAX_SAMPLES);
-    remember(this.rewrites, keyOf(object), samples, MAX_REWRITTEN);
+    const samples = [...(this.rewrites.get(key) ?? []), sample].slice(-MAX_SAMPLES);
+    remember(this.rewrites, key, samples, MAX_REWRITTEN);
   }
 }

@@ -41,6 +41,15 @@ export function lastEdited({ metadata }: KubeObject): string | undefined {
   return latest([metadata.creationTimestamp, ...edits.map(({ time }) => time)]);
 }
 
+/** Where an object's renewals of its conditions' times are kept, among the rewrites. */
+export function restampKey(object: KubeObject): string {
+  return `${keyOf(object)} status`;
+}
+
+export function lastTransition({ status }: { status?: { conditions?: Condition[] } }): string | undefined {
+  return latest((status?.conditions ?? []).map(({ lastTransitionTime }) => lastTransitionTime));
+}
+
 export function isReady(pod: Pod): boolean {
   return conditionOf(pod, 'Ready')?.status === 'True' && !pod.metadata.deletionTimestamp;
 }

@@ -81,7 +81,7 @@ export interface Observations {
   since: string;
   locks: Record<string, LockObservation>;
   restarts: Restart[];
-  /** Recent changes of `metadata.generation`, by object. */
+  /** Recent changes of `metadata.generation`, by object, and of the time of its last transition. */
   rewrites: Record<string, { at: string; generation: number }[]>;
   /** When a state with no timestamp of its own was first seen. Unset in a one-shot run. */
   firstSeen?: Record<string, string>;

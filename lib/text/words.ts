@@ -20,9 +20,11 @@ export function clip(text: string, length: number): string {
         .join('')}…`;
 }
 
-/** Text from a cluster, fit to stand inside one of our sentences. */
+/** Text from a cluster, fit to stand inside one of our sentences. It loses its middle, since errors end with their cause. */
 export function excerpt(text: string | undefined, length = 200): string {
-  return clip((text ?? '').replace(/\s+/g, ' ').trim().replace(/\.$/, ''), length);
+  const line = (text ?? '').replace(/\s+/g, ' ').trim().replace(/\.$/, '');
+  const head = Math.ceil(length / 2);
+  return line.length <= length ? line : clip(line, head) + line.slice(head - length);
 }
 
 export function capitalise(text: string): string {

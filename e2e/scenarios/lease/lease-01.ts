@@ -27,7 +27,10 @@ export default scenario({
     );
     await operator.keepLogging({ ask: async () => ((await isAllowed(operator, request)) ? undefined : line) });
     await operator.resource('network', { status: undefined });
-    lab.every(500, async () => (await isAllowed(operator, request)) && operator.resource('network'));
+    const stop: () => void = lab.every(
+      500,
+      async () => (await isAllowed(operator, request)) && operator.resource('network').then(stop),
+    );
     return {
       roots: [
         {

@@ -1,4 +1,5 @@
-import { lastEdited, refOf, titleOf } from '@/lib/snapshot/objects';
+import { lastEdited, namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
+import { uniqueBy } from '@/lib/text/collections';
 import { formatTime, latest } from '@/lib/text/time';
 import type { Certificate } from '@/lib/x509/certificate';
 import type { Evidence, Fix } from '../finding';
@@ -6,7 +7,7 @@ import { Link } from '../links';
 import { type BackendFault, callersInWords } from '../webhooks/impact';
 import { injectionOf } from './injector';
 import { setCaBundle } from './remedies';
-import { secretsIn, storedIn } from './stored';
+import { managerOf, secretsIn, storedIn } from './stored';
 import { judge, type Trial } from './trial';
 
 export function bundleEvidence({ scene, callers: [{ object }], roots }: Trial): Evidence {
@@ -46,6 +47,18 @@ function bundleFix(trial: Trial, chain: Certificate[] | undefined): Fix {
       ? ` If ${leaf.issuer} is an intermediate, have the server send it after its own certificate instead.`
       : '';
   if (!injection) return { summary: `Set the caBundle to ${byHand}.${orChain}`, commands, edits: object };
+  const secret = trial.stored?.secret;
+  const meant = injection.misdirected && secret && managerOf(scene, namespaceOf(secret), secret.metadata.name);
+  if (meant) {
+    const reference = `${namespaceOf(meant)}/${meant.metadata.name}`;
+    return {
+      summary: `${injection.text} Name ${reference}, which issues the serving certificate.`,
+      commands: uniqueBy(callers, (caller) => caller.object).map((caller) =>
+        scene.kubectl.on(caller.object, 'annotate', '--overwrite', `${injection.misdirected}=${reference}`),
+      ),
+      edits: object,
+    };
+  }
   const look = injection.workload ? [scene.kubectl.on(injection.workload, 'logs', '--tail=100')] : [];
   return {
     summary: `Get the injector working: ${injection.text} As a stopgap, set the caBundle to ${byHand}.`,
@@ -76,7 +89,7 @@ export function missingBundle(trial: Trial, chain: Certificate[] | undefined): B
   return {
     ...fault,
     code: isEmpty ? 'certificate/ca-bundle-empty' : 'certificate/ca-bundle-invalid',
-    summary: `The caBundle of ${who} ${isEmpty ? 'is empty' : 'holds no certificate that can be parsed'}, so the API server trusts nothing that it serves.`,
+    summary: `The caBundle of ${who} ${isEmpty ? 'is empty' : 'holds no certificate that can be parsed'}, so the API server cannot verify its certificate.`,
     needs: fault.needs ?? (trial.stored ? [] : selves.map(Link.working)),
   };
 }

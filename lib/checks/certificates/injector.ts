@@ -13,14 +13,21 @@ export interface Injection {
   text: string;
   needs: Link[];
   workload?: Workload;
+  /** The annotation that asks for it, where that names a Certificate which does not exist. */
+  misdirected?: string;
 }
 
-function obstacleIn(scene: Scene, annotation: string, value: string): { text?: string; needs: Link[] } {
+function obstacleIn(
+  scene: Scene,
+  annotation: string,
+  value: string,
+): { text?: string; needs: Link[]; isAbsent?: boolean } {
   const source = splitReference(value);
   if (!source) return { needs: [] };
   const fromSecret = annotation.endsWith('-secret');
   const certificate = fromSecret ? undefined : scene.view.get(Kinds.Certificate, source.namespace, source.name);
-  if (certificate?.state === 'absent') return { text: `Certificate ${value} does not exist`, needs: [] };
+  if (certificate?.state === 'absent')
+    return { text: `Certificate ${value} does not exist`, needs: [], isAbsent: true };
   const name = certificate ? foundValue(certificate)?.spec.secretName : source.name;
   const needs = name ? [Link.object({ kind: 'Secret', namespace: source.namespace, name })] : [];
   const secret = name ? scene.view.find(Kinds.Secret, source.namespace, name) : undefined;
@@ -54,6 +61,7 @@ export function injectionOf(scene: Scene, { object }: Caller): Injection | undef
       text: `${annotation}: ${value} asks ${name}'s injector${workload ? ` (${titleOf(workload)})` : ''} to fill it${but ? `, but ${but}` : ''}.`,
       needs: [...(workload && !obstacle.text ? workOf(workload) : []), ...obstacle.needs],
       workload,
+      misdirected: obstacle.isAbsent ? annotation : undefined,
     };
   }
   return undefined;

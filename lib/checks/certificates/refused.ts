@@ -9,8 +9,32 @@ import { type BackendFault, callersInWords } from '../webhooks/impact';
 import type { Server } from '../webhooks/inspection';
 import { atBundle } from './bundle';
 import { reissue } from './remedies';
-import { managerOf } from './stored';
-import { refusalInWords, type Trial } from './trial';
+import { managerOf, secretsIn, storedIn } from './stored';
+import { judge, refusalInWords, type Trial } from './trial';
+
+/** Unless a newer CA vouches for the same chain, no change to the caBundle helps: the CA itself has to be renewed. */
+function expiredAuthority(
+  trial: Trial,
+  chain: Certificate[],
+  authority: Certificate,
+): Pick<BackendFault, 'object' | 'fix'> | undefined {
+  const { scene, inspection, callers } = trial;
+  const stored = secretsIn(inspection.secrets).flatMap(storedIn);
+  if (stored.some((each) => each.leaf.isCa && !judge(trial, chain, each.chain))) return undefined;
+  const copies = stored.filter(({ leaf }) => leaf.fingerprint === authority.fingerprint);
+  const home = (copies.find(({ secret }) => secret !== trial.stored?.secret) ?? copies[0])?.secret;
+  const object = home ?? callers[0].object;
+  return {
+    object: refOf(object),
+    fix: {
+      summary: `Renew the CA${home ? ` in ${titleOf(home)}` : ''}, have it sign a new serving certificate, and put it into the caBundle. An operator that makes its own does all that when its certificate Secrets are deleted and it is restarted.`,
+      commands: [
+        scene.kubectl.on(object, 'edit'),
+        ...inspection.backend.workloads.map((workload) => scene.kubectl.restart(workload)),
+      ],
+    },
+  };
+}
 
 export function badCertificate(
   trial: Trial,
@@ -44,6 +68,7 @@ export function badCertificate(
     const fault = atBundle(trial, chain);
     return {
       ...fault,
+      ...(refusal.type === 'expired' && expiredAuthority(trial, chain, culprit)),
       code,
       summary,
       evidence: [...evidence, ...fault.evidence.slice(1)],

@@ -1,16 +1,39 @@
+import { Kinds } from '@/lib/snapshot/kinds';
+import { podStart, refOf, titleOf } from '@/lib/snapshot/objects';
 import { isUnread } from '@/lib/snapshot/snapshot';
 import { groupBy, present } from '@/lib/text/collections';
-import { formatTime, toIso } from '@/lib/text/time';
+import { formatTime, latest, toIso } from '@/lib/text/time';
 import { type Certificate, parseBase64Certificates } from '@/lib/x509/certificate';
-import type { Check } from '../finding';
+import type { Check, Evidence } from '../finding';
+import { Link } from '../links';
 import { asOutage, type BackendFault, callersInWords } from '../webhooks/impact';
-import { apiAnswers, inspections } from '../webhooks/inspection';
+import { apiAnswers, inspections, type Server } from '../webhooks/inspection';
 import { handshakeEvidence } from '../webhooks/listeners';
 import { atBundle, bundleEvidence, missingBundle } from './bundle';
 import { badCertificate } from './refused';
 import { predatesRoots, staleServed, staleUnseen } from './stale';
 import { describeCertificate, servedBy, storedEvidence, storedFor } from './stored';
 import { judge, type Trial } from './trial';
+
+/** No Secret holds it, and replicas differ. A caBundle that suits one would shut out another. */
+function eachItsOwn({ scene, inspection }: Trial, server: Server, refused: number, evidence: Evidence[]): BackendFault {
+  const { backend, servers } = inspection;
+  const owner = scene.inventory.workloads.ownerOf(server.pod) ?? server.pod;
+  return {
+    code: 'certificate/untrusted',
+    object: refOf(owner),
+    summary: `The replicas of ${titleOf(owner)} serve certificates of different CAs, and the caBundle lacks that of ${server.pod.metadata.name}, so ${refused} in ${servers.length} calls to ${callersInWords(backend)} fail.`,
+    since: latest(servers.map(({ pod }) => podStart(pod))),
+    transient: true,
+    evidence,
+    needs: [Link.sight(Kinds.Secret, server.pod.metadata.namespace)],
+    fix: {
+      summary:
+        'Restart the pod that is refused, in case it only has an old one. If each replica makes a CA of its own, have them share one certificate from a Secret, or run one replica.',
+      commands: [scene.kubectl.on(server.pod, 'delete')],
+    },
+  };
+}
 
 function tryBundle(trial: Trial): { fault: BackendFault; failsCalls: boolean } | undefined {
   const { scene, inspection, roots, stored } = trial;
@@ -33,6 +56,9 @@ function tryBundle(trial: Trial): { fault: BackendFault; failsCalls: boolean } |
     const isStale = stored
       ? !storedRefusal
       : refused.refusal.type === 'unknown-authority' && predatesRoots(trial, refused.server);
+    const accepted = serving.filter((each) => !judge(trial, servedBy(each)));
+    if (!stored && accepted.length > 0 && refused.refusal.type === 'unknown-authority')
+      return { fault: eachItsOwn(trial, refused.server, serving.length - accepted.length, evidence), failsCalls: true };
     const fault = isStale
       ? staleServed(trial, refused.server, refused.refusal, evidence)
       : badCertificate(trial, servedBy(refused.server), refused.refusal, evidence, refused.server);

@@ -1,9 +1,10 @@
 import { isLockError, meaningOf } from '@/lib/logs/meanings';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
+import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { formatTime, MINUTE } from '@/lib/text/time';
 import { excerpt } from '@/lib/text/words';
 import { allComplaints, deathOf, logEvidence, logsOf, needsOfOwn, persists } from '../complaints';
-import type { Check } from '../finding';
+import type { Check, Fix } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import { crashOf } from '../workload/crashes';
@@ -11,14 +12,40 @@ import { livenessOf } from './liveness';
 
 const FRESH_LOSS_MS = 15 * MINUTE;
 
-const READINGS: [RegExp, string][] = [
+/** An error about the lock, what it means, and what to do where that is not to look at the control plane. */
+const READINGS: [RegExp, string, string?][] = [
   [
     /etcdserver|etcd /i,
     'etcd could not store its renewal in time, which is a fault of the control plane and not of the operator',
   ],
   [/failed calling/i, 'a webhook failed the write'],
-  [/is forbidden|Unauthorized/, 'the API server refused it'],
-  [/rate limiter|throttl|too many requests/i, 'its requests were throttled'],
+  [/denied the request/, 'an admission policy denies the write', 'Exempt its lock from that policy.'],
+  [
+    /namespaces "[^"]+" not found|being terminated/,
+    'the namespace of its lock does not exist',
+    'Set its leader-election namespace to the one in which it runs, or create that namespace.',
+  ],
+  [
+    /Unauthorized|provide credentials/,
+    'the API server does not accept its token',
+    'Restart it, so that it gets a new ServiceAccount token.',
+  ],
+  [/is forbidden/, 'the API server refused it'],
+  [
+    /client rate limiter Wait returned an error: rate:/,
+    'its renewals queued behind its other requests, in its own rate limiter',
+    'Raise the QPS and burst of its Kubernetes client, or find what makes so many requests.',
+  ],
+  [
+    /throttl|too many requests/i,
+    'the API server throttled its requests',
+    'Check API Priority and Fairness, and what else loads the API server.',
+  ],
+  [
+    /x509: /,
+    "it does not trust the API server's certificate",
+    "Restart it, so that it loads the cluster's current CA, and check that no proxy is in the way.",
+  ],
   [
     /connection refused|no route to host|connection reset|no such host|connection lost|network is unreachable/i,
     'it could not reach the API server',
@@ -30,8 +57,15 @@ const READINGS: [RegExp, string][] = [
   ],
 ];
 
-function readingOf(message: string): string {
-  return READINGS.find(([pattern]) => pattern.test(message))?.[1] ?? excerpt(message);
+function readingOf(message: string): { why: string; advice?: string } {
+  const [, why, advice] = READINGS.find(([pattern]) => pattern.test(message)) ?? [];
+  return { why: why ?? excerpt(message), advice };
+}
+
+function ownFix({ kubectl }: Scene, workload: Workload, summary: string): Fix {
+  return summary.startsWith('Restart')
+    ? { summary, commands: [kubectl.restart(workload)] }
+    : { summary, commands: [kubectl.on(workload, 'edit')], edits: workload };
 }
 
 function controlPlaneCommands({ kubectl }: Scene): string[] {
@@ -46,23 +80,26 @@ export const lostElection: Check = function* (scene) {
       const death = crash && crash.termination.reason !== 'OOMKilled' ? deathOf(scene, pod, status) : undefined;
       if (!crash || !death || meaningOf(death.lastWords.message)?.type !== 'election-lost') continue;
       const { finishedAt } = crash.termination;
+      const { why, advice } = readingOf(death.line.message);
       yield {
         code: 'lease/lost',
         object: refOf(workload),
         operator,
         severity: crash.isLooping || scene.age(finishedAt) < FRESH_LOSS_MS ? 'warning' : 'info',
-        summary: `${titleOf(workload)} lost its leader lease and exited at ${formatTime(finishedAt)}: ${readingOf(death.line.message)}.`,
+        summary: `${titleOf(workload)} lost its leader lease and exited at ${formatTime(finishedAt)}: ${why}.`,
         since: finishedAt,
         evidence: [...new Set([death.line, death.lastWords])].map((signature) =>
           logEvidence(scene, { pod, container: status.name, signature, killed: true }),
         ),
         needs: needsOfOwn(scene, workload, death.line.message),
         breaks: [Link.leading(workload)],
-        fix: {
-          summary:
-            'Exiting is the right thing for it to do, and it recovers by itself. Check the health of the API server and etcd at that time; a longer lease duration rides out short outages.',
-          commands: controlPlaneCommands(scene),
-        },
+        fix: advice
+          ? ownFix(scene, workload, advice)
+          : {
+              summary:
+                'Exiting is the right thing for it to do, and it recovers by itself. Check the health of the API server and etcd at that time; a longer lease duration rides out short outages.',
+              commands: controlPlaneCommands(scene),
+            },
       };
     }
   }
@@ -76,25 +113,28 @@ export const cannotAcquire: Check = function* (scene) {
       continue;
     const locks = operator.locks.filter((lock) => lock.workload === workload);
     if (locks.some((lock) => scene.shared(livenessOf, lock).state === 'live')) continue;
+    const { why, advice } = readingOf(signature.message);
     yield {
       code: 'lease/cannot-acquire',
       object: refOf(workload),
       operator,
       severity: 'critical',
-      summary: `${titleOf(workload)} cannot read or write its leader lock, so it does no work: ${readingOf(signature.message)}.`,
+      summary: `${titleOf(workload)} cannot read or write its leader lock, so it does no work: ${why}.`,
       since: signature.first,
       transient: true,
       evidence: [logEvidence(scene, complaint)],
       needs: needsOfOwn(scene, workload, signature.message),
       breaks: [Link.leading(workload), Link.working(workload)],
-      fix: {
-        summary:
-          "Check the pod's way to the API server (egress policies, a proxy, a mesh) and the health of the control plane.",
-        commands: [
-          scene.kubectl.run(workload.metadata.namespace, 'get', 'networkpolicies'),
-          ...controlPlaneCommands(scene),
-        ],
-      },
+      fix: advice
+        ? ownFix(scene, workload, advice)
+        : {
+            summary:
+              "Check the pod's way to the API server (egress policies, a proxy, a mesh) and the health of the control plane.",
+            commands: [
+              scene.kubectl.run(workload.metadata.namespace, 'get', 'networkpolicies'),
+              ...controlPlaneCommands(scene),
+            ],
+          },
     };
   }
 };

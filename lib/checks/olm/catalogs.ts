@@ -73,13 +73,21 @@ function podFaultOf(scene: Scene, catalog: CatalogSource, isDisconnected: boolea
   );
 }
 
-function whyUnreachable(scene: Scene, catalog: CatalogSource): { why: string; advice: string } {
+function whyUnreachable(scene: Scene, catalog: CatalogSource): { why: string; advice: string; cure?: string } {
   const { spec, status } = catalog;
   const pods = podsOf(scene, catalog);
   if (podFaultOf(scene, catalog, true)) return { why: 'its pod does not stay up', advice: 'Get its pod running.' };
   if (status.reason) return { why: excerpt(status.message ?? status.reason), advice: 'Remove what OLM reports.' };
   if (!pods) return { why: `nothing answers at ${spec.address}`, advice: 'Start its server, or correct its address.' };
   if (pods.unread) return { why: 'its pod could not be read to say why', advice: 'Look at its pod.' };
+  const [dead] = pods.items.some(isActive) ? [] : pods.items;
+  if (dead) {
+    return {
+      why: `its pod ${dead.metadata.name} is dead (${dead.status.reason ?? (dead.metadata.deletionTimestamp ? 'stuck terminating' : dead.status.phase)}), and OLM makes no new one while that is there`,
+      advice: 'Delete the dead pod. OLM then makes a new one.',
+      cure: scene.kubectl.on(dead, 'delete', ...(dead.metadata.deletionTimestamp ? ['--force'] : [])),
+    };
+  }
   return pods.items.some(isActive)
     ? {
         why: 'its pod runs, so the fault is on the way to it',
@@ -99,7 +107,7 @@ export const unreachableCatalogs: Check = function* (scene) {
     const failsAllTheSame = said.some(({ lastHeard }) => !state || toMs(lastHeard) > toMs(lastConnect));
     if (!isDisconnected && !podFault && !failsAllTheSame) continue;
 
-    const { why, advice } = whyUnreachable(scene, catalog);
+    const { why, advice, cure } = whyUnreachable(scene, catalog);
     const since = earliest([podFault?.since, ...said.map((each) => each.since), lastConnect]);
     // Each attempt to connect resets lastConnect, so where we can watch, first sight is the better clock.
     const isWatched = view.snapshot.observations?.firstSeen !== undefined && !scene.hasSettled(since);
@@ -117,15 +125,17 @@ export const unreachableCatalogs: Check = function* (scene) {
       ],
       needs: podFault?.breaks ?? [Link.sight(Kinds.Pod, metadata.namespace)],
       breaks: [Link.object(catalog)],
-      fix: {
-        summary: `${advice} If it is no longer needed, delete it: one dead catalog can block every Subscription that sees it, whichever catalog that names.`,
-        commands: [
-          podsOf(scene, catalog)
-            ? kubectl.run(metadata.namespace, 'describe', 'pods', '-l', `olm.catalogSource=${metadata.name}`)
-            : kubectl.on(catalog, 'edit'),
-          kubectl.on(catalog, 'delete'),
-        ],
-      },
+      fix: cure
+        ? { summary: advice, commands: [cure] }
+        : {
+            summary: `${advice} If it is no longer needed, delete it: one dead catalog can block every Subscription that sees it, whichever catalog that names.`,
+            commands: [
+              podsOf(scene, catalog)
+                ? kubectl.run(metadata.namespace, 'describe', 'pods', '-l', `olm.catalogSource=${metadata.name}`)
+                : kubectl.on(catalog, 'edit'),
+              kubectl.on(catalog, 'delete'),
+            ],
+          },
     };
   }
 };

@@ -114,6 +114,15 @@ function conflictEvidence(scene: Scene, old: Csv): Evidence[] {
   return said ? [said.evidence] : [];
 }
 
+function immutableFix(scene: Scene, csv: Csv): Fix | undefined {
+  const name = /Deployment\.apps "([^"]+)" is invalid.*field is immutable/s.exec(csv.status.message ?? '')?.[1];
+  if (!name) return undefined;
+  return {
+    summary: `Delete Deployment ${name}: OLM creates it anew, in the new shape. The operator is down until then; its custom resources stay.`,
+    commands: [scene.kubectl.on({ kind: 'Deployment', namespace: namespaceOf(csv), name }, 'delete')],
+  };
+}
+
 function upgradeFix(scene: Scene, { subscription }: Operator, old: Csv, csv: Csv, advice: string): Fix {
   const { name, namespace } = csv.metadata;
   // An operator that asks for time, as in the middle of a migration, must not be torn down.
@@ -162,7 +171,7 @@ export const unreadyCsvs: Check = function* (scene) {
         summary: `A half-finished upgrade has left two CSVs in ${namespace} that provide the same APIs: ${old.metadata.name} is ${old.status.phase}, and ${name} is ${phase}${why ? ` because ${why}` : ''}${message ? ` (${excerpt(message, 160)})` : ''}.`,
         evidence: [phaseEvidence(scene, csv), phaseEvidence(scene, old), ...conflictEvidence(scene, old)],
         breaks: [name, old.metadata.name].map((each) => Link.upgrade(namespace, each)),
-        fix: upgradeFix(scene, operator, old, csv, advice),
+        fix: immutableFix(scene, csv) ?? upgradeFix(scene, operator, old, csv, advice),
       };
     } else if (!scene.isBroken(Link.object(csv))) {
       const rivals = rivalsOf(scene, csv);
@@ -171,7 +180,7 @@ export const unreadyCsvs: Check = function* (scene) {
         code: 'olm/csv-not-ready',
         summary: `${titleOf(csv)} is ${phase}${why ? `, because ${why}` : ''}${rivals.length > 0 ? ` (${listOf(rivals.map(titleOf))})` : ''}${message ? `: ${excerpt(message, 240)}` : ''}.`,
         evidence: [csv, ...rivals].map((each) => phaseEvidence(scene, each)),
-        fix: { summary: advice, commands: look },
+        fix: immutableFix(scene, csv) ?? { summary: advice, commands: look },
       };
     }
   }

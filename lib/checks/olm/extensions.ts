@@ -130,6 +130,33 @@ function failed(scene: Scene, operator: Operator, extension: ClusterExtension, m
   };
 }
 
+function installerOf({ spec }: ClusterExtension): Link {
+  return Link.permissions({ namespace: spec.namespace, name: spec.serviceAccount.name });
+}
+
+function unanswered(scene: Scene, operator: Operator, extension: ClusterExtension): Draft {
+  const controllers = scene.inventory.workloads.all.filter(({ metadata }) => /operator-controller/.test(metadata.name));
+  return {
+    code: 'olm/extension-failed',
+    object: refOf(extension),
+    operator,
+    severity: severityFor(operator),
+    likely: true,
+    summary: `${titleOf(extension)} has no status: OLM has not got to the end of one attempt to install it.`,
+    since: extension.metadata.creationTimestamp,
+    transient: true,
+    evidence: [scene.fact(extension, 'It has no conditions.')],
+    needs: [installerOf(extension), ...controllers.map(Link.working)],
+    fix: {
+      summary: "Look for it in the log of OLM's operator-controller.",
+      commands: [
+        scene.kubectl.on(extension, 'describe'),
+        ...controllers.map((workload) => scene.kubectl.on(workload, 'logs', '--tail=200')),
+      ],
+    },
+  };
+}
+
 export const clusterExtensions: Check = function* (scene) {
   for (const operator of scene.inventory.operators) {
     const { extension } = operator;
@@ -139,7 +166,11 @@ export const clusterExtensions: Check = function* (scene) {
       (each) => each !== undefined,
     );
     const [first] = conditions;
-    if (!first) continue;
+    if (!first) {
+      if (extension.status.conditions.length === 0 && extension.metadata.uid)
+        yield unanswered(scene, operator, extension);
+      continue;
+    }
     const message = conditions.map((each) => each.message ?? each.reason).join('; ');
     yield {
       ...(withoutAccount(scene, extension, message) ??

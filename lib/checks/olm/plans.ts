@@ -111,6 +111,22 @@ function storedVersion(
   };
 }
 
+/** The resource that fails validation, which is where to act, if the message names one. */
+function misfit(scene: Scene, message: string, retry: string[]): Pick<Draft, 'object' | 'fix'> | undefined {
+  const [, crd, kind, namespace, name] =
+    /new CRD's schema for "([\w.-]+)": .*?(?:new schema for |Kind=)(\w+) "?(?:([\w-]*)\/)?([\w.-]+)/.exec(message) ??
+    [];
+  if (!crd || !kind || !name) return undefined;
+  const object = { kind, namespace: namespace || undefined, name };
+  return {
+    object,
+    fix: {
+      summary: `Make ${titleOf(object)} fit the new schema, and any others like it. Then have OLM make a new plan: it never retries one that has failed.`,
+      commands: [scene.kubectl.run(object.namespace, 'edit', `${crd}/${name}`), ...retry],
+    },
+  };
+}
+
 /** A new plan comes when the failed one is gone, unless it got as far as creating its CSV. */
 function retryCommands(scene: Scene, plan: Ref, { subscription, operator }: Install): string[] {
   const stranded = operator.csvs?.find(({ metadata }) => metadata.name === subscription.status.currentCSV);
@@ -138,6 +154,7 @@ export const failedPlans: Check = function* (scene) {
           summary: `${advice}, then have OLM make a new plan: it never retries one that has failed.`,
           commands: retry,
         },
+        ...misfit(scene, message, retry),
       }),
       operator: first.operator,
       severity: severityFor(first.operator),

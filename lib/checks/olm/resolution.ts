@@ -13,6 +13,11 @@ import { type Testimony, testimonyAbout } from './testimony';
 
 const READINGS: [RegExp, string, string][] = [
   [
+    /^catalog \S+: /,
+    'a catalog that it sees does not answer',
+    "Get that catalog's pod running, or delete the catalog if it is no longer needed.",
+  ],
+  [
     /no channel heads|multiple channel heads|unique replacement chain|cycle exists in the chain/,
     "its channel's upgrade graph is broken in the catalog",
     'Whoever builds the catalog must mend the replaces chain. Until then, use another channel or an earlier catalog image.',
@@ -44,9 +49,7 @@ function unexplained({ scene, namespace, installs, clauses }: Inquiry): Ruling {
       code: 'olm/resolution-failed',
       object: refOf(subscription),
       operator,
-      likely:
-        (named.length !== 1 && installs.length > 1) ||
-        scene.view.list(Kinds.OperatorGroup, namespace).unread?.state === 'forbidden',
+      likely: named.length !== 1 && installs.length > 1,
       summary: `OLM cannot resolve ${titleOf(subscription)}${why ? `, because ${why}` : ''}: ${excerpt(said, 300) || 'its constraints cannot all be met'}.`,
       fix: {
         summary:
@@ -118,8 +121,14 @@ export const resolverErrors: Check = function* (scene) {
         transient: true,
         evidence: [testimony.evidence, ...(fault.code === 'olm/resolution-failed' ? [] : unknown)],
         // An old resolver carries on without a dead catalog, and so misses what that one offers.
-        needs:
-          fault.code === 'olm/dependency-missing' ? installs.flatMap((each) => deadCatalogsSeenBy(scene, each)) : [],
+        needs: [
+          ...(fault.code === 'olm/dependency-missing'
+            ? installs.flatMap((each) => deadCatalogsSeenBy(scene, each))
+            : []),
+          ...(fault.code === 'olm/resolution-failed'
+            ? [Link.sight(Kinds.CatalogSource), Link.sight(Kinds.OperatorGroup, namespace)]
+            : []),
+        ],
         breaks: [Link.resolution(namespace)],
       };
     }

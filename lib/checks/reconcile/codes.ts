@@ -6,7 +6,7 @@ export const reconcileCodes = {
     meaning: "The API server keeps refusing the operator's account a request.",
     impact: 'Without a watch on its own kinds it does nothing at all. Otherwise the work that needs the request fails.',
     decided:
-      'The log names the account, verb and resource, and the bound roles are checked to see that it is still so. A binding that names the account in another namespace is pointed out.',
+      'The log names the account, verb and resource, and the bound roles are checked to see that it is still so. It points out a binding in, or for, the wrong namespace, and a watch that is wider than the rights. A watch that was refused once and given up counts if a resource is left untouched.',
     fix: "Add the rule, or correct the binding's subject.",
   },
   'reconcile/crd-missing': {
@@ -87,9 +87,11 @@ export const reconcileCodes = {
   },
   'reconcile/rewrite-loop': {
     title: 'An object is rewritten in a loop',
-    meaning: 'Two writers want different values in one object, and keep undoing each other.',
+    meaning:
+      'Two writers want different values in one object, and keep undoing each other. Or each write of its status sets off the next reconcile.',
     impact: 'The operator never rests, and loads the API server.',
-    decided: 'Its generation rises by twelve a minute or more. managedFields names the writers.',
+    decided:
+      'Its generation rises by twelve a minute or more. managedFields names the writers. For status, a resource that is otherwise well is seen to get a new lastTransitionTime about every second.',
     fix: "Watch which field flips, and have one writer accept the other's value.",
   },
   'reconcile/paused': {

@@ -1,25 +1,20 @@
 import { type Account, ruleAllows } from '@/lib/discovery/rbac';
-import { type Forbidden, isLockError } from '@/lib/logs/meanings';
+import type { Forbidden } from '@/lib/logs/meanings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import { type Some, sortBy, unique } from '@/lib/text/collections';
-import { excerpt } from '@/lib/text/words';
-import type { Complaint } from '../complaints';
+import { excerpt, listOf } from '@/lib/text/words';
 import type { Draft } from '../finding';
 import type { Scene } from '../scene';
+import { isAboutLock, isOwnAccount, isWatch, qualified, type Refused } from './refusals';
 
-export type Refused = Complaint & { meaning: Forbidden };
 type Diagnosis = Pick<Draft, 'object' | 'fix' | 'evidence'> & { because: string };
 
 const READ_VERBS = ['get', 'list', 'watch'];
 
-export const qualified = ({ resource, group }: Forbidden) =>
-  group ? resource.replace(/(\/|$)/, `.${group}$1`) : resource;
-export const isAboutLock = ({ signature, meaning }: Refused) =>
-  isLockError(signature.message) || meaning.resource === 'leases';
-
 /** A refusal names one verb, and the next would be refused a moment later. */
 function verbsFor(refused: Refused): string[] {
+  if (refused.meaning.ungranted?.[0]) return refused.meaning.ungranted[0].verbs;
   if (isAboutLock(refused)) return ['get', 'create', 'update'];
   return READ_VERBS.includes(refused.meaning.verb) ? READ_VERBS : [refused.meaning.verb];
 }
@@ -63,17 +58,59 @@ function misaddressed(scene: Scene, account: Account, refusal: Forbidden): Diagn
   return undefined;
 }
 
+/** A RoleBinding finds its Role only in its own namespace, so one that was installed elsewhere grants nothing. */
+function misplaced(scene: Scene, refusal: Forbidden): Diagnosis | undefined {
+  const { account, namespace } = refusal;
+  const roles = namespace ? scene.view.list(Kinds.Role, namespace).items : [];
+  const binding = scene.inventory.rbac.bindings.find(
+    ({ metadata, roleRef, subjects }) =>
+      roleRef.kind === 'Role' &&
+      metadata.namespace !== namespace &&
+      subjects.some(
+        (each) => each.name === account.name && (each.namespace ?? metadata.namespace) === account.namespace,
+      ) &&
+      roles.some(
+        (role) => role.metadata.name === roleRef.name && role.rules.some((rule) => ruleAllows(rule, refusal)),
+      ) &&
+      scene.view.get(Kinds.Role, metadata.namespace, roleRef.name).state === 'absent',
+  );
+  if (!binding) return undefined;
+  const role = binding.roleRef.name;
+  return {
+    object: refOf(binding),
+    because: `${titleOf(binding)} belongs in ${namespace}, where its Role ${role} is`,
+    evidence: [scene.fact(binding, `It refers to Role ${role}, which its own namespace does not have.`)],
+    fix: {
+      summary: `Create the binding in ${namespace}.`,
+      commands: [
+        scene.kubectl.run(
+          namespace,
+          'create',
+          'rolebinding',
+          binding.metadata.name,
+          `--role=${role}`,
+          `--serviceaccount=${account.namespace}:${account.name}`,
+        ),
+      ],
+      edits: binding,
+    },
+  };
+}
+
 function missingRule(scene: Scene, refusals: Some<Refused>): Diagnosis {
   const { kubectl, inventory, view } = scene;
   const [{ meaning: first, workload }] = refusals;
   const { account, namespace } = first;
   const rules = refusals
     .filter(({ meaning }) => meaning.namespace === namespace)
-    .map((refused) => ({
-      apiGroups: [refused.meaning.group],
-      resources: [refused.meaning.resource],
-      verbs: verbsFor(refused),
-    }));
+    .flatMap(
+      (refused) =>
+        refused.meaning.ungranted ?? {
+          apiGroups: [refused.meaning.group],
+          resources: [refused.meaning.resource],
+          verbs: verbsFor(refused),
+        },
+    );
   const check = kubectl.run(
     namespace,
     'auth',
@@ -93,7 +130,7 @@ function missingRule(scene: Scene, refusals: Some<Refused>): Diagnosis {
   ];
 
   // Only a role that serves this account alone is widened: any other would give the right to strangers too.
-  const bindings = unique(inventory.rbac.ownGrants(workload).map(({ binding }) => binding)).filter(
+  const bindings = unique(inventory.rbac.ownGrants(account).map(({ binding }) => binding)).filter(
     ({ metadata, roleRef, subjects }) =>
       metadata.namespace === namespace &&
       roleRef.kind === (namespace ? 'Role' : 'ClusterRole') &&
@@ -154,7 +191,7 @@ function missingRule(scene: Scene, refusals: Some<Refused>): Diagnosis {
     object: { kind: 'ServiceAccount', ...account },
     because: isKnown ? 'no role grants that' : 'the API server refuses it',
     evidence,
-    fix: { summary: 'Grant it.', commands, edits: workload },
+    fix: { summary: 'Grant it.', commands, edits: isOwnAccount(refusals[0]) ? workload : undefined },
   };
 }
 
@@ -188,14 +225,36 @@ function danglingBinding(scene: Scene, { account, namespace }: Forbidden) {
   );
 }
 
+/** Rights that were meant for one namespace, and an operator that was not told so. */
+function watchesBeyondItsRights(scene: Scene, refused: Refused, grant: Diagnosis): Diagnosis | undefined {
+  const { meaning, workload } = refused;
+  if (meaning.namespace || !isWatch(refused) || !isOwnAccount(refused) || grant.object.kind.endsWith('Binding'))
+    return undefined;
+  const granted = scene.inventory.rbac
+    .ownGrants(workload)
+    .flatMap(({ rule, binding }) => (ruleAllows(rule, meaning) && binding.metadata.namespace) || []);
+  if (granted.length === 0) return undefined;
+  const namespaces = listOf(granted.sort());
+  return {
+    ...grant,
+    object: refOf(workload),
+    because: `${titleOf(workload)} watches every namespace, and has that right only in ${namespaces}`,
+    fix: {
+      ...grant.fix,
+      summary: `Set it to watch only namespace ${namespaces}. If it is meant to serve the whole cluster, the commands grant that instead.`,
+    },
+  };
+}
+
 /** Why the account is refused, and where a person can put that right. */
 export function diagnoseRefusals(scene: Scene, refusals: Some<Refused>): Diagnosis {
   const [first] = refusals;
   const { meaning } = first;
   if (meaning.reason) return refusedByPlatform(scene, first);
-  const diagnosis = misaddressed(scene, meaning.account, meaning) ?? missingRule(scene, refusals);
+  const diagnosis =
+    misaddressed(scene, meaning.account, meaning) ?? misplaced(scene, meaning) ?? missingRule(scene, refusals);
   const binding = danglingBinding(scene, meaning);
-  if (!binding) return diagnosis;
+  if (!binding) return watchesBeyondItsRights(scene, first, diagnosis) ?? diagnosis;
   const role = `${binding.roleRef.kind} ${binding.roleRef.name}`;
   return {
     ...diagnosis,

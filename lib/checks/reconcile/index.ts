@@ -1,5 +1,5 @@
 import { isSidecar } from '@/lib/discovery/names';
-import { Kinds, resourceName } from '@/lib/snapshot/kinds';
+import { type Kind, Kinds, resourceName } from '@/lib/snapshot/kinds';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { isUnread, type Read, type Unread } from '@/lib/snapshot/snapshot';
 import { sum } from '@/lib/text/collections';
@@ -14,6 +14,7 @@ import { blockedByBackends, persistentErrors } from './persistent';
 import { resourcesOf } from './resources';
 import { rewriteLoops } from './rewrites';
 import { resourceStates } from './states';
+import { statusLoops } from './status-loops';
 import { unresolvedNames } from './unresolved';
 
 /** Not merely left out of a dump, or past a cap. */
@@ -29,6 +30,7 @@ export const reconcile: SignalChecks = {
     resourceStates,
     stuckNamespaces,
     rewriteLoops,
+    statusLoops,
   ],
   baseline(scene, operator) {
     if (operator.workloads.length === 0) return { status: 'none', summary: 'No workload that reconciles' };
@@ -48,6 +50,12 @@ export const reconcile: SignalChecks = {
     const denied = [
       { what: 'Logs', unread: logs.find(isRefused), permission: 'get pods/log' },
       { what: 'CRDs', unread: scene.view.list(Kinds.Crd).unread, permission: `list ${resourceName(Kinds.Crd)}` },
+      // Its rights are what tells which kinds are its own.
+      ...(operator.crds.length > 0 ? [] : [Kinds.ClusterRole, Kinds.ClusterRoleBinding]).map((kind: Kind) => ({
+        what: `${kind.kind}s`,
+        unread: scene.view.list(kind).unread,
+        permission: `list ${resourceName(kind)}`,
+      })),
       ...listings.map(({ crd, unread }) => ({
         what: crd.spec.names.kind,
         unread,

@@ -1,6 +1,6 @@
 import type { Signature } from '@/lib/logs/digest';
 import { describeCallee, isLockError } from '@/lib/logs/meanings';
-import { because, readingOf } from '@/lib/logs/readings';
+import { because, readingOf, UNDECODABLE } from '@/lib/logs/readings';
 import { conditionOf, keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { groupBy, present, sortBy, sum } from '@/lib/text/collections';
@@ -97,6 +97,10 @@ function isError({ operator, signature }: Complaint): boolean {
   return signature.level !== 'warning' || knownSignature(operator, signature.message) !== undefined;
 }
 
+function stopsItsCache({ signature }: Complaint): boolean {
+  return /Failed to (list|watch)/i.test(signature.message) && UNDECODABLE.test(signature.message);
+}
+
 /** Whether an error keeps failing one resource, or the state of a resource that it names bears it out. */
 function isWeighty(scene: Scene, complaint: Complaint): boolean {
   const { operator, signature } = complaint;
@@ -110,7 +114,11 @@ function isWeighty(scene: Scene, complaint: Complaint): boolean {
     resourceNamed(scene, operator, name) ||
     (couldBeOwn && name.includes('/')) ||
     (kind && !operator.crds.some(({ spec }) => spec.names.kind === kind));
-  return isBorneOut || signature.resources.some((resource) => resource.count >= 3 && isResource(resource));
+  return (
+    isBorneOut ||
+    stopsItsCache(complaint) ||
+    signature.resources.some((resource) => resource.count >= 3 && isResource(resource))
+  );
 }
 
 /** An error that no other check knows, and that goes on. */
@@ -138,6 +146,13 @@ export const persistentErrors: Check = function* (scene) {
         : resources.length > 1
           ? ` on ${resources.length} or more resources`
           : '';
+    const health = subject === workload ? undefined : healthOf(subject as CustomResource, operator.products);
+    const reported = health?.state === 'failing' ? health.detail : undefined;
+    // Some operators log only that a run failed, and put the reason into the resource.
+    const error =
+      reported && !readingOf(signature.message) && reported.length > signature.message.length
+        ? reported
+        : signature.message;
     // It has to have lasted, and not merely to have begun long ago.
     if (toMs(signature.last) - toMs(signature.first) < scene.settings.graceMs) continue;
     yield {
@@ -147,15 +162,22 @@ export const persistentErrors: Check = function* (scene) {
       severity: isWeighty(scene, top) ? 'warning' : 'info',
       // A name of the cluster's own that could not be looked up may have a cause that we would know.
       likely: isUnconfirmedName(scene, top),
-      summary: `${titleOf(workload)} has failed${target} ${count(signature.count, 'time')} since ${formatTime(signature.first)}${because(signature.message)}: ${excerpt(signature.message, 240)}.`,
+      summary: `${titleOf(workload)} has ${isWeighty(scene, top) ? 'failed' : 'logged an error'}${target} ${count(signature.count, 'time')} since ${formatTime(signature.first)}${because(error)}: ${excerpt(error, 240)}.`,
       since: signature.first,
-      evidence: ranked.slice(0, 4).map((complaint) => logEvidence(scene, complaint)),
-      needs: subject === workload ? [] : [Link.object(subject)],
-      breaks: isWeighty(scene, top) && !scene.isBroken(Link.object(subject)) ? resources.map(Link.object) : [],
+      evidence: [
+        ...ranked.slice(0, 4).map((complaint) => logEvidence(scene, complaint)),
+        ...(reported ? [scene.fact(subject, reported)] : []),
+      ],
+      needs:
+        subject === workload ? [Link.sight('custom resources')] : [Link.object(subject), ...needsOf(scene, reported)],
+      breaks: [
+        ...(isWeighty(scene, top) && !scene.isBroken(Link.object(subject)) ? resources.map(Link.object) : []),
+        ...(stopsItsCache(top) ? [Link.working(workload)] : []),
+      ],
       fix: {
         summary:
           knownSignature(operator, signature.message)?.advice ??
-          readingOf(signature.message)?.advice ??
+          readingOf(error)?.advice ??
           "This error is not one that opvitals knows. Read it in full, and look it up in the operator's own issues.",
         commands: [
           scene.kubectl.logs(top.pod, top.container),

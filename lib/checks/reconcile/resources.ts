@@ -71,6 +71,7 @@ export function resourcesOfAll(scene: Scene): KindListing[] {
     const shares = owners.length > 1 ? groupBy(items, ownerOf) : undefined;
     return owners.map((operator) => ({
       unread: listing.unread,
+      watchedSince: listing.watchedSince,
       crd,
       operator,
       owners,

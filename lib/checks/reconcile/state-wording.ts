@@ -3,6 +3,7 @@ import { titleOf } from '@/lib/snapshot/objects';
 import type { Some } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
+import { knownSignature } from '../complaints';
 import type { Draft } from '../finding';
 import type { Scene } from '../scene';
 import type { Exclusion, KindListing } from './resources';
@@ -16,11 +17,12 @@ export function describeGroup(
   scene: Scene,
   listing: KindListing,
   group: Some<Judged>,
-  knownAdvice: string | undefined,
+  lastError: string | undefined,
 ): Pick<Draft, 'code' | 'summary' | 'fix' | 'severity' | 'likely'> {
   const { kubectl } = scene;
   const { operator, crd, items } = listing;
   const [{ resource, state, detail, since, exclusion }] = group;
+  const knownAdvice = lastError ? knownSignature(operator, lastError)?.advice : undefined;
   const many = group.length > 1;
   const who = many
     ? `${group.length.toLocaleString('en-US')} of ${count(items.length, `${resource.kind} resource`)}`
@@ -73,10 +75,9 @@ export function describeGroup(
       return {
         code: 'reconcile/stuck-finalizer',
         severity: 'warning',
-        summary: `${who} ${has} been deleting since ${formatTime(since)}${example}, ${detail}.`,
+        summary: `${who} ${has} been deleting since ${formatTime(since)}${example}, ${detail}${because(lastError)}${lastError ? `: ${excerpt(lastError)}` : ''}.`,
         fix: {
-          summary:
-            'Find in the log why the clean-up does not finish. Removing the finalizers is the last resort: the resource goes, and whatever they would have cleaned up (volumes, cloud resources, DNS records) is left behind.',
+          summary: `${knownAdvice || readingOf(lastError)?.advice || (lastError ? 'Remove the error that stops the clean-up.' : 'Find in the log why the clean-up does not finish.')} Without its finalizers the resource goes, and whatever they would have cleaned up (volumes, cloud resources, DNS records) is left behind, so removing them is the last resort.`,
           commands: [...look, kubectl.merge(resource, { metadata: { finalizers: null } })],
         },
       };

@@ -2,12 +2,13 @@ import type { Operator } from '@/lib/discovery/inventory';
 import { hasStatusSubresource } from '@/lib/discovery/rights';
 import type { Signature } from '@/lib/logs/digest';
 import { meaningOf } from '@/lib/logs/meanings';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { keyOf, refOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { foundValue } from '@/lib/snapshot/snapshot';
 import { groupBy, type Some, sieve, sortBy } from '@/lib/text/collections';
 import { earliest } from '@/lib/text/time';
-import { knownSignature, logEvidence, logsOf, needsOf } from '../complaints';
+import { logEvidence, logsOf, needsOf } from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
@@ -73,11 +74,14 @@ function lastWordOn(scene: Scene, operator: Operator, { metadata }: CustomResour
   const isAbout = ({ resources, message }: Signature) =>
     resources.some(({ name }) => name === metadata.name || name === `${metadata.namespace}/${metadata.name}`) ||
     message.includes(`(${metadata.name})`);
+  // A namespace that refuses new objects is routine, unless the clean-up needs one.
+  const matters = ({ message }: Signature) =>
+    meaningOf(message)?.type !== 'routine' || (metadata.deletionTimestamp && /being terminated/.test(message));
   const said = scene
     .shared(logsOf, operator)
     .flatMap(({ pod, status, read }) =>
       (foundValue(read)?.signatures ?? [])
-        .filter((signature) => isAbout(signature) && meaningOf(signature.message)?.type !== 'routine')
+        .filter((signature) => isAbout(signature) && matters(signature))
         .map((signature) => ({ pod, container: status.name, signature, killed: false })),
     );
   return sortBy(said, ({ signature }) => -signature.position)[0];
@@ -107,6 +111,7 @@ export const resourceStates: Check = function* (scene) {
     const listings = scene.shared(resourcesOf, operator);
     const ownKinds = listings.map(({ crd }) => crd.spec.names.kind);
     const controllers = operator.workloads.slice(0, 1).map(Link.working);
+    const ownLog = [Link.sight(Kinds.Pod, operator.namespace), Link.sight('log', operator.namespace)];
     for (const listing of listings) {
       const troubled = scene.shared(troubledResources, listing).filter(({ resource, state }) => {
         // What the operator made for another of its resources is spoken for by that one.
@@ -131,7 +136,7 @@ export const resourceStates: Check = function* (scene) {
         const isOperatorsFault = ['untouched', 'behind', 'deleting'].includes(state);
         const logged = state === 'failing' || state === 'deleting' ? lastWordOn(scene, operator, resource) : undefined;
         yield {
-          ...describeGroup(scene, listing, group, logged && knownSignature(operator, logged.signature.message)?.advice),
+          ...describeGroup(scene, listing, group, logged?.signature.message),
           object: refOf(group.length > 1 ? listing.crd : resource),
           variant:
             [group.length > 1 && listing.owners.length > 1 && operator.id, ...variant.split(' ').slice(1)]
@@ -144,7 +149,11 @@ export const resourceStates: Check = function* (scene) {
             ...group.slice(0, 5).map((judged) => scene.fact(judged.resource, statusText(judged))),
             ...(logged ? [logEvidence(scene, logged)] : []),
           ],
-          needs: [...group.slice(0, 20).flatMap(causesOf), ...(isOperatorsFault ? controllers : [])],
+          needs: [
+            ...group.slice(0, 20).flatMap(causesOf),
+            ...(isOperatorsFault ? controllers : []),
+            ...(state === 'ignored' || state === 'paused' ? [] : ownLog),
+          ],
           breaks:
             state === 'deleting' ? group.map((judged) => Link.deletion(judged.resource.metadata.namespace ?? '')) : [],
         };

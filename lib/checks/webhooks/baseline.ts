@@ -2,12 +2,25 @@ import type { Operator } from '@/lib/discovery/inventory';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { foundValue, isUnread } from '@/lib/snapshot/snapshot';
 import { present, sum } from '@/lib/text/collections';
+import { SECOND } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import type { Baseline } from '../finding';
 import { type Scene, whyUnread } from '../scene';
+import { readCallError } from './call-errors';
 import { apiAnswers, type Inspection, inspections } from './inspection';
 import { currentWitnesses } from './repairs';
 import { unrecoveredFailures } from './witnesses';
+
+const STILL_FAILING_MS = 30 * SECOND;
+
+/** Our probes do not go quite the way that a call does, so they cannot outweigh calls that fail now. */
+function failureDespiteProbes(scene: Scene, inspection: Inspection): string | undefined {
+  const witness = currentWitnesses(scene, inspection).find(
+    ({ last, times }) => times >= 3 && scene.age(last) < STILL_FAILING_MS,
+  );
+  if (!witness || apiAnswers(inspection)) return undefined;
+  return `No fault was found, yet a call failed a moment ago: ${readCallError(witness.cause).why}`;
+}
 
 /** "Not probed" may stand beside a green verdict only while nobody has seen a call fail. */
 function unrefutedFailure(scene: Scene, inspection: Inspection): string | undefined {
@@ -56,7 +69,9 @@ export function baseline(scene: Scene, operator: Operator): Baseline {
   if (failedPath)
     return { status: 'unknown', summary: `A probe failed for no reason that is known: ${failedPath.detail}` };
 
-  const doubt = own.map((inspection) => unrefutedFailure(scene, inspection)).find(present);
+  const doubt = own
+    .map((inspection) => unrefutedFailure(scene, inspection) ?? failureDespiteProbes(scene, inspection))
+    .find(present);
   if (doubt) return { status: 'unknown', summary: doubt };
 
   const servers = own.flatMap((inspection) => inspection.servers);

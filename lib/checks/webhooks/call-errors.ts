@@ -155,6 +155,10 @@ const SERVICES: Readings = [
   ],
 ];
 
+/** Go reports a proxy's refusal as the bare text of its status. */
+export const THROUGH_PROXY =
+  /proxyconnect|(^|: )(Forbidden|Bad Gateway|Service Unavailable|Gateway Time-?out|Proxy Authentication Required)$/;
+
 /** Errors that name what stands between the control plane and the pod. */
 const OBSTACLES: Readings = [
   [
@@ -168,7 +172,7 @@ const OBSTACLES: Readings = [
     'Check the konnectivity-agent pods.',
   ],
   [
-    /proxyconnect|(^|: )(Forbidden|Bad Gateway|Service Unavailable|Gateway Time-?out|Proxy Authentication Required)$/,
+    THROUGH_PROXY,
     'the API server sends the call to an HTTP proxy, which does not pass it on',
     "Add .svc and the Service and pod address ranges to NO_PROXY in the API server's environment.",
   ],

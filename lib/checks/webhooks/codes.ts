@@ -84,7 +84,7 @@ export const webhooksCodes = {
       'The pod answers through the kubelet and not on the path that the API server takes, so the network between them is at fault. On a private cluster that is usually a firewall.',
     impact: CALLS_FAIL,
     decided:
-      'A request through services/proxy times out or is refused, and no policy or mesh explains it. The device that drops it cannot be seen, so this always says likely.',
+      'A request through services/proxy times out or is refused, and no policy or mesh explains it; or callers meet a certificate that no pod serves. The device that drops it cannot be seen, so this always says likely.',
     fix: "Allow TCP from the control plane to the nodes on the pod's port. Then check the network plugin's own policies, and konnectivity.",
   },
   'webhook/calls-failing': {

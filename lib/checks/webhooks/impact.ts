@@ -96,7 +96,9 @@ function isCalled({ type, hook, object }: Caller): boolean {
 
 /** Where the workload behind a backend would show, if none is known. */
 export function unknownServer({ service, workloads }: Backend): Link[] {
-  return service && workloads.length === 0 ? WORKLOAD_KINDS.map((kind) => Link.sight(kind)) : [];
+  return service && workloads.length === 0
+    ? [Link.sight(Kinds.Service, service.namespace), ...WORKLOAD_KINDS.map((kind) => Link.sight(kind))]
+    : [];
 }
 
 /** A fault that makes calls fail, with what that costs. `failurePolicy` sets the severity. */

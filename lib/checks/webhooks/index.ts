@@ -2,6 +2,7 @@ import type { Check, SignalChecks } from '../finding';
 import { Link } from '../links';
 import { displacedApis, unavailableApis } from './api-services';
 import { baseline } from './baseline';
+import { anotherAnswers, proxiedCalls } from './detours';
 import { emptyServices, noReadyEndpoint } from './empty-service';
 import { witnessedFailures } from './hearsay';
 import { asOutage, type BackendCheck } from './impact';
@@ -20,6 +21,8 @@ const HOPS: BackendCheck[] = [
   notServing,
   networkPolicy,
   meshInTheWay,
+  anotherAnswers,
+  proxiedCalls,
   networkBetween,
 ];
 

@@ -109,7 +109,7 @@ export const notServing: BackendCheck = (scene, inspection) => {
       ? 'accepts connections and never answers'
       : 'has nothing listening';
   const code = isPlain ? 'webhook/not-tls' : 'webhook/not-listening';
-  const where = `${isPartial ? `${deaf.length} of the ${servers.length} ready pods of ` : ''}${titleOf(owner)}`;
+  const where = `${isPartial ? `${deaf.length} of the ${servers.length} ready pods of ` : ''}${titleOf(owner)}${isPartial ? ` (${listOf(deaf.map(({ pod }) => pod.metadata.name))})` : ''}`;
   const summary = `Port ${first.port} of ${where} ${trouble}, and ${titleOf(service)} sends ${callersInWords(backend)} there.`;
 
   if (retarget) {

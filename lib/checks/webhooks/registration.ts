@@ -23,6 +23,16 @@ export function patchHooks(scene: Scene, callers: Caller[], fields: object): str
   );
 }
 
+/** Lays these fields over the Service that each caller of a backend names. */
+export function readdress(scene: Scene, { callers }: Backend, service: object): string[] {
+  const others = callers.flatMap(({ type, object }) => {
+    if (type === 'admission') return [];
+    const spec = type === 'api' ? { service } : { conversion: { webhook: { clientConfig: { service } } } };
+    return scene.kubectl.merge(object, { spec });
+  });
+  return [...patchHooks(scene, callers, { clientConfig: { service } }), ...others];
+}
+
 /** Takes a backend out of service. It never deletes a CRD, nor a configuration that also holds other backends' hooks. */
 export function unregister(scene: Scene, backend: Backend): Fix {
   const { kubectl } = scene;
@@ -40,7 +50,7 @@ export function unregister(scene: Scene, backend: Backend): Fix {
     has('api') && 'its API disappears',
   ].filter(Boolean);
   return {
-    summary: `remove ${listOf(registrationsOf(backend).map(titleOf))}; ${losses.join(', and ')}.`,
+    summary: `remove ${listOf(registrationsOf(backend).map((object) => `${object.kind === 'CustomResourceDefinition' ? 'the conversion webhook from ' : ''}${titleOf(object)}`))}; ${losses.join(', and ')}.`,
     commands,
     edits: backend.callers[0].object,
   };

@@ -1,12 +1,39 @@
+import type { Backend } from '@/lib/discovery/backends';
 import { targetPortOf } from '@/lib/discovery/backends';
 import { Kinds } from '@/lib/snapshot/kinds';
-import { containersOf, isReady, lastEdited, refOf, titleOf } from '@/lib/snapshot/objects';
+import { containersOf, isReady, lastEdited, namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
+import type { Crd } from '@/lib/snapshot/schemas/extensions';
+import type { Service } from '@/lib/snapshot/schemas/network';
+import { isEmptySelector, labelSelector, matches } from '@/lib/snapshot/selectors';
 import { foundValue } from '@/lib/snapshot/snapshot';
 import { latest } from '@/lib/text/time';
 import { capitalise, listOf } from '@/lib/text/words';
+import type { Scene } from '../scene';
 import { resolvePort } from './endpoints';
 import { type BackendCheck, callersInWords } from './impact';
-import { patchHooks, registrationEvidence, unregister } from './registration';
+import { readdress, registrationEvidence, unregister } from './registration';
+
+/** The webhook Service of the operator whose kinds a backend is for: what was meant, if a chart left a default name in. */
+function serviceMeantFor({ inventory, view }: Scene, { callers, service: wanted }: Backend): Service | undefined {
+  const groups = callers.flatMap(({ type, hook, object }) =>
+    type === 'conversion' ? (object as Crd).spec.group : (hook?.rules ?? []).flatMap(({ apiGroups }) => apiGroups),
+  );
+  const owners = inventory.operators.filter(({ crdGroups }) => crdGroups.some((group) => groups.includes(group)));
+  const isConversion = callers.every(({ type }) => type === 'conversion');
+  return (
+    owners
+      .flatMap(({ namespace, workloads }) =>
+        view.list(Kinds.Service, namespace).items.filter(({ spec }) => {
+          const selector = labelSelector(spec.selector);
+          return (
+            !isEmptySelector(selector) && workloads.some((own) => matches(selector, own.spec.template.metadata.labels))
+          );
+        }),
+      )
+      // A hook under another Service's name may as well be left over from an earlier version.
+      .find(({ metadata: { name } }) => name === wanted?.name || (isConversion && /webhook/.test(name)))
+  );
+}
 
 export const serviceMissing: BackendCheck = (scene, { backend, operator, service }) => {
   if (!backend.service) return undefined;
@@ -20,26 +47,33 @@ export const serviceMissing: BackendCheck = (scene, { backend, operator, service
   const [{ object }] = backend.callers;
   const missing = { kind: 'Service', namespace, name };
   const removal = unregister(scene, backend);
-  const isOrphan = !operator?.workloads.length;
+  const meant = serviceMeantFor(scene, backend);
+  const isOrphan = !meant && !operator?.workloads.length;
   return {
     code: 'webhook/service-missing',
-    object: isOrphan ? refOf(object) : missing,
-    summary: `${capitalise(callersInWords(backend))} calls ${titleOf(missing)}, which does not exist${isOrphan ? ', and no operator is left to serve it' : ''}.`,
+    object: isOrphan || meant ? refOf(object) : missing,
+    summary: `${capitalise(callersInWords(backend))} calls ${titleOf(missing)}, which does not exist${isOrphan ? ', and no operator is left to serve it' : ''}${meant ? `; its operator has ${titleOf(meant)}` : ''}.`,
     since: object.metadata.creationTimestamp,
     transient: true,
     evidence: [
       registrationEvidence(scene, backend),
       { source: titleOf(missing), text: 'Not found.', command: scene.kubectl.show(missing) },
     ],
-    fix: isOrphan
+    fix: meant
       ? {
-          ...removal,
-          summary: `Reinstall its operator or, if that was removed on purpose, ${removal.summary} Do this first: until then, leftover finalizers cannot be removed either.`,
+          summary: `Point it at ${titleOf(meant)}, and see that its caBundle is that Service's CA.`,
+          commands: readdress(scene, backend, { namespace: namespaceOf(meant), name: meant.metadata.name }),
+          edits: object,
         }
-      : {
-          ...removal,
-          summary: `Apply the operator's manifests again to restore the Service. Only if this version no longer serves it, ${removal.summary}`,
-        },
+      : isOrphan
+        ? {
+            ...removal,
+            summary: `Reinstall its operator or, if that was removed on purpose, ${removal.summary} Do this first: until then, leftover finalizers cannot be removed either.`,
+          }
+        : {
+            ...removal,
+            summary: `Apply the operator's manifests again to restore the Service. Only if this version no longer serves it, ${removal.summary}`,
+          },
   };
 };
 
@@ -65,20 +99,7 @@ export const portMismatch: BackendCheck = (scene, { backend, service: read, pods
 
   if (target === undefined) {
     const offered = service.spec.ports.find(({ name }) => /https|webhook/.test(name ?? '')) ?? service.spec.ports[0];
-    const address = { port: offered?.port };
-    const commands = [
-      ...patchHooks(scene, backend.callers, { clientConfig: { service: address } }),
-      ...backend.callers
-        .filter(({ type }) => type === 'api')
-        .map((caller) => scene.kubectl.merge(caller.object, { spec: { service: address } })),
-      ...backend.callers
-        .filter(({ type }) => type === 'conversion')
-        .map((caller) =>
-          scene.kubectl.merge(caller.object, {
-            spec: { conversion: { webhook: { clientConfig: { service: address } } } },
-          }),
-        ),
-    ];
+    const commands = readdress(scene, backend, { port: offered?.port });
     return {
       ...common,
       summary: `${capitalise(callersInWords(backend))} calls port ${port} of ${titleOf(service)}, which has only ${listOf(service.spec.ports.map((entry) => entry.port ?? '')) || 'no ports'}.`,

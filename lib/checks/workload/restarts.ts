@@ -98,13 +98,15 @@ function exited(found: Case): PodFault | undefined {
   const lostElection = meaningOf(death?.lastWords.message ?? '')?.type === 'election-lost';
   // The lease check tells of that one restart, and better.
   if (lostElection && !crash.isLooping && site.operator) return undefined;
+  const [trigger] = death?.line.resources.filter(({ name }) => name.includes('/')).slice(-1) ?? [];
+  const target = trigger && `${trigger.kind ?? 'resource'} ${trigger.name}`;
   const secrets = /\.(crt|key|pem)\b/.test(cause ?? '') ? (site.operator?.secrets ?? []) : [];
   return {
     code: crash.isLooping ? 'workload/crash-loop' : 'workload/restarted',
     severity: crash.isLooping ? undefined : keepsDying(found) ? 'warning' : 'info',
     // Only an event would show that it was the kubelet that sent the signal.
     likely: !cause && [137, 143].includes(crash.termination.exitCode ?? 0) && scene.lacksEvents,
-    summary: `Container ${status.name} of ${titleOf(site.owner)} ${what} (${count(crash.restarts, 'restart')}; ${describeExit(crash.termination)})${lostElection ? '' : because(cause)}${cause ? `: ${excerpt(cause, 260)}` : ''}.`,
+    summary: `Container ${status.name} of ${titleOf(site.owner)} ${what}${target ? ` on ${target}` : ''} (${count(crash.restarts, 'restart')}; ${describeExit(crash.termination)})${lostElection ? '' : because(cause)}${cause ? `: ${excerpt(cause, 260)}` : ''}.`,
     evidence: lines.map((signature) => logEvidence(scene, { pod, container: status.name, signature, killed: true })),
     needs: [
       ...needsOfOwn(scene, site.owner, cause),
@@ -113,7 +115,9 @@ function exited(found: Case): PodFault | undefined {
       ...secrets.map(({ namespace, name }) => Link.object({ kind: 'Secret', namespace, name })),
     ],
     fix: {
-      summary: known || `${advice}${canUndo ? ' If it began with the last rollout, undo that.' : ''}`,
+      summary:
+        known ||
+        `${target ? `Correct or remove ${target}, which it was working on. ` : ''}${advice}${canUndo ? ' If it began with the last rollout, undo that.' : ''}`,
       commands: [
         scene.kubectl.logs(pod, status.name, true),
         ...(canUndo ? [scene.kubectl.on(site.owner, 'rollout undo')] : []),
