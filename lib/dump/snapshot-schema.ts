@@ -39,6 +39,7 @@ const logDigest: z.ZodType<LogDigest> = z.looseObject({
   tail: texts,
 });
 
+const term = z.looseObject({ at: time, holder: text });
 const reply = z.looseObject({ reached: z.boolean(), status: z.number().optional(), detail: text });
 
 const PROBE_RESULTS: { [Type in keyof ProbeResults]: z.ZodType<ProbeResults[Type]> } = {
@@ -88,7 +89,8 @@ const observations: z.ZodType<Observations> = z.looseObject({
     z.looseObject({
       firstSeen: time,
       changedAt: time.optional(),
-      handovers: z.array(z.looseObject({ at: time, holder: text })),
+      firstTerm: term.optional(),
+      handovers: z.array(term),
     }),
   ),
   restarts: z.array(

@@ -75,3 +75,32 @@ test('follows a Java trace to its last cause, however long it is', () => {
   expect(entry.message).toBe('Start failed: java.io.IOException: disk full');
   expect(next.message).toBe('Bye');
 });
+
+test('takes the reason for a Rust panic from the next line', () => {
+  const [entry] = parse("thread 'main' panicked at src/main.rs:9:14:", 'no provider is installed');
+  expect(entry).toMatchObject({ level: 'fatal', message: expect.stringMatching(/main.rs:9:14: no provider/) });
+});
+
+test('keeps chained Python tracebacks with the error that was logged, and one that comes by itself apart', () => {
+  const stamped = (second, ...lines) => lines.map((line) => `2026-01-02T10:00:0${second}Z ${line}`);
+  const traceback = (error) => ['Traceback (most recent call last):', '  File "a.py", line 1, in run', error];
+  const entries = parse(
+    ...stamped(0, '[2026-01-02 10:00:00,000] kopf.objects [ERROR   ] Handler failed.', ...traceback('KeyError: 1')),
+    ...stamped(
+      0,
+      'The above exception was the direct cause of the following exception:',
+      ...traceback('ValueError: no'),
+    ),
+    ...stamped(5, ...traceback('OSError: gone')),
+  );
+  expect(entries).toMatchObject([
+    { level: 'error', message: 'Handler failed: ValueError: no' },
+    { level: 'fatal', message: expect.stringContaining('OSError: gone') },
+  ]);
+});
+
+test('reads a failed Ansible task as an error of one run, and its retries as none', () => {
+  expect(
+    parse('FAILED - RETRYING: Create role (1 retries left).', 'fatal: [localhost]: FAILED! => {"msg": "refused"}'),
+  ).toMatchObject([{ level: 'info' }, { level: 'error', message: 'refused' }]);
+});

@@ -42,6 +42,26 @@ const READINGS: [RegExp, string, string][] = [
     'it may not update the finalizers of its own resources',
     'Add update on their finalizers subresource to its role.',
   ],
+  [
+    /custom resource definition is terminating/,
+    'the CRD of what it creates is being deleted',
+    'Let the deletion finish, by clearing the finalizers of its resources, and apply the CRD again.',
+  ],
+  [
+    /request is too large|Too long: (must|may) (have|not be)|entity too large/i,
+    'what it writes is too large for the API server',
+    'Make the object that the message names smaller, or split it.',
+  ],
+  [
+    /NoCredentialProviders|WebIdentityErr|AssumeRoleWithWebIdentity|no EC2 IMDS role|ExpiredToken|AADSTS\d|could not find default credentials/,
+    'it gets no valid cloud credentials',
+    "Check the identity of its ServiceAccount, and the cloud role's trust in it.",
+  ],
+  [
+    /AccessDenied|UnauthorizedOperation|AuthorizationFailed|PERMISSION_DENIED|is not authorized to perform/,
+    'its cloud identity lacks a permission',
+    'Grant the action that the message names in the cloud, and not in Kubernetes.',
+  ],
   [/is forbidden: User/, 'its account lacks a permission', 'Grant the verb and resource that the message names.'],
   [
     /\bUnauthorized\b|provide credentials|token (has|is) expired/,

@@ -5,7 +5,7 @@ import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import type { LockObservation, Observations, Restart } from '@/lib/snapshot/snapshot';
-import { toIso } from '@/lib/text/time';
+import { toIso, toMs } from '@/lib/text/time';
 
 const MAX_TRACKED = 5000;
 const MAX_RESTARTS = 1000;
@@ -79,7 +79,13 @@ export class Observer {
     const handover = known && holder && holder !== known.holder ? [{ at, holder }] : [];
     const seen = known
       ? { ...known.seen, changedAt: at, handovers: [...known.seen.handovers, ...handover].slice(-MAX_SAMPLES) }
-      : { firstSeen: at, handovers: [] };
+      : {
+          firstSeen: at,
+          firstTerm: holder
+            ? { at: toMs(lock.acquireTime) < toMs(at) ? toIso(toMs(lock.acquireTime)) : at, holder }
+            : undefined,
+          handovers: [],
+        };
     remember(this.locks, keyOf(object), { record, holder, seen }, MAX_TRACKED);
   }
 

@@ -16,8 +16,11 @@ function leadersIn({ scene, report }: Diagnosis): Timeline['leaders'] {
   const { observations } = scene.view.snapshot;
   return scene.inventory.operators.flatMap(({ id, locks }) =>
     locks.flatMap(({ object, holder, record }) => {
-      const handovers = observations?.locks[keyOf(object)]?.handovers ?? [];
-      const terms = handovers.length > 0 ? handovers : [{ at: record?.acquireTime ?? report.asOf, holder }];
+      const { firstTerm, handovers = [] } = observations?.locks[keyOf(object)] ?? {};
+      const terms =
+        handovers.length > 0
+          ? [...(firstTerm ? [firstTerm] : []), ...handovers]
+          : [{ at: record?.acquireTime ?? report.asOf, holder }];
       return terms.map((term) => ({ ...term, operator: id, lock: titleOf(object) }));
     }),
   );

@@ -73,6 +73,8 @@ export interface LockObservation {
   firstSeen: string;
   /** By our clock, when the record was last seen to change. */
   changedAt?: string;
+  /** The term that was running at first sight. */
+  firstTerm?: { at: string; holder: string };
   handovers: { at: string; holder: string }[];
 }
 

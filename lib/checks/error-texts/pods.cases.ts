@@ -65,6 +65,10 @@ export default [
     (f, text) => f.log(ofWidget(text), { times: 9 }),
     [
       ['Reconciler error: exceeded quota: compute', PERSISTENT, /a ResourceQuota refuses/],
+      ['create not allowed while custom resource definition is terminating', PERSISTENT, /is being deleted/],
+      ['etcdserver: request is too large', PERSISTENT, /what it writes/],
+      ['WebIdentityErr: failed to retrieve credentials', PERSISTENT, /no valid cloud credentials/],
+      ['UnauthorizedOperation: You are not authorized to perform this operation', PERSISTENT, /cloud identity lacks/],
       ['Observed a panic: index out of range', PERSISTENT, /a bug in the operator/],
       ['Failed to watch *v1.Pod: unknown', PERSISTENT, /cannot keep up/],
       ['The provided continue parameter is too old to display a consistent list result', PERSISTENT, /longer to page/],

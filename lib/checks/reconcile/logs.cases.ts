@@ -19,6 +19,23 @@ const NO_HOOK = failing(
 const notReady = (f, message) => [{ type: 'Ready', status: 'False', message, lastTransitionTime: f.ago('30m') }];
 
 export default [
+  fires(
+    'reconcile/untouched',
+    'one object that does not decode stops the whole watch',
+    (f) => {
+      repeats(
+        'E0101 10:00:00.000000       1 reflector.go:1] Failed to list *v1.Widget: json: cannot unmarshal string into Go struct field Spec.size of type int',
+      )(f);
+      f.add('widget.example.com/v1/Widget', 'widgets', 'second', { spec: {} });
+    },
+    { causedBy: ['reconcile/persistent-error'] },
+  ),
+  quiet('reconcile/persistent-error', 'an Ansible task whose failure is ignored', (f) => {
+    for (let minute = 1; minute < 9; minute += 1) {
+      f.log('fatal: [localhost]: FAILED! => {"msg": "not there"}', { ago: `${minute * 60}s` });
+      f.log('...ignoring', { ago: `${minute * 60 - 1}s` });
+    }
+  }),
   fires('reconcile/forbidden', 'a verb that no role grants', repeats(NO_SECRETS), {
     severity: 'warning',
     summary: /cannot create secrets in shop/,

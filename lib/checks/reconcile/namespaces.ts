@@ -1,10 +1,15 @@
 import { describeCallee, meaningOf } from '@/lib/logs/meanings';
-import { Kinds } from '@/lib/snapshot/kinds';
+import { Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import { conditionOf, refOf } from '@/lib/snapshot/objects';
 import { listOf } from '@/lib/text/words';
 import { needsOf } from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
+
+const WHO_HOLDS_THEM = [
+  Link.sight('custom resources'),
+  ...[Kinds.Crd, Kinds.ClusterRole, Kinds.ClusterRoleBinding, ...WORKLOAD_KINDS].map((kind) => Link.sight(kind)),
+];
 
 /** A namespace that waits on custom resources, a webhook or an aggregated API. One that waits on pods is not our business. */
 export const stuckNamespaces: Check = function* (scene) {
@@ -28,7 +33,7 @@ export const stuckNamespaces: Check = function* (scene) {
     const failure = standing ?? failures[0];
     const why = failure
       ? `clearing it out needs ${describeCallee(meaningOf(failure.message ?? ''))}, which ${standing ? 'fails' : 'failed when it was last tried'}`
-      : `${listOf(remaining)} still carry finalizers${operator ? '' : ', and no operator is left to clear them'}`;
+      : `${listOf(remaining)} still carry finalizers${operator ? '' : ', and no operator was found that would clear them'}`;
     const listings = remaining.slice(0, 3).map((type) => scene.kubectl.run(name, 'get', type, '-o', 'name'));
     const strip = scene.kubectl.run(name, 'patch', '--type=merge', '-p', '{"metadata":{"finalizers":null}}');
     yield {
@@ -41,7 +46,7 @@ export const stuckNamespaces: Check = function* (scene) {
       since: deletionTimestamp,
       transient: true,
       evidence: conditions.map((condition) => scene.condition(namespace, condition)),
-      needs: [...needs, Link.deletion(name)],
+      needs: [...needs, Link.deletion(name), ...(remaining.length > 0 ? WHO_HOLDS_THEM : [])],
       fix: {
         summary: `${failure ? 'First restore or remove the backend that fails. ' : ''}${listings.length > 0 ? 'Let the operator run its clean-up, reinstalling it if need be. Failing that, remove the finalizers; whatever they would have cleaned up is left behind.' : 'The deletion then finishes by itself.'}`,
         commands:

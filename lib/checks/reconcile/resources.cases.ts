@@ -36,7 +36,21 @@ const rewritten = (samples) => (f) => {
   f.observations = { rewrites: { 'ValidatingWebhookConfiguration/widget-webhook': seen } };
 };
 
+/** Its Ready condition has had a new time at each of these moments. */
+const restamped =
+  (...moments) =>
+  (f) => {
+    f.resource.status.conditions[0].lastTransitionTime = f.ago(moments.at(-1));
+    const samples = moments.map((ago) => ({ at: f.ago(ago), generation: 1 }));
+    f.observations = { rewrites: { 'Widget/widgets/first status': samples } };
+  };
+
 export default [
+  fires('reconcile/rewrite-loop', 'a status that is stamped every second', restamped('5s', '4s', '3s', '2s', '1s'), {
+    summary: /The status of/,
+  }),
+  quiet('reconcile/rewrite-loop', 'a status that is stamped at each poll', restamped('21s', '16s', '11s', '6s', '1s')),
+  quiet('reconcile/rewrite-loop', 'a burst of transitions that is over', restamped('7s', '6s', '6s', '5s', '4s')),
   fires('reconcile/resource-failing', 'Ready is False', says('Ready', 'False', 'NoStorage'), {
     severity: 'warning',
     summary: /NoStorage/,

@@ -61,6 +61,21 @@ const SECURITY = 'pods "x" is forbidden: violates PodSecurity "restricted:latest
 
 export default [
   fires(
+    'workload/liveness-killed',
+    'while it waits for a cache that it may not fill',
+    (f) => {
+      f.crashLoop({ reason: 'Error', exitCode: 137 });
+      f.warn(f.pod, 'Unhealthy', 'Liveness probe failed: connection refused');
+      const refusal =
+        'pods is forbidden: User "system:serviceaccount:widgets:widget-operator" cannot list resource "pods" in API group "" at the cluster scope';
+      f.log(`E0101 10:00:00.000000       1 reflector.go:1] Failed to watch *v1.Pod: ${refusal}`, {
+        previous: true,
+        times: 3,
+      });
+    },
+    { causedBy: ['reconcile/forbidden'] },
+  ),
+  fires(
     'workload/crash-loop',
     'a Go panic, with its trace',
     crashesWith(

@@ -1,3 +1,4 @@
+import { Link } from '@/lib/checks/links';
 import { resourcesOf } from '@/lib/checks/reconcile/resources';
 import { type Judged, judgeResources } from '@/lib/checks/reconcile/states';
 import type { Scene } from '@/lib/checks/scene';
@@ -7,10 +8,20 @@ import { sortBy } from '@/lib/text/collections';
 
 const MAX_ROWS = 200;
 
+/** A status is as old as the last reconcile that got as far as writing it. */
+function withLoggedFailure(scene: Scene, judged: Judged): Judged {
+  return judged.state === 'ok' && scene.isBroken(Link.object(judged.resource))
+    ? { ...judged, state: 'failing', detail: `Reconciling it fails, though its status is unchanged (${judged.detail})` }
+    : judged;
+}
+
 /** An operator's custom resources, those in trouble first. */
 function judgedResources(scene: Scene, operator: Operator): Judged[] {
   return sortBy(
-    scene.shared(resourcesOf, operator).flatMap((listing) => scene.shared(judgeResources, listing)),
+    scene
+      .shared(resourcesOf, operator)
+      .flatMap((listing) => scene.shared(judgeResources, listing))
+      .map((judged) => withLoggedFailure(scene, judged)),
     ({ state }) => state === 'ok',
     ({ state }) => state === 'paused',
   );

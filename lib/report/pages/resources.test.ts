@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { Fixture } from '@/lib/checks/testing';
+import { resourcesTab } from './resources';
+
+test('a resource that the log keeps failing on is not listed as well, whatever its status says', () => {
+  const fixture = new Fixture();
+  const stateOfFirst = () => {
+    const { scene } = fixture.diagnose();
+    return resourcesTab(scene, scene.inventory.operators[0]).rows[0].state;
+  };
+  expect(stateOfFirst()).toBe('ok');
+  fixture.log('{"level":"error","msg":"Reconciler error","namespace":"widgets","name":"first","error":"boom"}', {
+    times: 9,
+  });
+  expect(stateOfFirst()).toBe('failing');
+});
