@@ -6,9 +6,15 @@ import { type Diagnosis, diagnose } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
 import { Kinds, KNOWN_KINDS, resourceName } from '@/lib/snapshot/kinds';
 import type { Snapshot, Unread } from '@/lib/snapshot/snapshot';
-import { unique } from '@/lib/text/collections';
+import { groupBy, unique } from '@/lib/text/collections';
+import { listOf } from '@/lib/text/words';
 import { describeFinding, findingsOf, isExpected, rootsOf } from './judge';
 import { CUSTOM_RESOURCES, kubeconfigWithout, METRICS } from './rights';
+
+interface Lapse {
+  lapse: string;
+  lacking: string;
+}
 
 /** Every user may ask an aggregated API for its resources, so RBAC cannot take that away. */
 const API_REPLIES = '/apis/*';
@@ -82,9 +88,16 @@ export function lapses(staged: Staged, full: Report, reduced: Report): string[] 
   return [...wrong, ...green, ...(isSilent ? ['nothing is found, and no gap is admitted'] : [])];
 }
 
-function lapsesOfAll(staged: Staged[], full: Diagnosis, reduced: Diagnosis, lacking: string): string[] {
+function lapsesOfAll(staged: Staged[], full: Diagnosis, reduced: Diagnosis, lacking: string): Lapse[] {
   return staged.flatMap((one) =>
-    lapses(one, full.report, reduced.report).map((lapse) => `${one.id} without ${lacking}: ${lapse}`),
+    lapses(one, full.report, reduced.report).map((lapse) => ({ lapse: `${one.id}: ${lapse}`, lacking })),
+  );
+}
+
+/** One line for each lapse, however many permissions bring it about. */
+function fold(all: Lapse[]): string[] {
+  return [...groupBy(all, ({ lapse }) => lapse)].map(
+    ([lapse, same]) => `Without ${listOf(same.map(({ lacking }) => lacking))}, ${lapse}`,
   );
 }
 
@@ -92,11 +105,12 @@ function lapsesOfAll(staged: Staged[], full: Diagnosis, reduced: Diagnosis, lack
 export function deprive(staged: Staged[], full: Diagnosis): string[] {
   const { view, settings } = full.scene;
   const permissions = permissionsUsed(view.snapshot).map((name): [string, string[]] => [name, [name]]);
-  return [...permissions, ...Object.entries(VANTAGE_POINTS)].flatMap(([name, own]) =>
+  const all = [...permissions, ...Object.entries(VANTAGE_POINTS)].flatMap(([name, own]) =>
     UNREAD.flatMap((unread) =>
       lapsesOfAll(staged, full, diagnose(without(view.snapshot, own, unread), settings), `${name} (${unread.state})`),
     ),
   );
+  return fold(all);
 }
 
 /** The same through RBAC: the cluster is read again for each permission, by a user who lacks it. This takes minutes. */
@@ -106,5 +120,5 @@ export async function depriveByRbac(lab: Lab, staged: Staged[], full: Diagnosis)
     const reduced = await checkOnce({ kubeconfig: await kubeconfigWithout(lab, permission), graceMs: 0 });
     return lapsesOfAll(staged, full, reduced, permission);
   });
-  return all.flat();
+  return fold(all.flat());
 }

@@ -28,6 +28,8 @@ export const Link = {
   egress: (workload: KubeObject) => link('egress', keyOf(workload)),
   endpoints: (namespace: string, service: string) => link('endpoints', `${namespace}/${service}`),
   backend: (key: string) => link('backend', key),
+  /** Some server stands at the port that a backend's callers name. */
+  listener: (backendKey: string) => link('listener', backendKey),
   api: (groupVersion: string) => link('api', groupVersion),
   crdGroup: (group: string) => link('crds', group),
   permissions: ({ namespace, name }: Account) => link('permissions', `${namespace}/${name}`),

@@ -22,6 +22,11 @@ const FORMATS = [
     { message: 'Setup failed', resource: 'shop/db' },
   ],
   [
+    'a request for a cluster-scoped resource',
+    '{"level":"error","msg":"Reconciler error","request":"/main","error":"boom"}',
+    { message: 'Reconciler error: boom', resource: 'main' },
+  ],
+  [
     'zap console',
     '2026-01-02T10:00:00Z\tERROR\tcontroller\tReconciler error\t{"request": "shop/db", "error": "boom"}',
     { message: 'Reconciler error: boom', resource: 'shop/db' },

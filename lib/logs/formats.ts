@@ -54,7 +54,9 @@ function resourceOf(fields: Fields): string | undefined {
     const nested = isRecord(value) ? qualified(isRecord(value.metadata) ? value.metadata : value) : undefined;
     if (nested) return nested;
   }
-  return direct ?? firstText(fields, 'cluster', 'cluster-name');
+  // Go prints the key of a cluster-scoped object with an empty namespace before the slash.
+  const clusterScoped = /^\/([a-z\d][a-z\d.-]*)$/.exec(firstText(fields, 'request', 'Request', 'key') ?? '')?.[1];
+  return direct ?? clusterScoped ?? firstText(fields, 'cluster', 'cluster-name');
 }
 
 function fromFields(level: Level, message: string, fields: Fields, time?: number): Line {

@@ -138,6 +138,11 @@ const READINGS: [RegExp, string, string][] = [
     'Find the client at that address, and give it the right CA.',
   ],
   [
+    /:10250\/.*x509: /,
+    "it does not trust the kubelets' certificates, which they sign themselves by default",
+    'Set serverTLSBootstrap on the kubelets and approve their requests. Or have it skip the check, as --kubelet-insecure-tls does for metrics-server.',
+  ],
+  [
     /x509: |PKIX path|CERTIFICATE_VERIFY_FAILED/,
     'it does not trust the certificate of a server that it calls',
     "Renew that server's certificate, or give the operator the right CA.",

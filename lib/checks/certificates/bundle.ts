@@ -1,4 +1,6 @@
+import { Kinds } from '@/lib/snapshot/kinds';
 import { lastEdited, namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
+import { isUnread } from '@/lib/snapshot/snapshot';
 import { uniqueBy } from '@/lib/text/collections';
 import { formatTime, latest } from '@/lib/text/time';
 import type { Certificate } from '@/lib/x509/certificate';
@@ -18,6 +20,10 @@ export function bundleEvidence({ scene, callers: [{ object }], roots }: Trial): 
         `${subject} (until ${formatTime(notAfter)}; SHA-256 ${fingerprint.slice(0, 23)}…)`,
     );
   return scene.fact(object, `caBundle: ${each.join('; ') || 'no certificate'}`);
+}
+
+function makesItsOwn({ inspection: { secrets } }: Trial): boolean {
+  return !secrets.some(({ read }) => isUnread(read)) && secretsIn(secrets).flatMap(storedIn).length === 0;
 }
 
 /** Puts the right CA into the caBundle, if a Secret holds one that vouches for this chain. */
@@ -46,6 +52,12 @@ function bundleFix(trial: Trial, chain: Certificate[] | undefined): Fix {
     mayLackLink && trial.roots.length > 0
       ? ` If ${leaf.issuer} is an intermediate, have the server send it after its own certificate instead.`
       : '';
+  const [server] = inspection.backend.workloads;
+  if (!injection && server && chain && makesItsOwn(trial))
+    return {
+      summary: `No Secret holds this certificate, so ${titleOf(server)} probably makes it at start and writes the caBundle itself. Restart it, and keep the caBundle out of what is applied over it. Otherwise set the caBundle to ${byHand}.`,
+      commands: [scene.kubectl.restart(server)],
+    };
   if (!injection) return { summary: `Set the caBundle to ${byHand}.${orChain}`, commands, edits: object };
   const secret = trial.stored?.secret;
   const meant = injection.misdirected && secret && managerOf(scene, namespaceOf(secret), secret.metadata.name);
@@ -84,12 +96,14 @@ export function missingBundle(trial: Trial, chain: Certificate[] | undefined): B
   const isEmpty = !trial.callers[0].caBundle;
   const who = callersInWords({ ...trial.inspection.backend, callers: trial.callers });
   const fault = atBundle(trial, chain);
-  // An operator that fills its own caBundle cannot while it is down.
+  // An operator that fills its own caBundle cannot while it is down, and does not where it runs no server.
   const selves = trial.inspection.operator?.workloads ?? [];
+  const { key, service } = trial.inspection.backend;
+  const serverless = chain ? [] : [Link.listener(key), Link.sight(Kinds.Service, service?.namespace)];
   return {
     ...fault,
     code: isEmpty ? 'certificate/ca-bundle-empty' : 'certificate/ca-bundle-invalid',
     summary: `The caBundle of ${who} ${isEmpty ? 'is empty' : 'holds no certificate that can be parsed'}, so the API server cannot verify its certificate.`,
-    needs: fault.needs ?? (trial.stored ? [] : selves.map(Link.working)),
+    needs: fault.needs ?? (trial.stored ? [] : [...selves.map(Link.working), ...serverless]),
   };
 }

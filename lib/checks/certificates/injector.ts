@@ -29,7 +29,11 @@ function obstacleIn(
   if (certificate?.state === 'absent')
     return { text: `Certificate ${value} does not exist`, needs: [], isAbsent: true };
   const name = certificate ? foundValue(certificate)?.spec.secretName : source.name;
-  const needs = name ? [Link.object({ kind: 'Secret', namespace: source.namespace, name })] : [];
+  const needs = [
+    name
+      ? Link.object({ kind: 'Secret', namespace: source.namespace, name })
+      : Link.sight(Kinds.Certificate, source.namespace),
+  ];
   const secret = name ? scene.view.find(Kinds.Secret, source.namespace, name) : undefined;
   if (secret && !secret.data['ca.crt']) return { text: `${titleOf(secret)} has no ca.crt`, needs };
   const isBarred =

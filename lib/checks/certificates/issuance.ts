@@ -1,6 +1,7 @@
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { ManagedCertificate } from '@/lib/snapshot/schemas/secrets';
+import { isUnread } from '@/lib/snapshot/snapshot';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import { formatTime, toMs } from '@/lib/text/time';
 import { excerpt } from '@/lib/text/words';
@@ -59,9 +60,8 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
   const { status, metadata, spec } = certificate;
   const [ready, issuing] = [conditionOf(certificate, 'Ready'), conditionOf(certificate, 'Issuing')];
   const isOverdue = toMs(status.renewalTime) < scene.now;
-  const isUnissued = ready
-    ? ready.status !== 'True'
-    : scene.view.get(Kinds.Secret, metadata.namespace, spec.secretName).state === 'absent';
+  const secret = ready ? undefined : scene.view.get(Kinds.Secret, metadata.namespace, spec.secretName);
+  const isUnissued = ready ? ready.status !== 'True' : secret?.state !== 'found' && secret?.state !== 'not-collected';
   if (!isUnissued && !isOverdue) return undefined;
   const requests = scene.view
     .list(Kinds.CertificateRequest, metadata.namespace)
@@ -80,11 +80,16 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
   );
   const reason = refusal?.message ?? issuing?.message ?? (isUnissued ? ready?.message : undefined);
   const { kind = 'Issuer', name } = spec.issuerRef;
+  const isUntouched = status.conditions.length === 0 && !request;
+  const silence = isUntouched
+    ? 'it has no status, so cert-manager has never seen it'
+    : 'no request for it has succeeded';
   return {
     code: 'certificate/not-issued',
     object: refOf(certificate),
     severity: 'warning',
-    summary: `${titleOf(certificate)} ${isUnissued ? 'is not issued' : `was due for renewal at ${formatTime(status.renewalTime)} and expires at ${formatTime(status.notAfter)}`}: ${excerpt(reason) || 'no request for it has succeeded'}.`,
+    likely: secret && isUnread(secret),
+    summary: `${titleOf(certificate)} ${isUnissued ? 'is not issued' : `was due for renewal at ${formatTime(status.renewalTime)} and expires at ${formatTime(status.notAfter)}`}: ${excerpt(reason) || silence}.`,
     since: isOverdue ? status.renewalTime : (ready?.lastTransitionTime ?? metadata.creationTimestamp),
     transient: true,
     evidence: [
@@ -102,12 +107,20 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
       ...(refusal ? [] : issuingControllers(scene)),
       ...needsOf(scene, reason),
     ],
-    fix: {
-      summary: refusal
-        ? 'Remove what the request reports. cert-manager tries again by itself, within an hour at first.'
-        : "Find in its events, and in cert-manager's log, why no request succeeds.",
-      commands: [scene.kubectl.on(request && refusal ? request : certificate, 'describe')],
-    },
+    fix: isUntouched
+      ? {
+          summary:
+            'Install cert-manager, if only its CRDs are there. Otherwise see that its controller runs, and that --namespace does not keep it from this one.',
+          commands: [
+            scene.kubectl.run(undefined, 'get', 'deployments', '-A', '-l', 'app.kubernetes.io/name=cert-manager'),
+          ],
+        }
+      : {
+          summary: refusal
+            ? 'Remove what the request reports. cert-manager tries again by itself, within an hour at first.'
+            : "Find in its events, and in cert-manager's log, why no request succeeds.",
+          commands: [scene.kubectl.on(request && refusal ? request : certificate, 'describe')],
+        },
   };
 }
 

@@ -1,13 +1,14 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import type { Lock } from '@/lib/discovery/locks';
 import { electsByFlag } from '@/lib/discovery/settings';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { isActive, refOf, replicasOf, titleOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { groupBy, sortBy } from '@/lib/text/collections';
 import { earliest, formatTime, MINUTE, toIso, toMs } from '@/lib/text/time';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import { listPods, type Scene } from '../scene';
 import { durationOf, livenessOf } from './liveness';
 
 const BUCKET = /\d+-of-(\d+)$/;
@@ -61,7 +62,7 @@ function describe(
   if (liveness.state !== 'expired') return undefined;
   const who = pod
     ? `its holder, pod ${pod.metadata.name}, has stopped renewing it`
-    : 'its holder is gone and no replica has taken over';
+    : `its holder ${scene.shared(listPods, workload).unread ? 'has stopped' : 'is gone'} and no replica has taken over`;
   return {
     code: 'lease/expired',
     likely: liveness.likely,
@@ -81,13 +82,19 @@ export const expiry: Check = function* (scene) {
       const fault = describe(scene, workload, lock);
       const pod = lock.pod ?? scene.podsOf(workload).find(isActive);
       if (!fault) continue;
+      const { namespace } = workload.metadata;
       yield {
         ...fault,
         object: refOf(lock.object),
         operator,
         severity: 'critical',
         onlyAsSymptom: isDown,
-        needs: [Link.running(workload), Link.leading(workload)],
+        needs: [
+          Link.running(workload),
+          Link.leading(workload),
+          Link.sight(Kinds.Pod, namespace),
+          Link.sight('log', namespace),
+        ],
         breaks: [Link.working(workload)],
         fix: {
           summary:

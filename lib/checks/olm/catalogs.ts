@@ -1,3 +1,4 @@
+import { readingOf } from '@/lib/logs/readings';
 import { Kinds, project } from '@/lib/snapshot/kinds';
 import { isActive, keyOf, namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CatalogSource } from '@/lib/snapshot/schemas/olm';
@@ -77,7 +78,20 @@ function whyUnreachable(scene: Scene, catalog: CatalogSource): { why: string; ad
   const { spec, status } = catalog;
   const pods = podsOf(scene, catalog);
   if (podFaultOf(scene, catalog, true)) return { why: 'its pod does not stay up', advice: 'Get its pod running.' };
-  if (status.reason) return { why: excerpt(status.message ?? status.reason), advice: 'Remove what OLM reports.' };
+  const level = /violates PodSecurity "(\w+)/.exec(status.message ?? '')?.[1];
+  if (status.reason && level) {
+    return {
+      why: `its pod is refused, since it violates the PodSecurity level "${level}" of the namespace`,
+      advice:
+        'Set securityContextConfig to restricted. An old SQLite catalog cannot run that way: for one, lower pod-security.kubernetes.io/enforce on the namespace to baseline.',
+      cure: scene.kubectl.merge(catalog, { spec: { grpcPodConfig: { securityContextConfig: 'restricted' } } }),
+    };
+  }
+  if (status.reason)
+    return {
+      why: excerpt(status.message ?? status.reason),
+      advice: readingOf(status.message)?.advice ?? 'Remove what OLM reports.',
+    };
   if (!pods) return { why: `nothing answers at ${spec.address}`, advice: 'Start its server, or correct its address.' };
   if (pods.unread) return { why: 'its pod could not be read to say why', advice: 'Look at its pod.' };
   const [dead] = pods.items.some(isActive) ? [] : pods.items;

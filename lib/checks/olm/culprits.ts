@@ -19,7 +19,7 @@ export interface Inquiry {
 export type Fault = Pick<Draft, 'code' | 'object' | 'operator' | 'summary' | 'fix' | 'likely'>;
 
 /** A fault of its own; or the effect of one that another check has found; or no longer true, and why. */
-export type Ruling = { fault: Fault } | { effectOf: Link[] } | { stale: string };
+export type Ruling = { fault: Fault } | { effectOf: Link[] } | { stale: string; mayBeCached?: boolean };
 
 export type Reader = (inquiry: Inquiry) => Ruling[];
 
@@ -46,7 +46,7 @@ export const failedCatalogs: Reader = ({ scene, clauses }) =>
     const catalog = { kind: Kinds.CatalogSource.kind, namespace, name };
     if (scene.isBroken(Link.object(catalog))) return [{ effectOf: [Link.object(catalog)] }];
     const { state } = scene.view.get(Kinds.CatalogSource, namespace, name);
-    if (state === 'absent') return [{ stale: `${titleOf(catalog)} no longer exists` }];
+    if (state === 'absent') return [{ stale: `${titleOf(catalog)} no longer exists`, mayBeCached: true }];
     return state === 'found' ? [{ stale: `${titleOf(catalog)} is ready again` }] : [];
   });
 

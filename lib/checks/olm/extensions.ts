@@ -1,4 +1,5 @@
 import type { Operator } from '@/lib/discovery/inventory';
+import { readingOf } from '@/lib/logs/readings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Condition } from '@/lib/snapshot/schemas/common';
@@ -116,7 +117,8 @@ const READINGS: [RegExp, string, string][] = [
 ];
 
 function failed(scene: Scene, operator: Operator, extension: ClusterExtension, message: string): Fault {
-  const [, why, advice = 'Remove what it reports.'] = READINGS.find(([pattern]) => pattern.test(message)) ?? [];
+  const [, why, advice = readingOf(message)?.advice ?? 'Remove what it reports.'] =
+    READINGS.find(([pattern]) => pattern.test(message)) ?? [];
   return {
     code: 'olm/extension-failed',
     object: refOf(extension),
@@ -135,7 +137,9 @@ function installerOf({ spec }: ClusterExtension): Link {
 }
 
 function unanswered(scene: Scene, operator: Operator, extension: ClusterExtension): Draft {
-  const controllers = scene.inventory.workloads.all.filter(({ metadata }) => /operator-controller/.test(metadata.name));
+  const controllers = scene.inventory.workloads.all.filter(({ metadata }) =>
+    /^operator-controller\b/.test(metadata.name),
+  );
   return {
     code: 'olm/extension-failed',
     object: refOf(extension),

@@ -167,6 +167,12 @@ export default [
     }),
     { severity: 'info', summary: /ready again/ },
   ),
+  fires(
+    'olm/resolution-stale',
+    'it names a deleted catalog, and nothing waits',
+    withOlm((_, olm) => olm.resolverSays(DEAD)),
+    { severity: 'warning', confidence: 'likely' },
+  ),
   quiet(
     'olm/resolution-stale',
     'the catalog is still down',

@@ -71,19 +71,27 @@ export function rulingsOn(scene: Scene, namespace: string): Ruling[] {
   return rulings.length > 0 ? rulings : [unexplained(inquiry)];
 }
 
-function staleError(scene: Scene, installs: Install[], testimony: Testimony, reasons: string[]): Draft[] {
+function staleError(scene: Scene, installs: Install[], testimony: Testimony, rulings: Ruling[]): Draft[] {
+  const stale = rulings.filter((ruling) => 'stale' in ruling);
+  if (stale.length < rulings.length) return [];
   const [first] = neediestFirst(installs) as [Install];
   const { subscription, operator } = first;
   const blocks = isWaiting(first) || subscription.status.state === 'UpgradeAvailable';
   const hasOtherCause = sourceLinks(subscription).some((link) => scene.isBroken(link));
+  // The resolver can go on dialling a deleted catalog until it is restarted. No upgrade is then even noticed.
+  const mayBeCached = !blocks && stale.some((ruling) => ruling.mayBeCached);
   if (!testimony.isCondition || hasOtherCause) return [];
   return [
     {
       code: 'olm/resolution-stale',
       object: refOf(subscription),
       operator,
-      severity: blocks ? 'warning' : 'info',
-      summary: `${titleOf(subscription)} ${blocks ? 'is still blocked by' : 'still shows'} a stale resolver error: ${listOf(reasons)}.`,
+      severity: blocks || mayBeCached ? 'warning' : 'info',
+      likely: mayBeCached,
+      impact: mayBeCached
+        ? 'If OLM still dials that catalog, no Subscription of the namespace gets an upgrade.'
+        : undefined,
+      summary: `${titleOf(subscription)} ${blocks ? 'is still blocked by' : 'still shows'} a stale resolver error: ${listOf(stale.map((ruling) => ruling.stale))}.`,
       since: testimony.since,
       transient: true,
       evidence: [testimony.evidence],
@@ -105,8 +113,7 @@ export const resolverErrors: Check = function* (scene) {
     const testimony = scene.shared(testimonyAbout, namespace);
     if (!testimony) continue;
     const rulings = scene.shared(rulingsOn, namespace);
-    const stale = rulings.flatMap((ruling) => ('stale' in ruling ? ruling.stale : []));
-    if (stale.length === rulings.length) yield* staleError(scene, installs, testimony, stale);
+    yield* staleError(scene, installs, testimony, rulings);
     const unknown = clausesOf(testimony.clauses, 'unknown').map(({ text }) => ({
       source: 'A clause that opvitals does not know',
       text,

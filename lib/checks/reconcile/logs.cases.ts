@@ -78,7 +78,7 @@ export default [
     'reconcile/crd-missing',
     'an API that Kubernetes has removed',
     repeats(failing('no matches for kind "PodDisruptionBudget" in version "policy/v1beta1"')),
-    { fix: /Upgrade the operator/ },
+    { fix: /Upgrade the operator/, object: { kind: 'Deployment' } },
   ),
   quiet('reconcile/crd-missing', 'installed since', repeats(NO_KIND('v1'))),
 

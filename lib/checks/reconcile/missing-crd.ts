@@ -1,5 +1,5 @@
 import { Kinds } from '@/lib/snapshot/kinds';
-import { titleOf } from '@/lib/snapshot/objects';
+import { refOf, titleOf } from '@/lib/snapshot/objects';
 import { allComplaints, logEvidence, persists } from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
@@ -43,7 +43,9 @@ export const missingCrd: Check = function* (scene) {
         : 'no CRD defines it';
     yield {
       code: 'reconcile/crd-missing',
-      object,
+      // A built-in kind has no CRD: it is the operator that must change.
+      object: isBuiltIn ? refOf(workload) : object,
+      variant: isBuiltIn ? object.name : undefined,
       operator,
       severity: killed ? 'critical' : isRequired ? 'warning' : 'info',
       likely: crds.unread !== undefined,
@@ -53,7 +55,7 @@ export const missingCrd: Check = function* (scene) {
       evidence: [
         logEvidence(scene, complaint),
         {
-          source: titleOf(object),
+          source: isBuiltIn ? 'API discovery' : titleOf(object),
           text: crds.unread
             ? 'CRDs could not be read.'
             : crd

@@ -1,7 +1,8 @@
 import type { Signature } from '@/lib/logs/digest';
 import { describeCallee, isLockError } from '@/lib/logs/meanings';
 import { because, readingOf, UNDECODABLE } from '@/lib/logs/readings';
-import { conditionOf, keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
+import { Kinds } from '@/lib/snapshot/kinds';
+import { conditionOf, isReady, keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { groupBy, present, sortBy, sum } from '@/lib/text/collections';
 import { earliest, formatTime, SECOND, toMs } from '@/lib/text/time';
@@ -147,12 +148,16 @@ export const persistentErrors: Check = function* (scene) {
           ? ` on ${resources.length} or more resources`
           : '';
     const health = subject === workload ? undefined : healthOf(subject as CustomResource, operator.products);
+    // The finding on its finalizers quotes this error, and says what the error holds up.
+    if (health?.state === 'deleting' && scene.hasSettled(health.since)) continue;
     const reported = health?.state === 'failing' ? health.detail : undefined;
     // Some operators log only that a run failed, and put the reason into the resource.
     const error =
       reported && !readingOf(signature.message) && reported.length > signature.message.length
         ? reported
         : signature.message;
+    const isQuotedAsUnready = !isReady(top.pod) && scene.isBroken(Link.replicas(workload));
+    if (isQuotedAsUnready && !isWeighty(scene, top)) continue;
     // It has to have lasted, and not merely to have begun long ago.
     if (toMs(signature.last) - toMs(signature.first) < scene.settings.graceMs) continue;
     yield {
@@ -169,7 +174,9 @@ export const persistentErrors: Check = function* (scene) {
         ...(reported ? [scene.fact(subject, reported)] : []),
       ],
       needs:
-        subject === workload ? [Link.sight('custom resources')] : [Link.object(subject), ...needsOf(scene, reported)],
+        subject === workload
+          ? [Link.sight('custom resources'), Link.sight(Kinds.Crd)]
+          : [Link.object(subject), ...needsOf(scene, reported)],
       breaks: [
         ...(isWeighty(scene, top) && !scene.isBroken(Link.object(subject)) ? resources.map(Link.object) : []),
         ...(stopsItsCache(top) ? [Link.working(workload)] : []),

@@ -11,6 +11,7 @@ import { foreignPods, notServing } from './listeners';
 import { meshInTheWay } from './mesh';
 import { networkBetween, networkPolicy } from './network';
 import { portMismatch, serviceMissing } from './service';
+import { blameSwitch } from './switches';
 
 /** The hops of a call, nearest to the API server first. The first that is broken is the backend's one finding. */
 const HOPS: BackendCheck[] = [
@@ -26,13 +27,23 @@ const HOPS: BackendCheck[] = [
   networkBetween,
 ];
 
+const NOBODY_THERE = /^webhook\/(service-missing|port-mismatch|not-listening)$/;
+
 const brokenHops: Check = function* (scene) {
   for (const inspection of inspections(scene)) {
     const fault = HOPS.reduce<ReturnType<BackendCheck>>((found, hop) => found ?? hop(scene, inspection), undefined);
     // For an aggregated API, the finding that it is unavailable says the same.
     const isSaidElsewhere =
       fault?.code === 'webhook/no-ready-endpoint' && inspection.backend.callers.every(({ type }) => type === 'api');
-    if (fault && !isSaidElsewhere) yield asOutage(scene, inspection, fault);
+    if (!fault || isSaidElsewhere) continue;
+    const { backend } = inspection;
+    yield asOutage(
+      scene,
+      inspection,
+      NOBODY_THERE.test(fault.code)
+        ? { ...blameSwitch(scene, backend, fault), breaks: [Link.listener(backend.key)] }
+        : fault,
+    );
   }
 };
 

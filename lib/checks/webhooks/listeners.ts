@@ -9,6 +9,7 @@ import { Link } from '../links';
 import type { Scene } from '../scene';
 import { type BackendCheck, callersInWords } from './impact';
 import { apiAnswers, type Server } from './inspection';
+import { otherPort } from './other-ports';
 import { registrationEvidence, unregister } from './registration';
 
 export function handshakeEvidence(scene: Scene, { pod, port, handshake }: Server, text?: string): Evidence {
@@ -91,17 +92,7 @@ export const notServing: BackendCheck = (scene, inspection) => {
       ...(reply && !reply.reached ? [{ source: "The API server's own path", text: reply.detail }] : []),
     ],
   };
-  const declared = containersOf(first.pod).flatMap(({ ports }) => ports);
-  const better = declared.find(
-    ({ name, containerPort }) =>
-      containerPort !== first.port && (/webhook|^https$/.test(name ?? '') || containerPort === 9443),
-  );
-  const retarget = better &&
-    !isPartial && [
-      scene.kubectl.mergeByName(service, {
-        spec: { ports: [{ port: backend.service?.port, targetPort: better.containerPort }] },
-      }),
-    ];
+  const better = isPartial ? undefined : otherPort(scene, first, backend.host);
   const isPlain = outcomeOf(first) === 'not-tls' || saysPlainHttp;
   const trouble = isPlain
     ? 'speaks plain HTTP and not TLS'
@@ -112,13 +103,15 @@ export const notServing: BackendCheck = (scene, inspection) => {
   const where = `${isPartial ? `${deaf.length} of the ${servers.length} ready pods of ` : ''}${titleOf(owner)}${isPartial ? ` (${listOf(deaf.map(({ pod }) => pod.metadata.name))})` : ''}`;
   const summary = `Port ${first.port} of ${where} ${trouble}, and ${titleOf(service)} sends ${callersInWords(backend)} there.`;
 
-  if (retarget) {
+  if (better) {
+    const ports = [{ port: backend.service?.port, targetPort: better.port }];
     const fix = {
-      summary: `Point targetPort at ${better.containerPort}, which the pod declares${better.name ? ` as ${better.name}` : ''}.`,
-      commands: retarget,
+      summary: `Point targetPort at ${better.port}, which ${better.because}.`,
+      commands: [scene.kubectl.mergeByName(service, { spec: { ports } })],
       edits: service,
     };
-    return { ...common, code, summary, fix, object: refOf(service), since: lastEdited(service) };
+    const evidence = [...common.evidence, ...(better.server ? [handshakeEvidence(scene, better.server)] : [])];
+    return { ...common, code, summary, evidence, fix, object: refOf(service), since: lastEdited(service) };
   }
   if (isPlain || isPartial || outcomeOf(first) === 'no-answer' || declaresPort(first)) {
     const advice = isPlain

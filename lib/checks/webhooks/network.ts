@@ -4,7 +4,7 @@ import { lastEdited, namespaceOf, podStart, refOf, titleOf } from '@/lib/snapsho
 import type { NetworkPolicy } from '@/lib/snapshot/schemas/network';
 import { matches } from '@/lib/snapshot/selectors';
 import { foundValue } from '@/lib/snapshot/snapshot';
-import { sortBy } from '@/lib/text/collections';
+import { present, sortBy } from '@/lib/text/collections';
 import { latest } from '@/lib/text/time';
 import { excerpt, listOf } from '@/lib/text/words';
 import type { Evidence } from '../finding';
@@ -118,7 +118,7 @@ export const networkBetween: BackendCheck = (scene, inspection) => {
   const { backend, servers, path, service: read } = inspection;
   const [reply, service, server] = [path && foundValue(path), read && foundValue(read), servers[0]];
   if (!service || !reply || reply.reached || apiAnswers(inspection)) return undefined;
-  const obstacle = obstacleIn(reply.detail);
+  const obstacle = [reply.detail, ...inspection.witnesses.map(({ cause }) => cause)].map(obstacleIn).find(present);
   if (!obstacle && !NETWORK_ERROR.test(reply.detail)) return undefined;
   const podAnswers = servers.length > 0 && servers.every(({ handshake }) => foundValue(handshake)?.outcome === 'tls');
   const port = server?.port ?? inspection.endpoints.find(({ ready }) => ready)?.port;
@@ -141,7 +141,7 @@ export const networkBetween: BackendCheck = (scene, inspection) => {
     fix: {
       summary:
         obstacle?.next ??
-        `${podAnswers ? '' : `Check that the pod listens on ${port}. `}Check the firewall or security group from the control plane to the nodes for TCP ${port}; private clusters often allow only 443 and 10250. Then check the network plugin's own policies, and konnectivity if it is used.`,
+        `${podAnswers ? '' : `Check that the pod listens on ${port}. `}Check the firewall or security group from the control plane to the nodes for TCP ${port}; private clusters often allow only 443 and 10250. Then check the network plugin's own policies, and konnectivity if it is used. A managed control plane cannot reach an overlay network at all: there, use hostNetwork.`,
       commands: pathEvidence(scene, inspection).flatMap(({ command }) => command ?? []),
     },
   };

@@ -63,6 +63,29 @@ export default [
     },
     { summary: /never answers/, fix: /rollout restart/ },
   ),
+  fires(
+    'webhook/not-listening',
+    'the server is at its usual port, which nothing declares',
+    (f) => {
+      const serve = f.answers.handshake;
+      f.container.ports[0].containerPort = f.service.spec.ports[0].targetPort = f.slice.ports[0].port = 9444;
+      f.answers.handshake = ({ port }) => (port === 9443 ? serve() : REFUSED);
+      failPath(f, 'dial tcp 192.0.2.10:9444: connect: connection refused');
+    },
+    { object: { kind: 'Service' }, fix: /"targetPort":9443/ },
+  ),
+  ...['--enable-webhooks=false', '--disable-webhook', '--webhook-enabled=false'].map((flag) =>
+    fires(
+      'webhook/not-listening',
+      `${flag} turns the server off`,
+      (f) => {
+        f.container.args.push(flag);
+        f.answers.handshake = REFUSED;
+        failPath(f, 'dial tcp 192.0.2.10:9443: connect: connection refused');
+      },
+      { summary: /turns its webhook server off/, fix: /Turn the server of .* on/ },
+    ),
+  ),
   quiet('webhook/not-listening', "the server binds only the pod's address", (f) =>
     Object.assign(f.answers, { handshake: REFUSED }),
   ),

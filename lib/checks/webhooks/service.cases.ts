@@ -81,6 +81,12 @@ export default [
     (f) => Object.assign(f.service.spec.ports[0], { targetPort: 'https' }),
     { fix: /"targetPort":9443/ },
   ),
+  fires(
+    'webhook/port-mismatch',
+    'the Service has only a port for metrics',
+    (f) => Object.assign(f.service.spec.ports[0], { name: 'http-metrics', port: 8080 }),
+    { fix: /Add port 443 to the Service/ },
+  ),
   quiet('webhook/port-mismatch', 'a named port that the pod declares', (f) =>
     Object.assign(f.service.spec.ports[0], { targetPort: 'webhook' }),
   ),

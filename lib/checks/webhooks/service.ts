@@ -98,13 +98,23 @@ export const portMismatch: BackendCheck = (scene, { backend, service: read, pods
   ];
 
   if (target === undefined) {
-    const offered = service.spec.ports.find(({ name }) => /https|webhook/.test(name ?? '')) ?? service.spec.ports[0];
-    const commands = readdress(scene, backend, { port: offered?.port });
+    const candidates = service.spec.ports.filter(({ name }) => !/metrics|health|prom|pprof/.test(name ?? ''));
+    const offered = candidates.find(({ name }) => /https|webhook/.test(name ?? '')) ?? candidates[0];
     return {
       ...common,
       summary: `${capitalise(callersInWords(backend))} calls port ${port} of ${titleOf(service)}, which has only ${listOf(service.spec.ports.map((entry) => entry.port ?? '')) || 'no ports'}.`,
       evidence,
-      fix: { summary: `Call port ${offered?.port}, or add port ${port} to the Service.`, commands, edits: object },
+      fix: offered
+        ? {
+            summary: `Call port ${offered.port}, or add port ${port} to the Service.`,
+            commands: readdress(scene, backend, { port: offered.port }),
+            edits: object,
+          }
+        : {
+            summary: `Add port ${port} to the Service, and see that the webhook server is turned on. If there is to be none, ${unregister(scene, backend).summary}`,
+            commands: [scene.kubectl.on(service, 'edit')],
+            edits: service,
+          },
     };
   }
   const [pod] = pods.filter(isReady);

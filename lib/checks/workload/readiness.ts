@@ -1,10 +1,12 @@
 import type { Operator } from '@/lib/discovery/inventory';
+import { readingOf } from '@/lib/logs/readings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, isReady, podStart, titleOf } from '@/lib/snapshot/objects';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { foundValue } from '@/lib/snapshot/snapshot';
+import { sortBy } from '@/lib/text/collections';
 import { excerpt, listOf } from '@/lib/text/words';
-import { complaintsOf, logsOf, needsOfOwn, persists } from '../complaints';
+import { complaintsOf, logEvidence, logsOf, needsOfOwn, persists } from '../complaints';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import type { PodCheck, Site } from './site';
@@ -51,16 +53,29 @@ export const notReady: PodCheck = (scene, site, pod) => {
   const complaints = (operator ? scene.shared(complaintsOf, operator) : []).filter(
     (c) => c.pod.metadata.name === pod.metadata.name && persists(c),
   );
+  const [loudest] = sortBy(
+    complaints.filter(({ container }) => unready.includes(container)),
+    ({ signature }) => !readingOf(signature.message),
+    ({ signature }) => -signature.count,
+  );
+  const error = loudest?.signature.message;
+  const reading = readingOf(error);
+  const why = error
+    ? `${reading ? `, probably because ${reading.why}` : ''}. It keeps logging: ${excerpt(error, 200)}`
+    : probe
+      ? `: ${excerpt(probe.message)}`
+      : '';
   return [
     {
       code: 'workload/not-ready',
-      summary: `A pod of ${titleOf(owner)} ${state}${probe ? `: ${excerpt(probe.message)}` : ''}.`,
+      summary: `A pod of ${titleOf(owner)} ${state}${why}.`,
       likely: scene.lacksEvents,
       since: ready?.lastTransitionTime ?? podStart(pod),
       transient: true,
       evidence: [
         ready ? scene.condition(pod, ready) : scene.fact(pod, `phase: ${pod.status.phase}`),
         ...(probe ? [scene.event(probe)] : []),
+        ...(loudest ? [logEvidence(scene, loudest)] : []),
       ],
       needs: [
         Link.leading(owner),
@@ -70,7 +85,7 @@ export const notReady: PodCheck = (scene, site, pod) => {
         ...complaints.flatMap(({ signature }) => needsOfOwn(scene, owner, signature.message)),
       ],
       fix: {
-        summary: 'Read its events and its log for what it is waiting for.',
+        summary: reading?.advice ?? 'Read its events and its log for what it is waiting for.',
         commands: [
           scene.kubectl.on(pod, 'describe'),
           ...unready.slice(0, 1).map((name) => scene.kubectl.logs(pod, name)),

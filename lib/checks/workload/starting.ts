@@ -6,6 +6,7 @@ import type { Evidence } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import type { PodCheck, PodFault, Site } from './site';
+import { readStartError } from './start-errors';
 
 export const PULL_FAILURE =
   /ImagePull|ErrImage|InvalidImageName|ImageInspectError|RegistryUnavailable|SignatureValidation/;
@@ -74,7 +75,7 @@ function missingConfig(scene: Scene, { owner }: Site, pod: Pod, said: Evidence):
     object,
     summary: `${titleOf(object)} ${part ? `has no key ${part[1]}` : 'does not exist'}, so ${titleOf(owner)} cannot start.`,
     evidence: [said],
-    needs: [Link.object(object)],
+    needs: [Link.object(object), ...(kind === Kinds.Secret ? [Link.sight(Kinds.Certificate, object.namespace)] : [])],
     fix: {
       summary: `${part ? 'Add the key' : `Create the ${kind.kind}`}, or correct the reference to it. The pod then starts by itself.`,
       commands: [
@@ -87,12 +88,13 @@ function missingConfig(scene: Scene, { owner }: Site, pod: Pod, said: Evidence):
 }
 
 function cannotStart(scene: Scene, { owner }: Site, pod: Pod, said: Evidence): PodFault {
+  const reading = readStartError(said.text);
   return {
     code: 'workload/cannot-start',
-    summary: `A pod of ${titleOf(owner)} cannot start: ${excerpt(said.text, 260)}.`,
+    summary: `A pod of ${titleOf(owner)} cannot start${reading ? `, because ${reading.why}` : ''}: ${excerpt(said.text, 260)}.`,
     evidence: [said],
     fix: {
-      summary: 'Remove what the kubelet reports. It keeps trying by itself.',
+      summary: `${reading?.advice ?? 'Remove what the kubelet reports.'} The kubelet keeps trying by itself.`,
       commands: [scene.kubectl.on(pod, 'describe')],
     },
   };
