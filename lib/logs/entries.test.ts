@@ -23,7 +23,7 @@ const FORMATS = [
   ],
   [
     'a request for a cluster-scoped resource',
-    '{"level":"error","msg":"Reconciler error","request":"/main","error":"boom"}',
+    '{"level":"error","ts":1767348000,"msg":"Reconciler error","request":"/main","error":"boom"}',
     { message: 'Reconciler error: boom', resource: 'main' },
   ],
   [

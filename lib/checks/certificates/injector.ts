@@ -2,9 +2,10 @@ import type { Caller } from '@/lib/discovery/backends';
 import { splitReference } from '@/lib/discovery/secrets';
 import { PRODUCTS } from '@/lib/knowledge/products';
 import { Kinds } from '@/lib/snapshot/kinds';
-import { titleOf } from '@/lib/snapshot/objects';
+import { keyOf, titleOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { foundValue } from '@/lib/snapshot/snapshot';
+import { sortBy } from '@/lib/text/collections';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 
@@ -57,13 +58,19 @@ export function injectionOf(scene: Scene, { object }: Caller): Injection | undef
     if (!injectsCa || !annotation) continue;
     const value = object.metadata.annotations[annotation] ?? '';
     const { all, readable } = scene.inventory.workloads;
-    const workload = all.find(({ metadata }) => new RegExp(injectsCa.workload).test(metadata.name));
+    // Any of several could fill it, so the one that is known to be broken says most.
+    const injectors = sortBy(
+      all.filter(({ metadata }) => new RegExp(injectsCa.workload).test(metadata.name)),
+      (injector) => !scene.isBroken(Link.working(injector)),
+      keyOf,
+    );
+    const [workload] = injectors;
     const obstacle = obstacleIn(scene, annotation, value);
     const isMissing = !workload && readable && !scene.view.snapshot.namespaces;
     const but = obstacle.text ?? (isMissing ? 'no such injector runs in this cluster' : undefined);
     return {
       text: `${annotation}: ${value} asks ${name}'s injector${workload ? ` (${titleOf(workload)})` : ''} to fill it${but ? `, but ${but}` : ''}.`,
-      needs: [...(workload && !obstacle.text ? workOf(workload) : []), ...obstacle.needs],
+      needs: [...(obstacle.text ? [] : injectors.flatMap(workOf)), ...obstacle.needs],
       workload,
       misdirected: obstacle.isAbsent ? annotation : undefined,
     };
