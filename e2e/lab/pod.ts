@@ -70,7 +70,8 @@ export class LabPod {
 
   /** Serves a port of the pod, in place of what served it before. Without a server, the port is closed. */
   async listen(port: number, server?: net.Server): Promise<void> {
-    const listener = server && { server, loopbackPort: await listenOnLoopback(server) };
+    // A pod can be stopped while its server still starts. That one must not keep the process alive.
+    const listener = server && { server: server.unref(), loopbackPort: await listenOnLoopback(server) };
     this.listeners.get(port)?.server.close();
     if (listener) this.listeners.set(port, listener);
     else this.listeners.delete(port);

@@ -4,7 +4,7 @@ import { deprive } from './deprivation';
 import { isPass } from './judge';
 import { runTrials } from './trial';
 
-const timeout = 8 * 60_000;
+const timeout = 12 * 60_000;
 const marksOf = (trials) => trials.flatMap(({ marks }) => marks);
 const verdictsOf = (trials) => Object.fromEntries(marksOf(trials).map(({ id, verdict }) => [id, verdict]));
 

@@ -181,9 +181,10 @@ export function needsOf(scene: Scene, text: string | undefined): Link[] {
     case 'api': {
       const named = backendsNamedBy(scene, meaning);
       if (named.length === 0) return unreadRegistrations(scene, meaning);
-      return named.flatMap(({ key, callers }) =>
-        meaning.type === 'api' ? callers.map(({ name }) => Link.api(name)) : Link.backend(key),
-      );
+      return named.flatMap(({ key, callers, service }) => [
+        ...(meaning.type === 'api' ? callers.map(({ name }) => Link.api(name)) : [Link.backend(key)]),
+        ...(service ? [Link.sight(Kinds.Service, service.namespace)] : []),
+      ]);
     }
     case 'forbidden':
       return [Link.permissions(meaning.account)];

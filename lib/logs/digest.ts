@@ -130,7 +130,7 @@ export function digestLog(log: string, readAt: string, before?: LogDigest): LogD
     // client-go reports a lost election at the info level, as some operators do a refusal or a panic.
     if (
       entry.level !== 'info' ||
-      /failed to renew|Stopped leading|failed calling|is forbidden|Observed a panic/i.test(entry.message)
+      /failed to renew|Stopped leading|failed calling|is forbidden|Observed a panic|panic serving/i.test(entry.message)
     ) {
       fold(signatures, entry, entries);
     }

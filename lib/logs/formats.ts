@@ -173,7 +173,7 @@ export function parseStructured(text: string, reference: number): Line | undefin
 const FATAL_WORDS =
   /^(panic: |fatal\b|Exception in thread |Traceback \(most recent|thread '.{1,100}' panicked|flag provided but not|unknown flag)/i;
 const ERROR_WORDS =
-  /\b(error|failed|forbidden|unable to|cannot|could not|denied|must be set|no such file)\b|Exception\b/i;
+  /\b(error|failed|forbidden|unable to|cannot|could not|denied|must be set|no such file|panic serving)\b|Exception\b/i;
 
 /** Go's standard log, and anything else: the level has to be read from the words. */
 export function parsePlain(text: string): Line {

@@ -56,6 +56,8 @@ const ROUTINE = new RegExp(
 /** A refusal that names neither the account nor the resource: it lacks update on the finalizers of the owner's kind. */
 export const OWNER_REFUSED = /cannot set blockOwnerDeletion if/;
 
+export const HANDLER_PANIC = /http2?: panic serving \S+ /;
+
 const LOCK_ERROR =
   /error retrieving (?:resource|lease) lock|error initially creating (?:leader election record|lease lock)|failed to update (?:lock|lease)\b/i;
 

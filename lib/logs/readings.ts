@@ -84,6 +84,11 @@ const READINGS: [RegExp, string, string][] = [
     'Undo the change to the resource, or delete the object so that it is made anew.',
   ],
   [
+    /" is invalid: .*(Unsupported value|Required value|Invalid value)/,
+    'the API server refuses what it writes as invalid',
+    'Correct the value where it comes from. If the kind is a custom one, check that its CRD is that of the version that runs.',
+  ],
+  [
     UNDECODABLE,
     'it cannot decode an object that it reads',
     'Find the resource that has the field which the message names in an old or wrong shape, and correct or delete it. Check that the CRDs are those of the version that runs.',
@@ -108,6 +113,11 @@ const READINGS: [RegExp, string, string][] = [
     "its image is not built for the node's architecture",
     'Use a multi-architecture image, or pin the pod to matching nodes.',
   ],
+  [
+    /(leaseDuration|renewDeadline|retryPeriod) must be greater than/,
+    'its leader election timings do not fit together',
+    'Set the lease duration above the renew deadline, and that above 1.2 times the retry period.',
+  ],
   [/executable file not found/, 'its command is not in the image', 'Correct the command, or the image.'],
   [
     /\b[A-Z]+_[A-Z_]+\b.{0,40}(must be set|not set|is required|is empty)/,
@@ -128,7 +138,7 @@ const READINGS: [RegExp, string, string][] = [
   [/too many open files/, 'it has run out of file handles or inotify watches', "Raise the node's limits."],
   [/OutOfMemoryError/, 'its heap is full', 'Raise the memory limit, and the heap size with it.'],
   [
-    /Observed a panic|^panic: |panicked at|nil pointer dereference|NullPointerException/,
+    /Observed a panic|^panic: |panic serving|panicked at|nil pointer dereference|NullPointerException/,
     'of a bug in the operator',
     'Look for a release that fixes it, or go back to one that ran.',
   ],

@@ -1,3 +1,4 @@
+import type { Operator } from '@/lib/discovery/inventory';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { ManagedCertificate } from '@/lib/snapshot/schemas/secrets';
@@ -9,7 +10,8 @@ import { needsOf } from '../complaints';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
-import { managerOf } from './stored';
+import { ownSecret } from './remedies';
+import { managerOf, managersOf } from './stored';
 
 /** The controllers that reconcile Certificates, whatever they are called here. */
 export function issuingControllers(scene: Scene): Link[] {
@@ -84,7 +86,7 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
   const silence = isUntouched
     ? 'it has no status, so cert-manager has never seen it'
     : 'no request for it has succeeded';
-  return {
+  const fault: Draft = {
     code: 'certificate/not-issued',
     object: refOf(certificate),
     severity: 'warning',
@@ -122,14 +124,31 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
           commands: [scene.kubectl.on(request && refusal ? request : certificate, 'describe')],
         },
   };
+  const rival = managersOf(scene, namespaceOf(certificate), spec.secretName).find((other) => other !== certificate);
+  if (!rival) return fault;
+  return {
+    ...fault,
+    summary: `${titleOf(certificate)} is not issued, because ${titleOf(rival)} writes the same Secret, ${spec.secretName}.`,
+    needs: [],
+    fix: ownSecret(scene, certificate),
+  };
+}
+
+/** Where several Certificates write one Secret, an operator's own are those that name one of its backends. */
+function certificatesOf(scene: Scene, { secrets, backends }: Operator): ManagedCertificate[] {
+  const isOwn = ({ spec }: ManagedCertificate) => backends.some(({ host }) => spec.dnsNames.includes(host));
+  return unique(
+    secrets.flatMap(({ namespace, name }) => {
+      const managers = managersOf(scene, namespace, name);
+      return managers.some(isOwn) ? managers.filter(isOwn) : managers;
+    }),
+  );
 }
 
 /** Follows each operator's cert-manager Certificates to the link that fails. */
 export const issuance: Check = function* (scene) {
   for (const operator of scene.inventory.operators) {
-    const pending = unique(
-      operator.secrets.map(({ namespace, name }) => managerOf(scene, namespace, name)).filter(present),
-    );
+    const pending = certificatesOf(scene, operator);
     // The loop also visits what it adds: a CA issuer's own Secret can come from another Certificate.
     for (const certificate of pending) {
       const fault = certificate.metadata.uid ? notIssued(scene, certificate) : undefined;

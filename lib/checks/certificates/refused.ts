@@ -8,8 +8,8 @@ import { Link } from '../links';
 import { type BackendFault, callersInWords } from '../webhooks/impact';
 import type { Server } from '../webhooks/inspection';
 import { atBundle } from './bundle';
-import { reissue } from './remedies';
-import { managerOf, secretsIn, storedIn } from './stored';
+import { ownSecret, reissue } from './remedies';
+import { managersOf, secretsIn, storedIn } from './stored';
 import { judge, refusalInWords, type Trial } from './trial';
 
 /** Unless a newer CA vouches for the same chain, no change to the caBundle helps: the CA itself has to be renewed. */
@@ -48,7 +48,8 @@ export function badCertificate(
   const leaf = chain[0] as Certificate;
   // A Secret is blamed only if what it holds is refused too.
   const secret = trial.stored?.secret;
-  const manager = secret && managerOf(scene, namespaceOf(secret), secret.metadata.name);
+  const managers = secret ? managersOf(scene, namespaceOf(secret), secret.metadata.name) : [];
+  const manager = managers.find(({ spec }) => spec.dnsNames.includes(backend.host)) ?? managers[0];
   const owner =
     (server && scene.inventory.workloads.ownerOf(server.pod)) ?? backend.workloads[0] ?? backend.callers[0].object;
   const summary = `The certificate ${secret ? `in ${titleOf(secret)}` : `that ${titleOf(owner)} serves`} for ${callersInWords(backend)} ${refusalInWords(refusal, leaf, backend.host)}.`;
@@ -88,6 +89,8 @@ export function badCertificate(
         ]
       : [],
   };
+  if (refusal.type === 'wrong-name' && secret && manager && managers.length > 1)
+    return { ...common, needs: [Link.object(secret)], fix: ownSecret(scene, manager) };
   if (refusal.type === 'wrong-name' && manager && !manager.spec.dnsNames.includes(backend.host)) {
     const dnsNames = [...manager.spec.dnsNames, backend.host];
     const fix = {

@@ -1,6 +1,6 @@
 import type { Caller } from '@/lib/discovery/backends';
 import { namespaceOf, titleOf } from '@/lib/snapshot/objects';
-import type { Secret } from '@/lib/snapshot/schemas/secrets';
+import type { ManagedCertificate, Secret } from '@/lib/snapshot/schemas/secrets';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { present } from '@/lib/text/collections';
 import type { Certificate } from '@/lib/x509/certificate';
@@ -38,6 +38,15 @@ export function reissue(
     summary: `Put ${need} and its key into ${titleOf(secret)}${restarts.length > 0 ? ', then restart what serves it. A restart alone would load the same one' : ''}.`,
     commands: [kubectl.on(secret, 'edit'), ...restarts],
     edits: secret,
+  };
+}
+
+/** For a Certificate that writes the same Secret as another. Deleting that Secret would only change which one wins. */
+export function ownSecret({ kubectl }: Scene, certificate: ManagedCertificate): Fix {
+  return {
+    summary: `Give ${titleOf(certificate)} a secretName of its own, and mount that Secret in the pods that serve it.`,
+    commands: [kubectl.on(certificate, 'edit')],
+    edits: certificate,
   };
 }
 

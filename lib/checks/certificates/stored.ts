@@ -78,9 +78,17 @@ export function storedFor({ backend, secrets, servers }: Inspection): (Stored & 
   return best && (best.isSure || rest.length === 0) ? best : undefined;
 }
 
-/** The cert-manager Certificate that fills a Secret. */
+/** The cert-manager Certificates that fill a Secret. More than one is a mistake. */
+export function managersOf(scene: Scene, namespace: string, secretName: string): ManagedCertificate[] {
+  const { items } = scene.view.list(Kinds.Certificate, namespace);
+  return sortBy(
+    items.filter(({ spec }) => spec.secretName === secretName),
+    ({ metadata }) => metadata.name,
+  );
+}
+
 export function managerOf(scene: Scene, namespace: string, secretName: string): ManagedCertificate | undefined {
-  return scene.view.list(Kinds.Certificate, namespace).items.find(({ spec }) => spec.secretName === secretName);
+  return managersOf(scene, namespace, secretName)[0];
 }
 
 export function renewalOf(scene: Scene, certificate: Certificate, secret?: Secret): { at: number; by?: string } {

@@ -206,6 +206,17 @@ export default [
   ),
   fires(
     'olm/plan-failed',
+    'resources that cannot be listed',
+    withOlm((_, olm) =>
+      failPlan(
+        olm,
+        `error validating existing CRs against new CRD's schema for "widgets.widget.example.com": error listing resources in GroupVersionResource: conversion webhook for widget.example.com/v1, Kind=Widget failed: EOF`,
+      ),
+    ),
+    { object: { kind: 'InstallPlan' }, summary: /cannot list the existing resources/ },
+  ),
+  fires(
+    'olm/plan-failed',
     'beneath a missing OperatorGroup',
     withOlm((f, olm) => {
       f.remove(olm.group);

@@ -51,16 +51,23 @@ function failureOf(scene: Scene, plan: InstallPlan | undefined, { subscription }
       };
 }
 
+const UNLISTABLE = /error listing resources in/;
+
 const READINGS: [RegExp, string, string][] = [
+  [
+    UNLISTABLE,
+    'OLM cannot list the existing resources to check them',
+    'Repair what the message names, such as a conversion webhook',
+  ],
   [
     /error validating existing CRs against new CRD's schema/,
     'existing resources do not fit the schema of the new CRD',
     'Correct or delete the resources that the message names',
   ],
   [
-    /no longer available|not found on the cluster|api-server resource not found|no matches for kind/,
+    /no longer available|not found on the cluster|api-server resource not found|no matches for kind|could not find the requested resource/,
     'the bundle holds a kind that this cluster does not serve',
-    'Install that API, or choose a version of the operator that is made for this Kubernetes',
+    'Install the CRD of that kind, or choose a version of the operator that is made for this Kubernetes',
   ],
   [
     /is forbidden|attempting to grant RBAC/,
@@ -116,7 +123,7 @@ function misfit(scene: Scene, message: string, retry: string[]): Pick<Draft, 'ob
   const [, crd, kind, namespace, name] =
     /new CRD's schema for "([\w.-]+)": .*?(?:new schema for |Kind=)(\w+) "?(?:([\w-]*)\/)?([\w.-]+)/.exec(message) ??
     [];
-  if (!crd || !kind || !name) return undefined;
+  if (!crd || !kind || !name || UNLISTABLE.test(message)) return undefined;
   const object = { kind, namespace: namespace || undefined, name };
   return {
     object,
@@ -125,6 +132,12 @@ function misfit(scene: Scene, message: string, retry: string[]): Pick<Draft, 'ob
       commands: [scene.kubectl.run(object.namespace, 'edit', `${crd}/${name}`), ...retry],
     },
   };
+}
+
+/** The API server's 404 does not say what was not found. The step at which the plan stopped does. */
+function unservedStep(plan: InstallPlan | undefined, message: string): string {
+  const resource = /could not find the requested resource/.test(message) && plan?.status.plan[0]?.resource;
+  return resource ? ` (${resource.kind} in ${[resource.group, resource.version].filter(Boolean).join('/')})` : '';
 }
 
 /** A new plan comes when the failed one is gone, unless it got as far as creating its CSV. */
@@ -149,7 +162,7 @@ export const failedPlans: Check = function* (scene) {
       ...(storedVersion(scene, message, retry) ?? {
         code: 'olm/plan-failed',
         object,
-        summary: `${titleOf(object)} for ${listOf(wanted)} has failed${why ? `, because ${why}` : ''}: ${excerpt(message, 300)}.`,
+        summary: `${titleOf(object)} for ${listOf(wanted)} has failed${why ? `, because ${why}${unservedStep(plan, message)}` : ''}: ${excerpt(message, 300)}.`,
         fix: {
           summary: `${advice}, then have OLM make a new plan: it never retries one that has failed.`,
           commands: retry,

@@ -1,3 +1,4 @@
+import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Csv } from '@/lib/snapshot/schemas/olm';
 import { sortBy } from '@/lib/text/collections';
@@ -53,7 +54,12 @@ export const unmetRequirements: Check = function* (scene) {
         const rules = dependents.filter((each) => each.status !== 'Satisfied').map((each) => each.message ?? '');
         return scene.fact(csv, `${kind} ${name}: ${status}. ${message ?? ''} ${listOf(rules)}`.trim());
       }),
-      needs: [Link.installation(namespaceOf(csv), csv.metadata.name), ...real.flatMap(needsOfRequirement)],
+      needs: [
+        Link.installation(namespaceOf(csv), csv.metadata.name),
+        Link.sight(Kinds.Subscription, namespaceOf(csv)),
+        Link.sight(Kinds.InstallPlan, namespaceOf(csv)),
+        ...real.flatMap(needsOfRequirement),
+      ],
       breaks: [
         Link.object(csv),
         ...operator.crdGroups.filter(() => isOwn && first.kind !== 'ServiceAccount').map(Link.crdGroup),

@@ -16,13 +16,20 @@ const GOOD_WHEN_TRUE =
 const BAD_WHEN_TRUE =
   /^(Degraded|Stalled|NotReady|Unhealthy|Invalid|Unavailable|Failing|Errored|(Reconcil\w+|Install|Release|Sync)?(Error|Failed|Failure))$/i;
 const AT_REST =
-  /Completed|Stopped|Paused|Hibernat|Suspended|Disabled|NoTraffic|Inactive|ScaledToZero|Cancel|AsExpected/i;
+  /Completed|Stopped|Paused|Hibernat|Suspended|Disabled|NoTraffic|Inactive|ScaledToZero|Cancel|AsExpected|^Succe(ssful|eded)$/i;
+const SUCCESS = /^(Reconciled|(Reconcile)?Succe(ss|ssful|eded))$/i;
 const BAD_PHASE = /^(?!no\b).*(fail|error|degraded|unhealthy|invalid|unrecoverable)(?!over)/i;
 
 function isTrouble({ type, status, reason = '' }: Condition): boolean {
   return GOOD_WHEN_TRUE.test(type)
     ? status === 'False' && !AT_REST.test(reason)
     : BAD_WHEN_TRUE.test(type) && status === 'True';
+}
+
+/** Some operators never clear a bad condition. `Available` alone does not outdate one: it can hold beside a real fault. */
+function supersedes({ type, status, reason = '', lastTransitionTime = '' }: Condition, trouble: Condition): boolean {
+  const saysAllIsWell = type === 'Ready' || (GOOD_WHEN_TRUE.test(type) && SUCCESS.test(reason));
+  return saysAllIsWell && status === 'True' && lastTransitionTime > (trouble.lastTransitionTime ?? '~');
 }
 
 function pauseOf({ spec, status, metadata }: CustomResource, products: Product[]): string | undefined {
@@ -59,13 +66,7 @@ export function healthOf(resource: CustomResource, products: Product[]): Health 
   const observed =
     status.observedGeneration ?? Math.max(...conditions.map(({ observedGeneration = -1 }) => observedGeneration), -1);
   const trouble = conditions.find(isTrouble);
-  const recovered =
-    trouble &&
-    conditions.some(
-      ({ type, status: value, lastTransitionTime = '' }) =>
-        type === 'Ready' && value === 'True' && lastTransitionTime > (trouble.lastTransitionTime ?? '~'),
-    );
-  if (trouble && !recovered)
+  if (trouble && !conditions.some((condition) => supersedes(condition, trouble)))
     return {
       state: 'failing',
       detail: describeCondition(trouble),

@@ -1,9 +1,10 @@
 import type { Signature } from '@/lib/logs/digest';
-import { describeCallee, isLockError } from '@/lib/logs/meanings';
+import { describeCallee, HANDLER_PANIC, isLockError } from '@/lib/logs/meanings';
 import { because, readingOf, UNDECODABLE } from '@/lib/logs/readings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, isReady, keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
+import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import { groupBy, present, sortBy, sum } from '@/lib/text/collections';
 import { earliest, formatTime, SECOND, toMs } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
@@ -22,6 +23,10 @@ import type { Scene } from '../scene';
 import { lookUp } from './dns';
 import { healthOf } from './health';
 import { resourceNamed, resourcesOf } from './resources';
+import { troubledResources } from './states';
+
+/** Errors end with their cause. Less of it than this could be the end of any error. */
+const ECHO_LENGTH = 60;
 
 /** The operator's own resources that an error names. */
 export function implicated(scene: Scene, { operator, signature }: Complaint): CustomResource[] {
@@ -77,7 +82,8 @@ function isOver(scene: Scene, complaint: Complaint): boolean {
   const hasOwnCheck = meaning !== undefined && meaning.type !== 'unresolved' && meaning.type !== 'certificate-refused';
   const isExplained = needsOfOwn(scene, complaint.workload, signature.message).some((link) => scene.isBroken(link));
   const hasBackendFault =
-    meaning?.type === 'certificate-refused' && operator.backends.some(({ key }) => scene.isBroken(Link.backend(key)));
+    (meaning?.type === 'certificate-refused' || HANDLER_PANIC.test(signature.message)) &&
+    operator.backends.some(({ key }) => scene.isBroken(Link.backend(key)));
   const record = meaning?.type === 'unresolved' ? lookUp(scene, meaning.host) : undefined;
   const resolvesNow = record !== undefined && 'resolvesSince' in record && isSinceLast(record.resolvesSince);
   return (
@@ -122,6 +128,23 @@ function isWeighty(scene: Scene, complaint: Complaint): boolean {
   );
 }
 
+/** The operator's own CRD, if its schema refuses what the operator writes. Then the two are of different versions. */
+function refusingCrd({ operator, signature }: Complaint): Crd | undefined {
+  const [, kind, group] =
+    /(\w+)\.([\w.-]+) \\*"[^"]+" is invalid: .*(?:Unsupported value|must be of type)/.exec(signature.message) ?? [];
+  return operator.crds.find(({ spec }) => spec.group === group && spec.names.kind === kind);
+}
+
+/** The resources that report this very error in their status, whether or not the log names them. */
+function echoes(scene: Scene, { operator, signature }: Complaint): CustomResource[] {
+  const ending = signature.message.slice(-ECHO_LENGTH);
+  return scene
+    .shared(resourcesOf, operator)
+    .flatMap((listing) => scene.shared(troubledResources, listing))
+    .filter(({ state, detail }) => state === 'failing' && ending.length === ECHO_LENGTH && detail.includes(ending))
+    .map(({ resource }) => resource);
+}
+
 /** An error that no other check knows, and that goes on. */
 export const persistentErrors: Check = function* (scene) {
   const complaints = allComplaints(scene).filter(
@@ -160,9 +183,10 @@ export const persistentErrors: Check = function* (scene) {
     if (isQuotedAsUnready && !isWeighty(scene, top)) continue;
     // It has to have lasted, and not merely to have begun long ago.
     if (toMs(signature.last) - toMs(signature.first) < scene.settings.graceMs) continue;
+    const crd = refusingCrd(top);
     yield {
       code: 'reconcile/persistent-error',
-      object: refOf(subject),
+      object: refOf(crd ?? subject),
       operator,
       severity: isWeighty(scene, top) ? 'warning' : 'info',
       // A name of the cluster's own that could not be looked up may have a cause that we would know.
@@ -178,12 +202,15 @@ export const persistentErrors: Check = function* (scene) {
           ? [Link.sight('custom resources'), Link.sight(Kinds.Crd)]
           : [Link.object(subject), ...needsOf(scene, reported)],
       breaks: [
-        ...(isWeighty(scene, top) && !scene.isBroken(Link.object(subject)) ? resources.map(Link.object) : []),
+        ...(isWeighty(scene, top) && !scene.isBroken(Link.object(subject))
+          ? [...resources, ...echoes(scene, top)].map(Link.object)
+          : []),
         ...(stopsItsCache(top) ? [Link.working(workload)] : []),
       ],
       fix: {
         summary:
           knownSignature(operator, signature.message)?.advice ??
+          (crd && "Apply the CRDs of the version that runs. Helm does not update those in a chart's crds folder.") ??
           readingOf(error)?.advice ??
           "This error is not one that opvitals knows. Read it in full, and look it up in the operator's own issues.",
         commands: [

@@ -5,6 +5,12 @@ const TYPE = 'widget.example.com/v1/Widget';
 const says = (type, status, reason) => (f) => {
   f.resource.status.conditions = [{ type, status, reason, lastTransitionTime: f.ago('30m') }];
 };
+const degradedThenAvailable = (reason) => (f) => {
+  f.resource.status.conditions = [
+    { type: 'Degraded', status: 'True', lastTransitionTime: f.ago('2h') },
+    { type: 'Available', status: 'True', reason, lastTransitionTime: f.ago('1h') },
+  ];
+};
 const blankIn =
   (namespace, metadata = {}) =>
   (f) =>
@@ -73,6 +79,9 @@ export default [
     },
     { object: { kind: 'CustomResourceDefinition' }, summary: /^1,000 of 1,001/ },
   ),
+  fires('reconcile/resource-failing', 'degraded, and available since', degradedThenAvailable('MinimumReplicas')),
+  quiet('reconcile/resource-failing', 'degraded, and reconciled since', degradedThenAvailable('Reconciled')),
+  quiet('reconcile/resource-failing', 'Ansible, between two good runs', says('Successful', 'False', 'Successful')),
   quiet('reconcile/resource-failing', 'Degraded is False', says('Degraded', 'False')),
   quiet('reconcile/resource-failing', 'an optional feature is off', says('BackupReady', 'False')),
   quiet('reconcile/resource-failing', 'stopped on purpose', says('Ready', 'False', 'Hibernated')),

@@ -21,7 +21,15 @@ function displace(f, namespace) {
   apiService.spec.service = { ...apiService.spec.service, namespace };
 }
 
+const PANIC = 'http: panic serving 192.0.2.1:39392: assignment to entry in nil map';
+
 export default [
+  fires(CODE, 'its handler keeps panicking', (f) => f.log(PANIC, { times: 10 }), {
+    object: { kind: 'Deployment' },
+    confidence: 'likely',
+    summary: /EOF: assignment to entry in nil map/,
+  }),
+  quiet(CODE, 'its handler panicked once', (f) => f.log(PANIC)),
   fires(CODE, 'a timeout names the port to open', (f) => complain(f, 'context deadline exceeded'), {
     severity: 'warning',
     fix: /TCP 9443/,

@@ -10,6 +10,7 @@ import { inspections } from './inspection';
 import { foreignPods, notServing } from './listeners';
 import { meshInTheWay } from './mesh';
 import { networkBetween, networkPolicy } from './network';
+import { handlerPanics } from './panics';
 import { portMismatch, serviceMissing } from './service';
 import { blameSwitch } from './switches';
 
@@ -51,7 +52,7 @@ const unexplainedFailures: Check = function* (scene) {
   for (const inspection of inspections(scene)) {
     const fault = scene.isBroken(Link.backend(inspection.backend.key))
       ? undefined
-      : witnessedFailures(scene, inspection);
+      : (handlerPanics(scene, inspection) ?? witnessedFailures(scene, inspection));
     if (fault) yield asOutage(scene, inspection, fault);
   }
 };

@@ -33,6 +33,14 @@ export const workloadCodes = {
     decided: 'The last termination has reason OOMKilled. Failed probes around it are its effects.',
     fix: 'Raise the limit. Under OLM, set it in the Subscription or the CatalogSource, since a direct edit is undone.',
   },
+  'workload/evicted': {
+    title: 'Pods are evicted',
+    meaning: 'The kubelet ended a pod, because it used more disk than its own limit or because the node ran short.',
+    impact: 'The operator is down until a new pod runs, and no restart count shows it.',
+    decided:
+      'An evicted pod of the revision that runs, from the last hour. It is a warning from the second eviction at its own limit, or the third by a node within the hour.',
+    fix: 'Raise the limit. For a node that runs short, relieve it, and have the pod request what it uses.',
+  },
   'workload/liveness-killed': {
     title: 'The kubelet keeps killing a container',
     meaning: 'A liveness or startup probe fails, so the kubelet restarts a process that did not end by itself.',

@@ -4,12 +4,13 @@ import { count } from '@/lib/text/words';
 import type { SignalChecks } from '../finding';
 import { listPods, whyUnread } from '../scene';
 import { egressDenied } from './egress';
+import { evictions } from './evictions';
 import { podFaults } from './pods';
 import { isStandby } from './readiness';
 import { missingReplicas } from './replicas';
 
 export const workload: SignalChecks = {
-  checks: [egressDenied, podFaults, missingReplicas],
+  checks: [egressDenied, podFaults, missingReplicas, evictions],
   baseline(scene, operator) {
     const [controller] = operator.workloads;
     if (!controller) {

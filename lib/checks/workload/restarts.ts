@@ -105,7 +105,7 @@ function exited(found: Case): PodFault | undefined {
     code: crash.isLooping ? 'workload/crash-loop' : 'workload/restarted',
     severity: crash.isLooping ? undefined : keepsDying(found) ? 'warning' : 'info',
     // Only an event would show that it was the kubelet that sent the signal.
-    likely: !cause && [137, 143].includes(crash.termination.exitCode ?? 0) && scene.lacksEvents,
+    likely: !cause && [0, 137, 143].includes(crash.termination.exitCode ?? -1) && scene.lacksEvents,
     summary: `Container ${status.name} of ${titleOf(site.owner)} ${what}${target ? ` on ${target}` : ''} (${count(crash.restarts, 'restart')}; ${describeExit(crash.termination)})${lostElection ? '' : because(cause)}${cause ? `: ${excerpt(cause, 260)}` : ''}.`,
     evidence: lines.map((signature) => logEvidence(scene, { pod, container: status.name, signature, killed: true })),
     needs: [

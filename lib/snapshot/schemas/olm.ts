@@ -29,6 +29,10 @@ export const installPlan = resource({
     phase: text,
     message,
     conditions,
+    // A plan has hundreds of steps, and only the first that was not carried out tells anything.
+    plan: list({ status: name, resource: struct({ group: name, version: name, kind: name, name }) }).transform(
+      (steps) => steps.filter(({ status }) => /^(Unknown|NotPresent|UnsupportedResource)$/.test(status)).slice(0, 1),
+    ),
     bundleLookups: list({
       path: text,
       identifier: text,
