@@ -1,6 +1,7 @@
 import { KNOWN_KINDS } from '@/lib/snapshot/kinds';
 import { type Ref, refOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { NetworkPolicy } from '@/lib/snapshot/schemas/network';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { shellQuote } from '@/lib/text/shell';
 
@@ -47,6 +48,13 @@ export class Kubectl {
 
   jsonPatch(target: Target, operations: { op: string; path: string; value?: unknown }[]): string {
     return this.on(target, 'patch', '--type=json', '-p', JSON.stringify(operations));
+  }
+
+  /** A JSON patch cannot append to a list that is not there. */
+  addPolicyRule(policy: NetworkPolicy, direction: 'ingress' | 'egress', rule: object): string {
+    const path = `/spec/${direction}`;
+    const addition = policy.spec[direction].length > 0 ? { path: `${path}/-`, value: rule } : { path, value: [rule] };
+    return this.jsonPatch(policy, [{ op: 'add', ...addition }]);
   }
 
   restart(workload: Target): string {

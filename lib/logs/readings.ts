@@ -5,12 +5,20 @@ export interface Reading {
   advice: string;
 }
 
+/** Rows of an error, what it means, and what to do. The first that matches counts. */
+export type Readings = [RegExp, string, string][];
+
+export function readFrom(table: Readings, text: string): Reading | undefined {
+  const row = table.find(([pattern]) => pattern.test(text));
+  return row && { why: row[1], advice: row[2] };
+}
+
 /** One object that does not decode fails the whole list, and so every resource of its kind. */
 export const UNDECODABLE =
   /cannot unmarshal|MismatchedInputException|InvalidFormatException|Cannot deserialize|failed to decode|unmarshalerDecoder|ReadString: expects|unknown variant|missing field|quantities must match/i;
 
 /** The most exact first: one message often holds several of these. */
-const READINGS: [RegExp, string, string][] = [
+const READINGS: Readings = [
   [
     /admission webhook "[^"]+" denied/,
     'a working webhook denies its request',
@@ -216,9 +224,7 @@ const READINGS: [RegExp, string, string][] = [
 ];
 
 export function readingOf(message: string | undefined): Reading | undefined {
-  const text = (message ?? '').replace(/\\+"/g, '"');
-  const [, why, advice] = READINGS.find(([pattern]) => pattern.test(text)) ?? [];
-  return why && advice ? { why, advice } : undefined;
+  return readFrom(READINGS, (message ?? '').replace(/\\+"/g, '"'));
 }
 
 /** The end of a sentence about an error: why it happens, if that is known. */

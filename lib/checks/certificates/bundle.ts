@@ -7,8 +7,8 @@ import type { Certificate } from '@/lib/x509/certificate';
 import type { Evidence, Fix } from '../finding';
 import { Link } from '../links';
 import { type BackendFault, callersInWords } from '../webhooks/impact';
+import { patchClients } from '../webhooks/registration';
 import { injectionOf } from './injector';
-import { setCaBundle } from './remedies';
 import { managerOf, secretsIn, storedIn } from './stored';
 import { judge, type Trial } from './trial';
 
@@ -36,7 +36,7 @@ function bundleFix(trial: Trial, chain: Certificate[] | undefined): Fix {
     .filter(({ leaf }) => leaf.isCa || leaf.subject === leaf.issuer);
   const right = authorities.find((authority) => chain && !judge(trial, chain, authority.chain));
   const commands = right
-    ? setCaBundle(scene, callers, right.secret.data[right.key] ?? '')
+    ? patchClients(scene, callers, { caBundle: right.secret.data[right.key] ?? '' })
     : [scene.kubectl.on(object, 'edit')];
   const byHand = right
     ? `the CA under ${right.key} in ${titleOf(right.secret)}`

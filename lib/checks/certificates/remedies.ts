@@ -1,12 +1,9 @@
-import type { Caller } from '@/lib/discovery/backends';
 import { namespaceOf, titleOf } from '@/lib/snapshot/objects';
 import type { ManagedCertificate, Secret } from '@/lib/snapshot/schemas/secrets';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
-import { present } from '@/lib/text/collections';
 import type { Certificate } from '@/lib/x509/certificate';
 import type { Fix } from '../finding';
 import type { Scene } from '../scene';
-import { patchHooks } from '../webhooks/registration';
 import { managerOf, renewalOf } from './stored';
 
 /** Gets a new certificate into a Secret. A restart alone cannot help here: it would load the same one. */
@@ -48,15 +45,4 @@ export function ownSecret({ kubectl }: Scene, certificate: ManagedCertificate): 
     commands: [kubectl.on(certificate, 'edit')],
     edits: certificate,
   };
-}
-
-export function setCaBundle(scene: Scene, callers: Caller[], caBundle: string): string[] {
-  const others = callers.map(({ type, object }) => {
-    if (type === 'api') return scene.kubectl.merge(object, { spec: { caBundle } });
-    return (
-      type === 'conversion' &&
-      scene.kubectl.merge(object, { spec: { conversion: { webhook: { clientConfig: { caBundle } } } } })
-    );
-  });
-  return [...patchHooks(scene, callers, { clientConfig: { caBundle } }), ...others.filter(present)];
 }

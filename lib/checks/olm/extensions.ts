@@ -1,5 +1,5 @@
 import type { Operator } from '@/lib/discovery/inventory';
-import { readingOf } from '@/lib/logs/readings';
+import { type Readings, readFrom, readingOf } from '@/lib/logs/readings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Condition } from '@/lib/snapshot/schemas/common';
@@ -88,7 +88,7 @@ function notOffered(scene: Scene, extension: ClusterExtension, message: string):
   };
 }
 
-const READINGS: [RegExp, string, string][] = [
+const READINGS: Readings = [
   [
     /pre-authorization failed|is forbidden/,
     'its installer ServiceAccount lacks rights',
@@ -117,8 +117,7 @@ const READINGS: [RegExp, string, string][] = [
 ];
 
 function failed(scene: Scene, operator: Operator, extension: ClusterExtension, message: string): Fault {
-  const [, why, advice = readingOf(message)?.advice ?? 'Remove what it reports.'] =
-    READINGS.find(([pattern]) => pattern.test(message)) ?? [];
+  const { why, advice = readingOf(message)?.advice ?? 'Remove what it reports.' } = readFrom(READINGS, message) ?? {};
   return {
     code: 'olm/extension-failed',
     object: refOf(extension),

@@ -1,3 +1,4 @@
+import { type Readings, readFrom } from '@/lib/logs/readings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf, type Ref, titleOf } from '@/lib/snapshot/objects';
 import type { InstallPlan } from '@/lib/snapshot/schemas/olm';
@@ -53,7 +54,7 @@ function failureOf(scene: Scene, plan: InstallPlan | undefined, { subscription }
 
 const UNLISTABLE = /error listing resources in/;
 
-const READINGS: [RegExp, string, string][] = [
+const READINGS: Readings = [
   [
     UNLISTABLE,
     'OLM cannot list the existing resources to check them',
@@ -157,7 +158,7 @@ export const failedPlans: Check = function* (scene) {
     const namespace = object.namespace ?? '';
     const wanted = installs.flatMap(({ subscription }) => subscription.status.currentCSV ?? []);
     const retry = retryCommands(scene, object, first);
-    const [, why, advice = 'Remove what it reports'] = READINGS.find(([pattern]) => pattern.test(message)) ?? [];
+    const { why, advice = 'Remove what it reports' } = readFrom(READINGS, message) ?? {};
     yield {
       ...(storedVersion(scene, message, retry) ?? {
         code: 'olm/plan-failed',

@@ -1,3 +1,4 @@
+import { type Readings, readFrom } from '@/lib/logs/readings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import { excerpt, listOf } from '@/lib/text/words';
@@ -11,7 +12,7 @@ import { clausesOf } from './resolver';
 import { deadCatalogsSeenBy, sourceLinks } from './sources';
 import { type Testimony, testimonyAbout } from './testimony';
 
-const READINGS: [RegExp, string, string][] = [
+const READINGS: Readings = [
   [
     /^catalog \S+: /,
     'a catalog that it sees does not answer',
@@ -43,7 +44,7 @@ function unexplained({ scene, namespace, installs, clauses }: Inquiry): Ruling {
   }
   const named = installs.filter(({ subscription }) => said.split(/[^\w-]+/).includes(subscription.spec.name));
   const [{ subscription, operator }] = neediestFirst(named.length > 0 ? named : installs) as [Install];
-  const [, why, advice] = READINGS.find(([pattern]) => pattern.test(said)) ?? [];
+  const { why, advice } = readFrom(READINGS, said) ?? {};
   return {
     fault: {
       code: 'olm/resolution-failed',

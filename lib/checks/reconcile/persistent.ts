@@ -179,8 +179,9 @@ export const persistentErrors: Check = function* (scene) {
       reported && !readingOf(signature.message) && reported.length > signature.message.length
         ? reported
         : signature.message;
+    const hasWeight = isWeighty(scene, top);
     const isQuotedAsUnready = !isReady(top.pod) && scene.isBroken(Link.replicas(workload));
-    if (isQuotedAsUnready && !isWeighty(scene, top)) continue;
+    if (isQuotedAsUnready && !hasWeight) continue;
     // It has to have lasted, and not merely to have begun long ago.
     if (toMs(signature.last) - toMs(signature.first) < scene.settings.graceMs) continue;
     const crd = refusingCrd(top);
@@ -188,10 +189,10 @@ export const persistentErrors: Check = function* (scene) {
       code: 'reconcile/persistent-error',
       object: refOf(crd ?? subject),
       operator,
-      severity: isWeighty(scene, top) ? 'warning' : 'info',
+      severity: hasWeight ? 'warning' : 'info',
       // A name of the cluster's own that could not be looked up may have a cause that we would know.
       likely: isUnconfirmedName(scene, top),
-      summary: `${titleOf(workload)} has ${isWeighty(scene, top) ? 'failed' : 'logged an error'}${target} ${count(signature.count, 'time')} since ${formatTime(signature.first)}${because(error)}: ${excerpt(error, 240)}.`,
+      summary: `${titleOf(workload)} has ${hasWeight ? 'failed' : 'logged an error'}${target} ${count(signature.count, 'time')} since ${formatTime(signature.first)}${because(error)}: ${excerpt(error, 240)}.`,
       since: signature.first,
       evidence: [
         ...ranked.slice(0, 4).map((complaint) => logEvidence(scene, complaint)),
@@ -202,7 +203,7 @@ export const persistentErrors: Check = function* (scene) {
           ? [Link.sight('custom resources'), Link.sight(Kinds.Crd)]
           : [Link.object(subject), ...needsOf(scene, reported)],
       breaks: [
-        ...(isWeighty(scene, top) && !scene.isBroken(Link.object(subject))
+        ...(hasWeight && !scene.isBroken(Link.object(subject))
           ? [...resources, ...echoes(scene, top)].map(Link.object)
           : []),
         ...(stopsItsCache(top) ? [Link.working(workload)] : []),

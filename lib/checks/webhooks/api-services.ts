@@ -30,7 +30,9 @@ export const unavailableApis: Check = function* (scene) {
     if (!first) continue;
     const { caller, reply, available } = first;
     const isAdmitted = available?.status === 'False';
-    const { why, next } = readCallError((isAdmitted && available.message) || reply?.detail || hearsay[0]?.cause || '');
+    const { why, advice } = readCallError(
+      (isAdmitted && available.message) || reply?.detail || hearsay[0]?.cause || '',
+    );
     const get = scene.kubectl.run(undefined, 'get', '--raw', `/apis/${caller.name}`);
     const state = isAdmitted
       ? `is unavailable (${available.reason})`
@@ -57,7 +59,7 @@ export const unavailableApis: Check = function* (scene) {
       ].filter(present),
       needs: causes,
       breaks: failing.map((each) => Link.api(each.caller.name)),
-      fix: { summary: isExplained ? 'It comes back by itself once its backend does.' : next, commands: [get] },
+      fix: { summary: isExplained ? 'It comes back by itself once its backend does.' : advice, commands: [get] },
     };
   }
 };

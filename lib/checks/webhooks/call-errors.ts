@@ -1,7 +1,9 @@
+import { type Reading, type Readings, readFrom } from '@/lib/logs/readings';
 import { excerpt } from '@/lib/text/words';
 
-/** An error, what it means, and where to look next. In each table the most exact comes first. */
-type Readings = [RegExp, string, string][];
+// The API server's errors about a call. In each table the most exact comes first.
+
+export const PLAIN_HTTP = /HTTP response to HTTPS|not look like a TLS handshake/;
 
 const COMPARE = 'Compare the caBundle with the certificate that each pod serves.';
 
@@ -85,11 +87,7 @@ const CERTIFICATES: Readings = [
 ];
 
 const SERVERS: Readings = [
-  [
-    /HTTP response to HTTPS|not look like a TLS handshake/,
-    'it speaks plain HTTP',
-    'Start the server with its certificate, or correct targetPort.',
-  ],
+  [PLAIN_HTTP, 'it speaks plain HTTP', 'Start the server with its certificate, or correct targetPort.'],
   [
     /remote error: tls: (internal error|unrecognized name)/,
     'the server has no certificate to present',
@@ -203,18 +201,15 @@ const NETWORK: Readings = [
 
 const ALL = [...CERTIFICATES, ...OBSTACLES, ...SERVERS, ...SERVICES, ...NETWORK];
 
-export function obstacleIn(cause: string): { why: string; next: string } | undefined {
-  const [, why, next] = OBSTACLES.find(([pattern]) => pattern.test(cause)) ?? [];
-  return why && next ? { why, next } : undefined;
+export function obstacleIn(cause: string): Reading | undefined {
+  return readFrom(OBSTACLES, cause);
 }
 
 /** What the API server's error about a call means, and where to look next. */
-export function readCallError(cause: string, podPort?: number): { why: string; next: string } {
-  const [, why, next] = ALL.find(([pattern]) => pattern.test(cause)) ?? [];
+export function readCallError(cause: string, podPort?: number): Reading {
+  const { why, advice = "Read the backend's log, and the API server's." } = readFrom(ALL, cause) ?? {};
   return {
     why: why ?? (excerpt(cause) || 'the API server counts them as failed'),
-    next:
-      (podPort ? next?.replace('the pod port', `TCP ${podPort} on the pods`) : next) ??
-      "Read the backend's log, and the API server's.",
+    advice: podPort ? advice.replace('the pod port', `TCP ${podPort} on the pods`) : advice,
   };
 }

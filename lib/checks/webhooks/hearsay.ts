@@ -27,7 +27,7 @@ export const witnessedFailures: BackendCheck = (scene, inspection) => {
   const times = sum(witnesses.map((witness) => witness.times));
   const [latest] = witnesses;
   if (!latest || (times < 3 && wasProbed) || backend.callers.every(({ type }) => type === 'api')) return undefined;
-  const { why, next } = readCallError(latest.cause, inspection.endpoints[0]?.port);
+  const { why, advice } = readCallError(latest.cause, inspection.endpoints[0]?.port);
   const since = earliest(witnesses.map(({ first }) => first));
   // A burst that was over within the grace, as during a restart, is no fault.
   if (toMs(latest.last) - toMs(since) < scene.settings.graceMs) return undefined;
@@ -41,7 +41,7 @@ export const witnessedFailures: BackendCheck = (scene, inspection) => {
     since,
     evidence: [registrationEvidence(scene, backend)],
     fix: {
-      summary: next,
+      summary: advice,
       commands: [
         ...backend.workloads.map((workload) => scene.kubectl.on(workload, 'logs', '--all-containers', '--tail=200')),
         scene.kubectl.show(backend.callers[0].object),

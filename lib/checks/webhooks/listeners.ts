@@ -7,6 +7,7 @@ import { listOf } from '@/lib/text/words';
 import type { Evidence } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
+import { PLAIN_HTTP } from './call-errors';
 import { type BackendCheck, callersInWords } from './impact';
 import { apiAnswers, type Server } from './inspection';
 import { otherPort } from './other-ports';
@@ -20,8 +21,6 @@ export function handshakeEvidence(scene: Scene, { pod, port, handshake }: Server
     command: scene.kubectl.on(pod, 'port-forward', `8443:${port}`),
   };
 }
-
-export const PLAIN_HTTP = /HTTP response to HTTPS|not look like a TLS handshake/;
 
 const outcomeOf = ({ handshake }: Server) => foundValue(handshake)?.outcome;
 const declaresPort = ({ pod, port }: Server) =>

@@ -86,10 +86,6 @@ export const networkPolicy: BackendCheck = (scene, inspection) => {
     ? `admits only other pods to port ${server.port}`
     : `does not admit pod port ${server.port}${allowed.length > 0 ? ` (only ${listOf(allowed)})` : ''}`;
   const rule = { ports: [{ protocol: 'TCP', port: server.port }] };
-  const addition =
-    policy.spec.ingress.length > 0
-      ? { path: '/spec/ingress/-', value: rule }
-      : { path: '/spec/ingress', value: [rule] };
   return {
     code: 'webhook/network-policy',
     object: refOf(policy),
@@ -107,7 +103,7 @@ export const networkPolicy: BackendCheck = (scene, inspection) => {
     ],
     fix: {
       summary: `Admit TCP ${server.port}. This opens that port on every pod that the policy selects; add an ipBlock to narrow it to the control plane.`,
-      commands: [scene.kubectl.jsonPatch(policy, [{ op: 'add', ...addition }])],
+      commands: [scene.kubectl.addPolicyRule(policy, 'ingress', rule)],
       edits: policy,
     },
   };
@@ -140,7 +136,7 @@ export const networkBetween: BackendCheck = (scene, inspection) => {
     ],
     fix: {
       summary:
-        obstacle?.next ??
+        obstacle?.advice ??
         `${podAnswers ? '' : `Check that the pod listens on ${port}. `}Check the firewall or security group from the control plane to the nodes for TCP ${port}; private clusters often allow only 443 and 10250. Then check the network plugin's own policies, and konnectivity if it is used. A managed control plane cannot reach an overlay network at all: there, use hostNetwork.`,
       commands: pathEvidence(scene, inspection).flatMap(({ command }) => command ?? []),
     },

@@ -23,14 +23,15 @@ export function patchHooks(scene: Scene, callers: Caller[], fields: object): str
   );
 }
 
-/** Lays these fields over the Service that each caller of a backend names. */
-export function readdress(scene: Scene, { callers }: Backend, service: object): string[] {
+/** Lays these fields over how each caller reaches its backend. Each of the three kinds keeps that somewhere else. */
+export function patchClients(scene: Scene, callers: Caller[], clientConfig: object): string[] {
   const others = callers.flatMap(({ type, object }) => {
     if (type === 'admission') return [];
-    const spec = type === 'api' ? { service } : { conversion: { webhook: { clientConfig: { service } } } };
-    return scene.kubectl.merge(object, { spec });
+    return scene.kubectl.merge(object, {
+      spec: type === 'api' ? clientConfig : { conversion: { webhook: { clientConfig } } },
+    });
   });
-  return [...patchHooks(scene, callers, { clientConfig: { service } }), ...others];
+  return [...patchHooks(scene, callers, { clientConfig }), ...others];
 }
 
 /** Takes a backend out of service. It never deletes a CRD, nor a configuration that also holds other backends' hooks. */

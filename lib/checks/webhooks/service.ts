@@ -11,7 +11,7 @@ import { capitalise, listOf } from '@/lib/text/words';
 import type { Scene } from '../scene';
 import { resolvePort } from './endpoints';
 import { type BackendCheck, callersInWords } from './impact';
-import { readdress, registrationEvidence, unregister } from './registration';
+import { patchClients, registrationEvidence, unregister } from './registration';
 
 /** The webhook Service of the operator whose kinds a backend is for: what was meant, if a chart left a default name in. */
 function serviceMeantFor({ inventory, view }: Scene, { callers, service: wanted }: Backend): Service | undefined {
@@ -62,7 +62,9 @@ export const serviceMissing: BackendCheck = (scene, { backend, operator, service
     fix: meant
       ? {
           summary: `Point it at ${titleOf(meant)}, and see that its caBundle is that Service's CA.`,
-          commands: readdress(scene, backend, { namespace: namespaceOf(meant), name: meant.metadata.name }),
+          commands: patchClients(scene, backend.callers, {
+            service: { namespace: namespaceOf(meant), name: meant.metadata.name },
+          }),
           edits: object,
         }
       : isOrphan
@@ -107,7 +109,7 @@ export const portMismatch: BackendCheck = (scene, { backend, service: read, pods
       fix: offered
         ? {
             summary: `Call port ${offered.port}, or add port ${port} to the Service.`,
-            commands: readdress(scene, backend, { port: offered.port }),
+            commands: patchClients(scene, backend.callers, { service: { port: offered.port } }),
             edits: object,
           }
         : {

@@ -100,8 +100,6 @@ export const egressDenied: Check = function* (scene) {
     const rule = {
       ports: destination.protocols.flatMap((protocol) => destination.ports.map((port) => ({ protocol, port }))),
     };
-    const addition =
-      policy.spec.egress.length > 0 ? { path: '/spec/egress/-', value: rule } : { path: '/spec/egress', value: [rule] };
     const stopsIt = killed || silence === 'api-server';
     yield {
       code: 'workload/egress-denied',
@@ -119,7 +117,7 @@ export const egressDenied: Check = function* (scene) {
       breaks: [Link.egress(workload), ...(stopsIt ? [Link.leading(workload), Link.working(workload)] : [])],
       fix: {
         summary: `Admit egress to ${destination.name}. This opens those ports to any address, for every pod that the policy selects; name a peer in the rule to narrow it.`,
-        commands: [scene.kubectl.jsonPatch(policy, [{ op: 'add', ...addition }])],
+        commands: [scene.kubectl.addPolicyRule(policy, 'egress', rule)],
         edits: policy,
       },
     };

@@ -1,7 +1,7 @@
-import { type Reading, readingOf } from '@/lib/logs/readings';
+import { type Reading, type Readings, readFrom, readingOf } from '@/lib/logs/readings';
 
 /** What the kubelet and the container runtime say of a container that they cannot start. */
-const START_ERRORS: [RegExp, string, string][] = [
+const START_ERRORS: Readings = [
   [
     /runAsNonRoot and image has non-numeric user/,
     "runAsNonRoot is set, and the image's user is a name, which the kubelet cannot check",
@@ -55,6 +55,5 @@ const START_ERRORS: [RegExp, string, string][] = [
 ];
 
 export function readStartError(text: string): Reading | undefined {
-  const [, why, advice] = START_ERRORS.find(([pattern]) => pattern.test(text)) ?? [];
-  return why && advice ? { why, advice } : readingOf(text);
+  return readFrom(START_ERRORS, text) ?? readingOf(text);
 }

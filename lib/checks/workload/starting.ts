@@ -1,3 +1,4 @@
+import { type Readings, readFrom } from '@/lib/logs/readings';
 import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { containersOf, namespaceOf, podStart, statusesOf, titleOf } from '@/lib/snapshot/objects';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
@@ -11,7 +12,7 @@ import { readStartError } from './start-errors';
 export const PULL_FAILURE =
   /ImagePull|ErrImage|InvalidImageName|ImageInspectError|RegistryUnavailable|SignatureValidation/;
 
-const PULL_READINGS: [RegExp, string, string][] = [
+const PULL_READINGS: Readings = [
   [/toomanyrequests|rate limit/i, 'the registry is rate-limiting the node', 'Pull with credentials, or from a mirror.'],
   [
     /no match for platform|no matching manifest/i,
@@ -34,7 +35,7 @@ const PULL_READINGS: [RegExp, string, string][] = [
 ];
 
 export function readPullError(text: string): { why: string; advice: string } {
-  const [, why, advice] = PULL_READINGS.find(([pattern]) => pattern.test(text)) ?? [];
+  const { why, advice } = readFrom(PULL_READINGS, text) ?? {};
   return {
     why: why ? `: ${why}` : '',
     advice: advice ?? "Check the image's name and tag, the pull secret, and the node's way to the registry.",
