@@ -6,8 +6,6 @@ const GONE = 'retired-operators';
 export default scenario({
   title: 'The resolver still dials a catalog that was deleted, and fails every Subscription of a namespace',
   source: 'https://github.com/openshift/operator-framework-olm/pull/842',
-  // It stages OLM's own catalog-operator, of which a cluster has one.
-  alone: true,
   async stage(lab) {
     const olm = await Olm.in(lab, 'shared-operators');
     const resolver = await lab.workload({
