@@ -117,13 +117,15 @@ export class Api {
 
   /** Tells of every object of a type and then of each change, until the connection ends. */
   async watch(type: string, selector: string, onEvent: (type: string, object: Manifest) => void): Promise<void> {
-    const response = await this.send(
-      'GET',
-      `${collectionPath(manifest(type, undefined, ''))}?watch=true&labelSelector=${selector}`,
-    );
+    // With no version, the API server waits for its cache to reach etcd's revision. An etcd before 3.4.31 cannot report
+    // progress, so that wait ends only if this very type is written meanwhile.
+    const query = `watch=true&resourceVersion=0&labelSelector=${selector}`;
+    const response = await this.send('GET', `${collectionPath(manifest(type, undefined, ''))}?${query}`);
+    if (response.statusCode !== 200) throw new Refusal(response.statusCode ?? 0, await text(response));
     for await (const line of readLines(response)) {
-      const event = JSON.parse(line);
-      if (event.object?.metadata?.uid) onEvent(event.type, event.object);
+      const { type, object } = JSON.parse(line);
+      if (type === 'ERROR') throw new Refusal(object.code, object.message);
+      onEvent(type, object);
     }
   }
 

@@ -85,7 +85,11 @@ export class Kubelet {
 
   private async follow(): Promise<void> {
     while (!this.stopped) {
-      await this.api.watch('v1/Pod', `!${INERT}`, (type, object) => this.observe(type, object)).catch(() => {});
+      try {
+        await this.api.watch('v1/Pod', `!${INERT}`, (type, object) => this.observe(type, object));
+      } catch (error) {
+        this.lastError = `watching pods: ${messageOf(error)}`;
+      }
       await sleep(RESYNC_MS);
     }
   }

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { manifest } from './api';
 import { findBinaries } from './binaries';
 import { crashLoop, type Lab, type Operator, startLab, unschedulable, until } from './index';
+import { NODE } from './kubelet';
 
 let lab: Lab;
 let operator: Operator;
@@ -42,6 +44,14 @@ test('pods take the state that they are given, and can be repaired', async () =>
   await operator.repair();
   await until('a new leader', async () => (await kubectl('get leases')).includes(operator.pods[0].name));
   expect(await kubectl(`logs ${operator.pods[0].name} --tail=1`)).toContain('successfully acquired lease');
+});
+
+test('a watch begins with what is there, though its kind was not the last to be written', async () => {
+  await lab.apply(manifest('v1/ConfigMap', 'default', 'written-after-the-node'));
+  const first = await new Promise((resolve, reject) => {
+    lab.api.watch('v1/Node', '', (_, node) => resolve(node.metadata.name)).then(resolve, reject);
+  });
+  expect(first).toBe(NODE.name);
 });
 
 test('a restricted user is refused, and audited', async () => {

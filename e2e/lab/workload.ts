@@ -119,7 +119,9 @@ export class Workload implements Program {
       const ready = pods.filter((pod) => pod.running && pod.state.ready !== false).length;
       const enough = kind === 'StatefulSet' && ready < pods.length ? 1 : (spec.replicas ?? 1);
       const counted = (status.readyReplicas ?? status.numberReady ?? 0) === ready;
-      return status.observedGeneration === metadata.generation && pods.length >= enough && counted;
+      if (status.observedGeneration === metadata.generation && pods.length >= enough && counted) return true;
+      const trouble = this.lab.plane.workspace.failureOf('kube-controller-manager') ?? this.lab.kubelet.lastError;
+      throw new Error(`the kubelet has ${pods.length}, and its status is ${JSON.stringify(status)}. ${trouble}`);
     });
   }
 
