@@ -6,7 +6,7 @@ import { groupBy, sortBy, unique } from '@/lib/text/collections';
 import { capitalise } from '@/lib/text/words';
 import { chartOf, restartAxis, restartCounts } from './charts';
 import type { Moment, PageQuery, Source } from './moment';
-import { outcomeOf } from './past';
+import { healedAmong, outcomeOf } from './past';
 
 export interface Card
   extends Pick<
@@ -86,11 +86,6 @@ export function overviewPage(source: Source, moment: Moment, query: PageQuery) {
       sparkline: own ? restartCounts(axis, own, SPARKLINE_BARS) : quiet,
     };
   });
-  const standing = new Set(report.findings.map(({ id }) => id));
-  const healed = timeline.episodes.filter(
-    ({ finding, to }) =>
-      to && !standing.has(finding.id) && finding.causedBy.length === 0 && finding.severity !== 'info',
-  );
   return {
     verdict: verdictLine(report),
     tally: capitalise(tallyOf(report)),
@@ -98,7 +93,7 @@ export function overviewPage(source: Source, moment: Moment, query: PageQuery) {
     outcome: outcomeOf(source, moment, query.finding),
     cards,
     sparklineRange: axis.range,
-    healed: sortBy(healed, ({ to = '' }) => to)
+    healed: sortBy(healedAmong(timeline.episodes, report), ({ to = '' }) => to)
       .slice(-MAX_HEALED)
       .reverse(),
     gaps: report.gaps,

@@ -1,5 +1,7 @@
-import type { Finding, Status } from '@/lib/report/schema';
+import type { Finding, Report, Status } from '@/lib/report/schema';
 import type { Episode } from '@/lib/report/timeline';
+import { keyOf } from '@/lib/snapshot/objects';
+import { groupBy } from '@/lib/text/collections';
 import { earliest, formatTime, latest, toIso, toMs } from '@/lib/text/time';
 import type { Moment, Source } from './moment';
 import { spanOf } from './ranges';
@@ -33,6 +35,25 @@ function verbOf(findings: Finding[]): string {
 
 function covers({ from, to }: Episode, at: string): boolean {
   return toMs(from) <= toMs(at) && !(toMs(to) <= toMs(at));
+}
+
+/** The root causes that have gone. One that ended because it was put another way, or could no longer be seen, has not. */
+export function healedAmong(episodes: Episode[], report: Report): Episode[] {
+  const faults = episodes.filter(({ finding }) => finding.severity !== 'info');
+  const beginnings = groupBy(faults, ({ from }) => from);
+  const standing = new Set(report.findings.map(({ id }) => id));
+  const signals = new Map(report.operators.map(({ id, signals }) => [id, signals]));
+  return faults.filter(({ finding: { id, operator, signal, object, causedBy }, to }) => {
+    if (!to || standing.has(id) || causedBy.length > 0) return false;
+    const wasReplaced = beginnings
+      .get(to)
+      ?.some(
+        ({ finding: next }) =>
+          next.id !== id &&
+          (keyOf(next.object) === keyOf(object) || (operator && next.operator === operator && next.signal === signal)),
+      );
+    return !wasReplaced && signals.get(operator ?? '')?.[signal].status !== 'unknown';
+  });
 }
 
 /** Of a finding that a link names, or else of whatever was wrong at the time that it names. */
