@@ -1,6 +1,9 @@
 import type { Causes } from '@/lib/causes';
 import { type Fault, rankOf } from '@/lib/causes/fault';
+import { complaintsOf } from '@/lib/checks/complaints';
 import { type Baseline, SIGNALS, type Signal } from '@/lib/checks/finding';
+import { Link } from '@/lib/checks/links';
+import { implicated } from '@/lib/checks/reconcile/persistent';
 import { resourcesOf } from '@/lib/checks/reconcile/resources';
 import { troubledResources } from '@/lib/checks/reconcile/states';
 import { listPods, type Scene } from '@/lib/checks/scene';
@@ -37,10 +40,15 @@ function resourceCounts(scene: Scene, operator: Operator): OperatorReport['resou
   const listings = scene.shared(resourcesOf, operator);
   const total = sum(listings.map(({ items }) => items.length));
   if (total === 0 && listings.every(({ unread }) => unread)) return undefined;
-  const failing = listings
+  const byStatus = listings
     .flatMap((listing) => scene.shared(troubledResources, listing))
-    .filter(({ state, since }) => state !== 'paused' && (!since || scene.hasSettled(since)));
-  return { failing: failing.length, total, complete: listings.every(({ unread }) => !unread) };
+    .filter(({ state, since }) => state !== 'paused' && (!since || scene.hasSettled(since)))
+    .map(({ resource }) => resource);
+  const byLog = scene
+    .shared(complaintsOf, operator)
+    .flatMap((complaint) => implicated(scene, complaint))
+    .filter((resource) => scene.isBroken(Link.object(resource)));
+  return { failing: unique([...byStatus, ...byLog]).length, total, complete: listings.every(({ unread }) => !unread) };
 }
 
 export function operatorReport(

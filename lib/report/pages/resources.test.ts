@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Fixture } from '@/lib/checks/testing';
 import { resourcesTab } from './resources';
 
-test('a resource that the log keeps failing on is not listed as well, whatever its status says', () => {
+test('a resource that the log keeps failing on is failing, on its tab and its card, whatever its status says', () => {
   const fixture = new Fixture();
   const stateOfFirst = () => {
     const { scene } = fixture.diagnose();
@@ -13,4 +13,5 @@ test('a resource that the log keeps failing on is not listed as well, whatever i
     times: 9,
   });
   expect(stateOfFirst()).toBe('failing');
+  expect(fixture.diagnose().report.operators[0].resources).toMatchObject({ failing: 1, total: 1 });
 });
