@@ -12,39 +12,60 @@ import { livenessOf } from './liveness';
 
 const FRESH_LOSS_MS = 15 * MINUTE;
 
+type Remedy = (scene: Scene, workload: Workload) => Fix;
+
+function byRestart(summary: string): Remedy {
+  return ({ kubectl }, workload) => ({ summary, commands: [kubectl.restart(workload)] });
+}
+
+function byEdit(summary: string): Remedy {
+  return ({ kubectl }, workload) => ({ summary, commands: [kubectl.on(workload, 'edit')], edits: workload });
+}
+
+function byLookingAt(resources: string, summary: string): Remedy {
+  return ({ kubectl }) => ({ summary, commands: [kubectl.run(undefined, 'get', resources)] });
+}
+
 /** An error about the lock, what it means, and what to do where that is not to look at the control plane. */
-const READINGS: [RegExp, string, string?][] = [
+const READINGS: [RegExp, string, Remedy?][] = [
   [
     /etcdserver|etcd /i,
     'etcd could not store its renewal in time, which is a fault of the control plane and not of the operator',
   ],
   [/failed calling/i, 'a webhook failed the write'],
-  [/denied the request/, 'an admission policy denies the write', 'Exempt its lock from that policy.'],
+  [
+    /denied the request/,
+    'an admission policy denies the write',
+    byLookingAt('validatingwebhookconfigurations,validatingadmissionpolicies', 'Exempt its lock from that policy.'),
+  ],
   [
     /namespaces "[^"]+" not found|being terminated/,
     'the namespace of its lock does not exist',
-    'Set its leader-election namespace to the one in which it runs, or create that namespace.',
+    byEdit('Set its leader-election namespace to the one in which it runs, or create that namespace.'),
   ],
   [
     /Unauthorized|provide credentials/,
     'the API server does not accept its token',
-    'Restart it, so that it gets a new ServiceAccount token.',
+    byRestart('Restart it, so that it gets a new ServiceAccount token.'),
   ],
   [/is forbidden/, 'the API server refused it'],
   [
     /client rate limiter Wait returned an error: rate:/,
     'its renewals queued behind its other requests, in its own rate limiter',
-    'Raise the QPS and burst of its Kubernetes client, or find what makes so many requests.',
+    byEdit('Raise the QPS and burst of its Kubernetes client, or find what makes so many requests.'),
   ],
   [
     /throttl|too many requests/i,
     'the API server throttled its requests',
-    'Check API Priority and Fairness, and what else loads the API server.',
+    byLookingAt(
+      'flowschemas,prioritylevelconfigurations',
+      'Check API Priority and Fairness, and what else loads the API server.',
+    ),
   ],
   [
     /x509: /,
     "it does not trust the API server's certificate",
-    "Restart it, so that it loads the cluster's current CA, and check that no proxy is in the way.",
+    byRestart("Restart it, so that it loads the cluster's current CA, and check that no proxy is in the way."),
   ],
   [
     /connection refused|no route to host|connection reset|no such host|connection lost|network is unreachable/i,
@@ -57,15 +78,9 @@ const READINGS: [RegExp, string, string?][] = [
   ],
 ];
 
-function readingOf(message: string): { why: string; advice?: string } {
-  const [, why, advice] = READINGS.find(([pattern]) => pattern.test(message)) ?? [];
-  return { why: why ?? excerpt(message), advice };
-}
-
-function ownFix({ kubectl }: Scene, workload: Workload, summary: string): Fix {
-  return summary.startsWith('Restart')
-    ? { summary, commands: [kubectl.restart(workload)] }
-    : { summary, commands: [kubectl.on(workload, 'edit')], edits: workload };
+function readingOf(message: string): { why: string; remedy?: Remedy } {
+  const [, why, remedy] = READINGS.find(([pattern]) => pattern.test(message)) ?? [];
+  return { why: why ?? excerpt(message), remedy };
 }
 
 function controlPlaneCommands({ kubectl }: Scene): string[] {
@@ -80,7 +95,7 @@ export const lostElection: Check = function* (scene) {
       const death = crash && crash.termination.reason !== 'OOMKilled' ? deathOf(scene, pod, status) : undefined;
       if (!crash || !death || meaningOf(death.lastWords.message)?.type !== 'election-lost') continue;
       const { finishedAt } = crash.termination;
-      const { why, advice } = readingOf(death.line.message);
+      const { why, remedy } = readingOf(death.line.message);
       yield {
         code: 'lease/lost',
         object: refOf(workload),
@@ -93,13 +108,11 @@ export const lostElection: Check = function* (scene) {
         ),
         needs: needsOfOwn(scene, workload, death.line.message),
         breaks: [Link.leading(workload)],
-        fix: advice
-          ? ownFix(scene, workload, advice)
-          : {
-              summary:
-                'Exiting is the right thing for it to do, and it recovers by itself. Check the health of the API server and etcd at that time; a longer lease duration rides out short outages.',
-              commands: controlPlaneCommands(scene),
-            },
+        fix: remedy?.(scene, workload) ?? {
+          summary:
+            'Exiting is the right thing for it to do, and it recovers by itself. Check the health of the API server and etcd at that time; a longer lease duration rides out short outages.',
+          commands: controlPlaneCommands(scene),
+        },
       };
     }
   }
@@ -113,7 +126,7 @@ export const cannotAcquire: Check = function* (scene) {
       continue;
     const locks = operator.locks.filter((lock) => lock.workload === workload);
     if (locks.some((lock) => scene.shared(livenessOf, lock).state === 'live')) continue;
-    const { why, advice } = readingOf(signature.message);
+    const { why, remedy } = readingOf(signature.message);
     yield {
       code: 'lease/cannot-acquire',
       object: refOf(workload),
@@ -125,16 +138,14 @@ export const cannotAcquire: Check = function* (scene) {
       evidence: [logEvidence(scene, complaint)],
       needs: needsOfOwn(scene, workload, signature.message),
       breaks: [Link.leading(workload), Link.working(workload)],
-      fix: advice
-        ? ownFix(scene, workload, advice)
-        : {
-            summary:
-              "Check the pod's way to the API server (egress policies, a proxy, a mesh) and the health of the control plane.",
-            commands: [
-              scene.kubectl.run(workload.metadata.namespace, 'get', 'networkpolicies'),
-              ...controlPlaneCommands(scene),
-            ],
-          },
+      fix: remedy?.(scene, workload) ?? {
+        summary:
+          "Check the pod's way to the API server (egress policies, a proxy, a mesh) and the health of the control plane.",
+        commands: [
+          scene.kubectl.run(workload.metadata.namespace, 'get', 'networkpolicies'),
+          ...controlPlaneCommands(scene),
+        ],
+      },
     };
   }
 };
