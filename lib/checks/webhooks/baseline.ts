@@ -8,6 +8,7 @@ import type { Baseline } from '../finding';
 import { type Scene, whyUnread } from '../scene';
 import { readCallError } from './call-errors';
 import { apiAnswers, type Inspection, inspections } from './inspection';
+import { panicsOnOurProbe } from './panics';
 import { currentWitnesses } from './repairs';
 import { unrecoveredFailures } from './witnesses';
 
@@ -63,6 +64,8 @@ export function baseline(scene: Scene, operator: Operator): Baseline {
   const ready = sum(own.map(({ endpoints }) => endpoints.filter((endpoint) => endpoint.ready).length));
   if (ready === 0)
     return { status: 'unknown', summary: 'Called at an address outside the cluster, which is never dialled' };
+  if (own.some((inspection) => panicsOnOurProbe(scene, inspection)))
+    return { status: 'unknown', summary: "It is reached, but its handler panics on the probe's empty request" };
   const failedPath = own
     .map(({ path }) => path && foundValue(path))
     .find((reply) => reply && !reply.reached && !/certificate required|bad certificate/.test(reply.detail));

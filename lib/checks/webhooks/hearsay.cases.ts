@@ -23,12 +23,28 @@ function displace(f, namespace) {
 
 const PANIC = 'http: panic serving 192.0.2.1:39392: assignment to entry in nil map';
 
+function panicOnProbe(f) {
+  f.answers.path = { reached: false, status: 503, detail: 'error trying to reach service: EOF' };
+  f.log(PANIC, { times: 10 });
+}
+
 export default [
   fires(CODE, 'its handler keeps panicking', (f) => f.log(PANIC, { times: 10 }), {
     object: { kind: 'Deployment' },
     confidence: 'likely',
     summary: /EOF: assignment to entry in nil map/,
   }),
+  quiet(CODE, 'its handler panics on our probe, and no caller complains', panicOnProbe),
+  quiet('webhook/unreachable', 'the handler panics on our probe, which therefore arrived', panicOnProbe),
+  fires(
+    CODE,
+    'its handler panics on our probe, and on callers too',
+    (f) => {
+      panicOnProbe(f);
+      complain(f, 'EOF');
+    },
+    { summary: /nil map/, confidence: 'confirmed' },
+  ),
   quiet(CODE, 'its handler panicked once', (f) => f.log(PANIC)),
   fires(CODE, 'a timeout names the port to open', (f) => complain(f, 'context deadline exceeded'), {
     severity: 'warning',

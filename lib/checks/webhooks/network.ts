@@ -14,6 +14,7 @@ import { resolvePort } from './endpoints';
 import { type BackendCheck, callersInWords } from './impact';
 import { apiAnswers, type Inspection, type Server } from './inspection';
 import { handshakeEvidence } from './listeners';
+import { panicsOnOurProbe } from './panics';
 
 const NETWORK_ERROR =
   /no answer|timeout|timed out|deadline exceeded|no route to host|unreachable|connection refused|connection reset|proxy error|\bEOF\b/i;
@@ -113,7 +114,8 @@ export const networkPolicy: BackendCheck = (scene, inspection) => {
 export const networkBetween: BackendCheck = (scene, inspection) => {
   const { backend, servers, path, service: read } = inspection;
   const [reply, service, server] = [path && foundValue(path), read && foundValue(read), servers[0]];
-  if (!service || !reply || reply.reached || apiAnswers(inspection)) return undefined;
+  if (!service || !reply || reply.reached || apiAnswers(inspection) || panicsOnOurProbe(scene, inspection))
+    return undefined;
   const obstacle = [reply.detail, ...inspection.witnesses.map(({ cause }) => cause)].map(obstacleIn).find(present);
   if (!obstacle && !NETWORK_ERROR.test(reply.detail)) return undefined;
   const podAnswers = servers.length > 0 && servers.every(({ handshake }) => foundValue(handshake)?.outcome === 'tls');
