@@ -42,7 +42,14 @@ export default scenario({
       await lab.api.patch(event, { type: 'Normal' });
     }
     return {
-      roots: [{ code: 'workload/liveness-killed', object: operator.ref, says: [/metrics|8080/], fix: [/probe/i] }],
+      roots: [
+        {
+          code: 'workload/liveness-killed',
+          object: operator.ref,
+          says: [/metrics|8080/],
+          fix: [/probe/i, '"port":8081'],
+        },
+      ],
       async repair() {
         const livenessProbe = { httpGet: { path: '/healthz', port: 8081 } };
         await operator.repair();

@@ -9,6 +9,7 @@ import { Link } from '../links';
 import type { Scene } from '../scene';
 import { type Crash, crashOf, describeExit } from './crashes';
 import { memoryFix } from './memory-fix';
+import { probeFix } from './probe-fix';
 import type { PodCheck, PodFault, Site } from './site';
 
 /** How long one OOM kill of a container that runs again stays a warning. */
@@ -41,7 +42,8 @@ function outOfMemory(found: Case): Omit<PodFault, 'evidence'> | undefined {
   };
 }
 
-function livenessKill({ scene, site: { owner }, pod, status, crash }: Case): PodFault | undefined {
+function livenessKill({ scene, site, pod, status, crash }: Case): PodFault | undefined {
+  const { owner } = site;
   const event = scene
     .recentEvents(pod, /Unhealthy|Killing/)
     .find(
@@ -53,8 +55,6 @@ function livenessKill({ scene, site: { owner }, pod, status, crash }: Case): Pod
   const death = deathOf(scene, pod, status);
   if (crash.termination.exitCode !== 137 && death?.lastWords.level === 'fatal') return undefined;
   const probe = /startup/i.test(event.message ?? '') ? 'startup' : 'liveness';
-  const patience = { [`${probe}Probe`]: { initialDelaySeconds: 60, timeoutSeconds: 10, failureThreshold: 6 } };
-  const patch = { spec: { template: { spec: { containers: [{ name: status.name, ...patience }] } } } };
   return {
     code: 'workload/liveness-killed',
     severity: crash.isLooping ? undefined : crash.restarts >= 3 ? 'warning' : 'info',
@@ -62,14 +62,7 @@ function livenessKill({ scene, site: { owner }, pod, status, crash }: Case): Pod
     evidence: [scene.event(event)],
     // Many serve their health check only once their caches are full.
     needs: needsOfOwn(scene, owner, death?.line.message),
-    fix: {
-      summary: `Check that the probe names the port and path that the process serves. If it is only slow to start or to answer, give it more time.`,
-      commands: [
-        scene.kubectl.on(pod, 'describe'),
-        ...(owner.kind === 'CatalogSource' ? [] : [scene.kubectl.mergeByName(owner, patch)]),
-      ],
-      edits: owner,
-    },
+    fix: probeFix(scene, site, pod, status.name, probe, event.message ?? ''),
   };
 }
 

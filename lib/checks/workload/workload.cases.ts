@@ -179,6 +179,35 @@ export default [
     },
     { severity: 'warning' },
   ),
+  fires(
+    'workload/liveness-killed',
+    'the probe asks another port than its flag names',
+    (f) => {
+      f.crashLoop({ reason: 'Error', exitCode: 137 });
+      f.container.args.push('--health-probe-bind-address=:8081');
+      f.warn(f.pod, 'Unhealthy', 'Liveness probe failed: Get "http://192.0.2.7:9440/healthz": connection refused');
+    },
+    { fix: /asks port 9440.*"port":8081/s },
+  ),
+  fires(
+    'workload/liveness-killed',
+    'the probe asks the right port, too early',
+    (f) => {
+      f.crashLoop({ reason: 'Error', exitCode: 137 });
+      f.container.args.push('--health-probe-bind-address=:8081');
+      f.warn(f.pod, 'Unhealthy', 'Liveness probe failed: Get "http://192.0.2.7:8081/healthz": connection refused');
+    },
+    { fix: /"initialDelaySeconds":60/ },
+  ),
+  fires(
+    'workload/liveness-killed',
+    'the probe asks a path that is not served',
+    (f) => {
+      f.crashLoop({ reason: 'Error', exitCode: 137 });
+      f.warn(f.pod, 'Unhealthy', 'Liveness probe failed: HTTP probe failed with statuscode: 404');
+    },
+    { fix: /^(?!.*initialDelay).*Correct the path/s },
+  ),
   quiet('workload/liveness-killed', 'it ended by itself, and the probe failed after', (f) => {
     f.crashLoop();
     f.warn(f.pod, 'Unhealthy', LIVENESS);
