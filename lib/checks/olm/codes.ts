@@ -84,7 +84,7 @@ export const olmCodes = {
     title: 'A resolver error has outlived its cause',
     meaning: 'A Subscription still carries an error about something that has since been fixed or removed.',
     impact:
-      'It is a warning while a Subscription still waits, or where it names a deleted catalog, which the resolver may go on dialling. Otherwise it is information.',
+      'It is a warning while a Subscription still waits, or where it names a deleted catalog, which the resolver may go on dialling, unless events and its log show that it has stopped. Otherwise it is information.',
     decided: 'Each catalog, Subscription and CSV that the error names is held against the present.',
     fix: 'Make OLM resolve again: touch the Subscription, or restart the catalog operator.',
   },

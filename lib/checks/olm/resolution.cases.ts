@@ -41,6 +41,13 @@ const LEFTOVER = unsatisfiable(
   `${INSTALLED} and main/olm/stable/widget.v1.0.0 originate from package widget`,
 );
 
+function resolverLogs(line) {
+  return withOlm((f, olm) => {
+    olm.resolverSays(DEAD);
+    f.log(line, { pod: f.operator('catalog', 'olm').pod, times: 3 });
+  });
+}
+
 export default [
   fires('olm/package-not-found', 'a misspelt name', gadget(NO_PACKAGE), {
     severity: 'critical',
@@ -172,6 +179,15 @@ export default [
     'it names a deleted catalog, and nothing waits',
     withOlm((_, olm) => olm.resolverSays(DEAD)),
     { severity: 'warning', confidence: 'likely' },
+  ),
+  fires('olm/resolution-stale', 'it names a deleted catalog, which the resolver still dials', resolverLogs(DEAD), {
+    severity: 'warning',
+  }),
+  fires(
+    'olm/resolution-stale',
+    'it names a deleted catalog, and the resolver has moved on',
+    resolverLogs('level=info msg="resolving subscriptions in namespace"'),
+    { severity: 'info' },
   ),
   quiet(
     'olm/resolution-stale',

@@ -10,7 +10,7 @@ import { failedCatalogs, type Inquiry, nothingFound, type Ruling, unmetDependenc
 import { type Install, installsByNamespace, isWaiting, neediestFirst, restartResolver, severityFor } from './installs';
 import { clausesOf } from './resolver';
 import { deadCatalogsSeenBy, sourceLinks } from './sources';
-import { type Testimony, testimonyAbout } from './testimony';
+import { hasFallenSilent, type Testimony, testimonyAbout } from './testimony';
 
 const READINGS: Readings = [
   [
@@ -80,7 +80,7 @@ function staleError(scene: Scene, installs: Install[], testimony: Testimony, rul
   const blocks = isWaiting(first) || subscription.status.state === 'UpgradeAvailable';
   const hasOtherCause = sourceLinks(subscription).some((link) => scene.isBroken(link));
   // The resolver can go on dialling a deleted catalog until it is restarted. No upgrade is then even noticed.
-  const mayBeCached = !blocks && stale.some((ruling) => ruling.mayBeCached);
+  const mayBeCached = !blocks && stale.some((ruling) => ruling.mayBeCached) && !hasFallenSilent(scene, testimony);
   if (!testimony.isCondition || hasOtherCause) return [];
   return [
     {

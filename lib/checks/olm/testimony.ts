@@ -1,11 +1,12 @@
 import { Kinds } from '@/lib/snapshot/kinds';
 import { eventTime, lastEdited } from '@/lib/snapshot/objects';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { sortBy } from '@/lib/text/collections';
 import { earliest, MINUTE, toMs } from '@/lib/text/time';
 import { allComplaints, logEvidence } from '../complaints';
 import type { Evidence } from '../finding';
 import type { Scene } from '../scene';
-import { installsByNamespace, isWaiting, raised } from './installs';
+import { installsByNamespace, isWaiting, olmControllers, raised } from './installs';
 import { type Clause, parseResolverError } from './resolver';
 
 /** OLM resolves every namespace again at least every 15 minutes. */
@@ -44,6 +45,22 @@ export function hearsayAbout(scene: Scene, namespace: string): Testimony[] {
     clauses: parseResolverError(text),
     isCondition: false,
   }));
+}
+
+/** Whether the resolver is known to have stopped failing: it would say so at every try, in an event and in its log. */
+export function hasFallenSilent(scene: Scene, { lastHeard }: Testimony): boolean {
+  if (scene.lacksEvents || scene.age(lastHeard) <= RETRY_MS) return false;
+  const logs = olmControllers(scene, 'catalog-operator')
+    .flatMap((workload) => scene.podsOf(workload))
+    .flatMap((pod) => pod.spec.containers.map(({ name }) => foundValue(scene.log(pod, name))));
+  return (
+    logs.length > 0 &&
+    logs.every(
+      (log) =>
+        log?.entries &&
+        !log.signatures.some(({ message, last }) => /resolver cache/.test(message) && !(scene.age(last) > RETRY_MS)),
+    )
+  );
 }
 
 /** The resolver's last word on a namespace, unless the Subscriptions there have moved on since. */
