@@ -1,3 +1,4 @@
+import type { Backend, Caller } from '@/lib/discovery/backends';
 import type { Operator } from '@/lib/discovery/inventory';
 import { isSidecar } from '@/lib/discovery/names';
 import { accountOfWorkload } from '@/lib/discovery/rbac';
@@ -8,6 +9,7 @@ import { silenceIn } from '@/lib/logs/silences';
 import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import { isActive, statusesOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import type { ContainerStatus, Pod, Workload } from '@/lib/snapshot/schemas/workloads';
 import { foundValue, type Read } from '@/lib/snapshot/snapshot';
 import { present, sortBy } from '@/lib/text/collections';
@@ -132,24 +134,29 @@ export function logEvidence(
   };
 }
 
-/** The backends that an error names. A hook's name is not unique, so the Service in the URL counts first. */
-export function backendsNamedBy(scene: Scene, meaning: Meaning | undefined) {
-  return scene.inventory.backends
-    .map(({ backend }) => backend)
-    .filter(({ service, callers }) => {
-      if (meaning?.type === 'api')
-        return callers.some(
-          ({ type, name }) =>
-            type === 'api' &&
-            meaning.groupVersions.some((named) => name === named || (named.endsWith('/') && name.startsWith(named))),
-        );
-      if (meaning?.type !== 'webhook') return false;
-      const isItsService = meaning.service?.name === service?.name && meaning.service?.namespace === service?.namespace;
-      const isItsHook = callers.some(({ type, name }) =>
-        meaning.name ? name === meaning.name : type === 'conversion',
-      );
-      return meaning.service ? isItsService && (isItsHook || !meaning.name) : Boolean(meaning.name) && isItsHook;
-    });
+function isNamedBy(meaning: Meaning | undefined, { type, name, object }: Caller): boolean {
+  if (meaning?.type === 'api')
+    return (
+      type === 'api' &&
+      meaning.groupVersions.some((named) => name === named || (named.endsWith('/') && name.startsWith(named)))
+    );
+  if (meaning?.type !== 'webhook') return false;
+  if (meaning.name) return name === meaning.name;
+  const spec = type === 'conversion' ? (object as Crd).spec : undefined;
+  const { group, kind } = meaning.converts ?? {};
+  return spec !== undefined && spec.group === group && [spec.names.kind, `${spec.names.kind}List`].includes(kind ?? '');
+}
+
+/** The backends, and their callers, that an error names. A hook's name is not unique, so the Service in the URL counts first. */
+export function backendsNamedBy(scene: Scene, meaning: Meaning | undefined): { backend: Backend; callers: Caller[] }[] {
+  const call = meaning?.type === 'webhook' ? meaning : undefined;
+  return scene.inventory.backends.flatMap(({ backend }) => {
+    const { service } = backend;
+    if (call?.service && (call.service.name !== service?.name || call.service.namespace !== service.namespace))
+      return [];
+    const callers = backend.callers.filter((caller) => isNamedBy(meaning, caller));
+    return callers.length > 0 || (call?.service && !call.name) ? [{ backend, callers }] : [];
+  });
 }
 
 /** Where a backend would be registered that an error names and we do not know. */
@@ -181,7 +188,7 @@ export function needsOf(scene: Scene, text: string | undefined): Link[] {
     case 'api': {
       const named = backendsNamedBy(scene, meaning);
       if (named.length === 0) return unreadRegistrations(scene, meaning);
-      return named.flatMap(({ key, callers, service }) => [
+      return named.flatMap(({ backend: { key, callers, service } }) => [
         ...(meaning.type === 'api' ? callers.map(({ name }) => Link.api(name)) : [Link.backend(key)]),
         ...(service ? [Link.sight(Kinds.Service, service.namespace)] : []),
       ]);

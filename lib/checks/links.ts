@@ -26,6 +26,8 @@ export const Link = {
   stable: (workload: KubeObject) => link('stable', keyOf(workload)),
   /** A workload's connections to the API server and to DNS get through. */
   egress: (workload: KubeObject) => link('egress', keyOf(workload)),
+  /** A ConfigMap or Secret that a workload lacks can be created. */
+  supply: (workload: KubeObject, kind: Kind) => link('supply', `${keyOf(workload)} ${kind.id}`),
   endpoints: (namespace: string, service: string) => link('endpoints', `${namespace}/${service}`),
   backend: (key: string) => link('backend', key),
   /** Some server stands at the port that a backend's callers name. */

@@ -47,6 +47,26 @@ test('both probes outweigh an old count of failures', async () => {
   expect(webhooks.status).toBe('healthy');
 });
 
+test('a count of failures stands where events cannot be read', async () => {
+  const { webhooks } = await signalsOf((f) => {
+    f.answers.counters = counted(f);
+    f.unread.Event = 'forbidden';
+  });
+  expect(webhooks).toEqual({ status: 'unknown', summary: expect.stringMatching(/^4 calls failed .*list events/) });
+});
+
+test.for([
+  ['unknown', { 'cert-manager.io/certificate-name': 'serving' }],
+  ['healthy', {}],
+])('without Certificates, a Secret is %s when annotated %j', async ([status, annotations]) => {
+  const { certificates } = await signalsOf((f) => {
+    f.secret.metadata.annotations = annotations;
+    f.add('cert-manager.io/v1/Issuer', 'widgets', 'own', { spec: {} });
+    f.unread.Certificate = 'forbidden';
+  });
+  expect(certificates.status).toBe(status);
+});
+
 describe('a stored certificate, where the served one could not be probed', () => {
   const runningFor = (days) => (f) => {
     f.answers.handshake = FORBIDDEN;

@@ -4,7 +4,7 @@ import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { ApiService, Webhook } from '@/lib/snapshot/schemas/extensions';
 import type { Service } from '@/lib/snapshot/schemas/network';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
-import { isEmptySelector, labelSelector, matches } from '@/lib/snapshot/selectors';
+import { isEmptySelector, isMeantToMatchNothing, labelSelector, matches } from '@/lib/snapshot/selectors';
 import type { View } from '@/lib/snapshot/view';
 import { groupBy, type Some, sortBy } from '@/lib/text/collections';
 import { overlap, wordsOf } from './names';
@@ -49,6 +49,7 @@ function* callersIn(view: View): Generator<Caller & Address> {
   for (const object of [...view.list(Kinds.ValidatingWebhooks).items, ...view.list(Kinds.MutatingWebhooks).items]) {
     const defaultPolicy = object.apiVersion?.endsWith('v1beta1') ? 'Ignore' : 'Fail';
     for (const hook of object.webhooks) {
+      if ([hook.namespaceSelector, hook.objectSelector].some(isMeantToMatchNothing)) continue;
       const failsClosed = (hook.failurePolicy ?? defaultPolicy) === 'Fail';
       yield { type: 'admission', object, name: hook.name, failsClosed, hook, ...hook.clientConfig };
     }

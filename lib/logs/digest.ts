@@ -43,10 +43,16 @@ function subjectOf(meaning: Meaning | undefined): string {
   return meaning?.type === 'forbidden' || meaning?.type === 'resolution' ? `${meaning.namespace} ` : '';
 }
 
+const NAME = String.raw`([a-z\d][a-z\d-]{0,62}\/(?!v\d)[a-z\d][a-z\d.-]{0,100})`;
+const AFTER_A_VERB = new RegExp(
+  String.raw`(?:sync(?:ing)?|reconcil\w*|key|for|cluster)\b[\w ]{0,40}?[ ('"=]${NAME}[)'":]`,
+  'i',
+);
+/** `Kafka(shop/orders)`, as operators in Java write it. */
+const AFTER_ITS_KIND = new RegExp(String.raw`\b[A-Z]\w{1,62}\(${NAME}\)`);
+
 function resourceInText(message: string): string | undefined {
-  return /(?:sync(?:ing)?|reconcil\w*|key|for|cluster)\b[\w ]{0,40}?[ ('"=]([a-z\d][a-z\d-]{0,62}\/(?!v\d)[a-z\d][a-z\d.-]{0,100})[)'":]/i.exec(
-    message,
-  )?.[1];
+  return (AFTER_A_VERB.exec(message) ?? AFTER_ITS_KIND.exec(message))?.[1];
 }
 
 function keyOf(message: string, resource: string | undefined): string {

@@ -2,7 +2,7 @@ import { memoizeText } from '@/lib/text/collections';
 
 /** What a known error says, wherever it was found: a log, an event or a condition. */
 export type Meaning =
-  | { type: 'webhook'; name?: string; service?: { namespace: string; name: string }; cause: string }
+  | FailedCall
   | { type: 'api'; groupVersions: string[] }
   | Forbidden
   | { type: 'missing-kind'; kind?: string; plural?: string; group: string; version?: string }
@@ -13,6 +13,15 @@ export type Meaning =
   | { type: 'client-rejected' }
   | { type: 'certificate-refused' }
   | { type: 'routine' };
+
+interface FailedCall {
+  type: 'webhook';
+  /** An admission hook has a name. A conversion is known by the kind that it converts. */
+  name?: string;
+  converts?: { group: string; kind: string };
+  service?: { namespace: string; name: string };
+  cause: string;
+}
 
 export interface Forbidden {
   type: 'forbidden';
@@ -73,12 +82,21 @@ export function isLockError(text: string): boolean {
 
 function webhook(text: string): Meaning | undefined {
   const call =
-    /failed calling (?:admission )?webhook "([^"]+)": (.*)|conversion webhook for .{1,300}? failed: (.*)/is.exec(text);
+    /failed calling (?:admission )?webhook "([^"]+)": (.*)|conversion webhook for .{1,300}? (?:failed: |(?=returned ))(.*)/is.exec(
+      text,
+    );
   if (!call) return undefined;
   const rest = call[2] ?? call[3] ?? '';
   const [, name, namespace] = /https:\/\/([a-z\d-]+)\.([a-z\d-]+)\.svc\b/.exec(rest) ?? [];
   const cause = rest.replace(/^failed to call webhook: /, '').replace(/^Post "?https:\S+ /, '');
-  return { type: 'webhook', name: call[1], service: name && namespace ? { namespace, name } : undefined, cause };
+  const [, group, kind] = /conversion webhook for ([a-z\d.-]+)\/\w+, Kind=(\w+)/.exec(call[0]) ?? [];
+  return {
+    type: 'webhook',
+    name: call[1],
+    converts: group && kind ? { group, kind } : undefined,
+    service: name && namespace ? { namespace, name } : undefined,
+    cause,
+  };
 }
 
 function api(text: string): Meaning | undefined {

@@ -17,6 +17,12 @@ export function readFrom(table: Readings, text: string): Reading | undefined {
 export const UNDECODABLE =
   /cannot unmarshal|MismatchedInputException|InvalidFormatException|Cannot deserialize|failed to decode|unmarshalerDecoder|ReadString: expects|unknown variant|missing field|quantities must match/i;
 
+/** So does one that is stored in a version which its CRD has since dropped. Captures the group. */
+export const DROPPED_VERSION = /request to convert CR from an invalid group\/version: ([a-z\d.-]+)\//;
+
+/** Captures the kind and the name. */
+export const MISSING_CONFIG = /(secret|configmap)s? "([^"]+)" not found/i;
+
 /** The most exact first: one message often holds several of these. */
 const READINGS: Readings = [
   [
@@ -97,6 +103,31 @@ const READINGS: Readings = [
     'Correct the value where it comes from. If the kind is a custom one, check that its CRD is that of the version that runs.',
   ],
   [
+    DROPPED_VERSION,
+    'an object is stored in a version that its CRD no longer lists',
+    'Put the version that the message names back into the CRD. Then write each resource again, to migrate it, before that version is dropped.',
+  ],
+  [
+    /another operation \(install\/upgrade\/rollback\) is in progress/,
+    'an interrupted Helm operation has left the release pending',
+    'If nothing is working on the release, find its last good revision with helm history, and helm rollback to it.',
+  ],
+  [
+    /exists and cannot be imported into the current release/,
+    'an object of the chart exists, and is not marked as part of this Helm release',
+    'Give that object the label and annotations that the message asks for, or delete it.',
+  ],
+  [
+    /has no deployed releases/,
+    'the Helm release never installed, so there is nothing to upgrade',
+    'Uninstall the failed release, so that it is installed afresh.',
+  ],
+  [
+    /Failed to acquire lock /,
+    'an earlier reconcile of that resource has not ended',
+    'If its log shows no progress of that one, restart it.',
+  ],
+  [
     UNDECODABLE,
     'it cannot decode an object that it reads',
     'Find the resource that has the field which the message names in an old or wrong shape, and correct or delete it. Check that the CRDs are those of the version that runs.',
@@ -135,7 +166,7 @@ const READINGS: Readings = [
   [
     /\.(crt|key|pem): no such file/,
     'its certificate is not mounted',
-    'Create the Secret that should hold it, and see that it is mounted at that path.',
+    'Create the Secret that should hold it, and see that it is mounted at that path. If it is to serve no webhook, turn that server off instead.',
   ],
   [/address already in use/, 'its port is taken', 'Give it another port, or keep it off the host network.'],
   [
@@ -211,11 +242,7 @@ const READINGS: Readings = [
     'it cannot keep up with one of the kinds that it watches',
     'Check its RBAC and the CRD for that kind, and its way to the API server.',
   ],
-  [
-    /(secrets?|configmaps?) "[^"]+" not found/i,
-    'a Secret or ConfigMap that it needs does not exist',
-    'Create it, or correct the reference to it.',
-  ],
+  [MISSING_CONFIG, 'a Secret or ConfigMap that it needs does not exist', 'Create it, or correct the reference to it.'],
   [
     /terminal error|ignore failed \w+/,
     'it has given up on the resource, and does not try again',

@@ -20,6 +20,17 @@ export function matches({ matchLabels, matchExpressions }: Selector, labels: Lab
   });
 }
 
+/** How charts switch a webhook off without removing it: by Istio's word for that, or by a contradiction. */
+export function isMeantToMatchNothing({ matchLabels, matchExpressions }: Selector): boolean {
+  const isRequired = (key: string) =>
+    Object.hasOwn(matchLabels, key) ||
+    matchExpressions.some((each) => each.key === key && (each.operator === 'Exists' || each.operator === 'In'));
+  return (
+    Object.values(matchLabels).includes('never-match') ||
+    matchExpressions.some(({ key, operator }) => operator === 'DoesNotExist' && isRequired(key))
+  );
+}
+
 export function formatSelector({ matchLabels, matchExpressions }: Selector): string {
   const expressions = matchExpressions.map(({ key, operator, values }) => {
     if (operator === 'Exists') return key;

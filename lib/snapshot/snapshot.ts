@@ -120,6 +120,11 @@ export function foundValue<T>(read: Read<T>): T | undefined {
   return read.state === 'found' ? read.value : undefined;
 }
 
+/** Not merely left out of a dump, or past a cap. */
+export function isRefused(read: { state: string } | undefined): read is Unread {
+  return read?.state === 'forbidden' || read?.state === 'failed';
+}
+
 export function isUnread(read: Read<unknown>): read is Unread {
   return read.state !== 'found' && read.state !== 'absent';
 }

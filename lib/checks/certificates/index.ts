@@ -1,5 +1,5 @@
-import { Kinds } from '@/lib/snapshot/kinds';
-import { isUnread } from '@/lib/snapshot/snapshot';
+import { Kinds, resourceName } from '@/lib/snapshot/kinds';
+import { isRefused, isUnread } from '@/lib/snapshot/snapshot';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
@@ -11,7 +11,7 @@ import { holdingsOf } from './holdings';
 import { issuance } from './issuance';
 import { lifetimes } from './lifetime';
 import { outlivedItsCertificate } from './stale';
-import { servedBy, storedFor } from './stored';
+import { secretsIn, servedBy, storedFor } from './stored';
 import { trust } from './trust';
 
 export const certificates: SignalChecks = {
@@ -38,6 +38,16 @@ export const certificates: SignalChecks = {
       return {
         status: 'unknown',
         summary: `The stored certificate is valid, but ${server.pod.metadata.name} has run since ${formatTime(since)}, before it was issued. Whether it has loaded it was not probed: ${whyUnread(outlived.server.handshake, 'pods/portforward')}`,
+      };
+    }
+    const unlistedManagers = secretsIn(operator.secrets)
+      .filter(({ metadata }) => metadata.annotations['cert-manager.io/certificate-name'])
+      .map(({ metadata }) => scene.view.list(Kinds.Certificate, metadata.namespace).unread)
+      .find(isRefused);
+    if (unlistedManagers) {
+      return {
+        status: 'unknown',
+        summary: `Valid now, but whether cert-manager can renew it was not read: ${whyUnread(unlistedManagers, `list ${resourceName(Kinds.Certificate)}`)}`,
       };
     }
     const holdings = scene.shared(holdingsOf, operator);

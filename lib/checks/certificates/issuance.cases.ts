@@ -31,6 +31,19 @@ export default [
   fires('certificate/not-issued', 'beneath its issuer', (f) => manage(f, { renewsAgo: '2h', issuer: BROKEN }), {
     causedBy: ['certificate/issuer-not-ready'],
   }),
+  fires(
+    'certificate/not-issued',
+    'its Secret holds a key that is not its own',
+    (f) => {
+      manage(f, { renewsAgo: '2h' });
+      const message =
+        'Issuing certificate as Secret contains an invalid key-pair: tls: private key does not match public key';
+      f.objects
+        .find(({ kind }) => kind === 'Certificate')
+        .status.conditions.push({ type: 'Issuing', status: 'True', message });
+    },
+    { fix: /one writer/ },
+  ),
   quiet('certificate/not-issued', 'a renewal that began seconds ago', (f) => manage(f, { renewsAgo: '20s' })),
   fires('certificate/issuer-not-ready', 'it does not exist', (f) => manage(f, { renewsAgo: '2h', issuer: null }), {
     summary: /does not exist/,

@@ -57,6 +57,9 @@ function failingIssuer(scene: Scene, certificate: ManagedCertificate): Draft | u
   };
 }
 
+/** cert-manager found a key in the Secret that is not the one that it would have put there. */
+const FOREIGN_KEY = /invalid private key|invalid key-pair|private key (is not up to date|that does not match)/i;
+
 /** Ready stays True while a renewal is failing, so the renewal time has to be read too. */
 function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undefined {
   const { status, metadata, spec } = certificate;
@@ -120,7 +123,9 @@ function notIssued(scene: Scene, certificate: ManagedCertificate): Draft | undef
       : {
           summary: refusal
             ? 'Remove what the request reports. cert-manager tries again by itself, within an hour at first.'
-            : "Find in its events, and in cert-manager's log, why no request succeeds.",
+            : FOREIGN_KEY.test(reason ?? '')
+              ? `Something else may write Secret ${spec.secretName}, such as an operator that makes its own certificate. Leave it one writer, or have privateKey match what the other writes.`
+              : "Find in its events, and in cert-manager's log, why no request succeeds.",
           commands: [scene.kubectl.on(request && refusal ? request : certificate, 'describe')],
         },
   };

@@ -52,7 +52,9 @@ export function badCertificate(
   const manager = managers.find(({ spec }) => spec.dnsNames.includes(backend.host)) ?? managers[0];
   const owner =
     (server && scene.inventory.workloads.ownerOf(server.pod)) ?? backend.workloads[0] ?? backend.callers[0].object;
-  const summary = `The certificate ${secret ? `in ${titleOf(secret)}` : `that ${titleOf(owner)} serves`} for ${callersInWords(backend)} ${refusalInWords(refusal, leaf, backend.host)}.`;
+  // Others that call the same server may have a caBundle that is right.
+  const refusers = refusal.type === 'unknown-authority' ? { ...backend, callers: trial.callers } : backend;
+  const summary = `The certificate ${secret ? `in ${titleOf(secret)}` : `that ${titleOf(owner)} serves`} for ${callersInWords(refusers)} ${refusalInWords(refusal, leaf, backend.host)}.`;
   const culprit = 'certificate' in refusal ? refusal.certificate : leaf;
   const code = (
     {

@@ -23,7 +23,7 @@ function byEdit(summary: string): Remedy {
 }
 
 function byLookingAt(resources: string, summary: string): Remedy {
-  return ({ kubectl }) => ({ summary, commands: [kubectl.run(undefined, 'get', resources)] });
+  return ({ kubectl }, { metadata }) => ({ summary, commands: [kubectl.run(metadata.namespace, 'get', resources)] });
 }
 
 /** An error about the lock, what it means, and what to do where that is not to look at the control plane. */
@@ -47,6 +47,18 @@ const READINGS: [RegExp, string, Remedy?][] = [
     /Unauthorized|provide credentials/,
     'the API server does not accept its token',
     byRestart('Restart it, so that it gets a new ServiceAccount token.'),
+  ],
+  [
+    /" is invalid: metadata\./,
+    'the name that it gives its lock is not a valid one',
+    byEdit(
+      'Set its leader election id to a valid name: lower-case letters, digits, "-" and ".", with neither of those at an end.',
+    ),
+  ],
+  [
+    /exceeded quota|failed quota/,
+    'a ResourceQuota refuses its lock',
+    byLookingAt('resourcequotas', 'Raise the quota.'),
   ],
   [/is forbidden/, 'the API server refused it'],
   [

@@ -10,10 +10,14 @@ import { allCsvs, resubscribe, severityFor } from './installs';
 
 type Requirement = Csv['status']['requirementStatus'][number];
 
-function describeRequirement({ group, version, kind, name, status, message }: Requirement): string {
+function needsNewerCluster({ message }: Requirement): boolean {
+  return /minKubeVersion/.test(message ?? '');
+}
+
+function describeRequirement(requirement: Requirement): string {
+  const { group, version, kind, name, status, message } = requirement;
   if (!name) return `the cluster does not serve ${kind} (${group}/${version})`;
-  if (/minKubeVersion/.test(message ?? ''))
-    return `it needs a newer Kubernetes (${excerpt(message?.replace(/^.*?: /, ''))})`;
+  if (needsNewerCluster(requirement)) return `it needs a newer Kubernetes (${excerpt(message?.replace(/^.*?: /, ''))})`;
   if (/not served/.test(message ?? '')) return `${kind} ${name} does not serve the version that it needs`;
   if (status === 'NotPresent') return `${kind} ${name} does not exist`;
   if (kind === 'ServiceAccount' && /policy rule/i.test(message ?? ''))
@@ -73,8 +77,9 @@ export const unmetRequirements: Check = function* (scene) {
               : [scene.kubectl.on(csv, 'describe')],
           }
         : {
-            summary:
-              'Provide what it requires, or choose a version that fits this cluster. OLM then goes on by itself.',
+            summary: real.some(needsNewerCluster)
+              ? 'Upgrade the cluster, or subscribe to an older version that fits it.'
+              : 'Provide what it requires, or choose a version that fits this cluster. OLM then goes on by itself.',
             commands: [scene.kubectl.on(csv, 'describe')],
           },
     };

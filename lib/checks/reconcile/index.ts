@@ -1,7 +1,7 @@
 import { isSidecar } from '@/lib/discovery/names';
 import { type Kind, Kinds, resourceName } from '@/lib/snapshot/kinds';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
-import { isUnread, type Read, type Unread } from '@/lib/snapshot/snapshot';
+import { isRefused, isUnread } from '@/lib/snapshot/snapshot';
 import { sum } from '@/lib/text/collections';
 import { count } from '@/lib/text/words';
 import { logsOf } from '../complaints';
@@ -16,9 +16,6 @@ import { rewriteLoops } from './rewrites';
 import { resourceStates } from './states';
 import { statusLoops } from './status-loops';
 import { unresolvedNames } from './unresolved';
-
-/** Not merely left out of a dump, or past a cap. */
-const isRefused = (read: Read<unknown>): read is Unread => read.state === 'forbidden' || read.state === 'failed';
 
 export const reconcile: SignalChecks = {
   checks: [
@@ -61,7 +58,7 @@ export const reconcile: SignalChecks = {
         unread,
         permission: `list ${crd.metadata.name}`,
       })),
-    ].find(({ unread }) => unread && isRefused(unread));
+    ].find(({ unread }) => isRefused(unread));
     if (denied?.unread)
       return { status: 'unknown', summary: `${denied.what}: ${whyUnread(denied.unread, denied.permission)}` };
     const runs = (pod: Pod) =>

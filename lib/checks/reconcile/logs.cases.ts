@@ -20,6 +20,16 @@ const notReady = (f, message) => [{ type: 'Ready', status: 'False', message, las
 
 export default [
   fires(
+    'reconcile/persistent-error',
+    'a Java operator names the resource after its kind',
+    (f) =>
+      f.log(
+        '2026-01-01 10:00:00 ERROR AbstractOperator:284 - Reconciliation #7(timer) Widget(widgets/first): createOrUpdate failed',
+        { times: 9 },
+      ),
+    { severity: 'warning', object: { kind: 'Widget' } },
+  ),
+  fires(
     'reconcile/untouched',
     'one object that does not decode stops the whole watch',
     (f) => {

@@ -1,6 +1,6 @@
 import type { Signature } from '@/lib/logs/digest';
 import { describeCallee, HANDLER_PANIC, isLockError } from '@/lib/logs/meanings';
-import { because, readingOf, UNDECODABLE } from '@/lib/logs/readings';
+import { because, DROPPED_VERSION, readingOf, UNDECODABLE } from '@/lib/logs/readings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, isReady, keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
@@ -105,7 +105,8 @@ function isError({ operator, signature }: Complaint): boolean {
 }
 
 function stopsItsCache({ signature }: Complaint): boolean {
-  return /Failed to (list|watch)/i.test(signature.message) && UNDECODABLE.test(signature.message);
+  const { message } = signature;
+  return /Failed to (list|watch)/i.test(message) && (UNDECODABLE.test(message) || DROPPED_VERSION.test(message));
 }
 
 /** Whether an error keeps failing one resource, or the state of a resource that it names bears it out. */
@@ -133,6 +134,14 @@ function refusingCrd({ operator, signature }: Complaint): Crd | undefined {
   const [, kind, group] =
     /(\w+)\.([\w.-]+) \\*"[^"]+" is invalid: .*(?:Unsupported value|must be of type)/.exec(signature.message) ?? [];
   return operator.crds.find(({ spec }) => spec.group === group && spec.names.kind === kind);
+}
+
+/** The operator's own CRD, if it has dropped a version in which objects are still stored. */
+function outrunCrd({ operator, signature: { message } }: Complaint): Crd | undefined {
+  const group = DROPPED_VERSION.exec(message)?.[1];
+  const crds = operator.crds.filter(({ spec }) => spec.group === group);
+  const words = message.split(/\W+/);
+  return crds.length > 1 ? crds.find(({ spec }) => words.includes(spec.names.kind)) : crds[0];
 }
 
 /** The resources that report this very error in their status, whether or not the log names them. */
@@ -187,7 +196,7 @@ export const persistentErrors: Check = function* (scene) {
     const crd = refusingCrd(top);
     yield {
       code: 'reconcile/persistent-error',
-      object: refOf(crd ?? subject),
+      object: refOf(crd ?? outrunCrd(top) ?? subject),
       operator,
       severity: hasWeight ? 'warning' : 'info',
       // A name of the cluster's own that could not be looked up may have a cause that we would know.

@@ -51,7 +51,27 @@ const restamped =
     f.observations = { rewrites: { 'Widget/widgets/first status': samples } };
   };
 
+const NO_LOCK =
+  'Reconciliation #7(timer) Widget(shop/second): Failed to acquire lock lock::shop::Widget::second within 10000ms.';
+const ignoredAfter = (line) => (f) => {
+  blankIn('shop')(f);
+  f.log(JSON.stringify({ level: 'warn', msg: line }), { ago: '50m' });
+};
+
 export default [
+  fires('reconcile/untouched', 'the log says what holds it up', ignoredAfter(NO_LOCK), {
+    summary: /Failed to acquire lock/,
+    fix: /no progress/,
+  }),
+  fires('reconcile/untouched', 'the log says that its watch ended', ignoredAfter('watcher exited'), {
+    summary: /watcher exited/,
+  }),
+  fires(
+    'reconcile/untouched',
+    'a routine end of a watch is no lead',
+    ignoredAfter('watch of *v1.Widget ended with: too old resource version'),
+    { fix: /^Check which namespaces/ },
+  ),
   fires('reconcile/rewrite-loop', 'a status that is stamped every second', restamped('5s', '4s', '3s', '2s', '1s'), {
     summary: /The status of/,
   }),

@@ -34,6 +34,11 @@ export function describeGroup(
     ...operator.workloads.slice(0, 1).map((workload) => kubectl.on(workload, 'logs', '--tail=200')),
   ];
   const restart = operator.workloads.slice(0, 1).map((workload) => kubectl.restart(workload));
+  const lead = lastError ? ` Its log says: ${excerpt(lastError)}.` : '';
+  const leadAdvice =
+    knownAdvice ??
+    readingOf(lastError)?.advice ??
+    (lastError && 'Read its log from that line on. If it does not try again by itself, restart it.');
 
   switch (state) {
     case 'ignored':
@@ -50,9 +55,10 @@ export function describeGroup(
         code: 'reconcile/untouched',
         severity: 'warning',
         likely: true,
-        summary: `${who} ${has} never been touched by ${operator.name}${example}: no status, finalizer or event since ${formatTime(since)}.`,
+        summary: `${who} ${has} never been touched by ${operator.name}${example}: no status, finalizer or event since ${formatTime(since)}.${lead}`,
         fix: {
           summary:
+            leadAdvice ??
             `Check which namespaces it is set to watch. ${operator.scope.hint ?? ''} If the resource is in scope, its watch may have died silently, and a restart renews it.`.replace(
               '  ',
               ' ',
@@ -64,9 +70,10 @@ export function describeGroup(
       return {
         code: 'reconcile/behind-generation',
         severity: 'warning',
-        summary: `${who} ${has} a change that ${operator.name} has not taken up${example} (${detail}).`,
+        summary: `${who} ${has} a change that ${operator.name} has not taken up${example} (${detail}).${lead}`,
         fix: {
           summary:
+            leadAdvice ??
             'Look in the log for this resource. If it is never mentioned, the watch or the work queue is stuck, and a restart frees it.',
           commands: [...look, ...restart],
         },

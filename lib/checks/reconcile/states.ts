@@ -1,18 +1,15 @@
-import type { Operator } from '@/lib/discovery/inventory';
 import { hasStatusSubresource } from '@/lib/discovery/rights';
-import type { Signature } from '@/lib/logs/digest';
-import { meaningOf } from '@/lib/logs/meanings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { keyOf, refOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
-import { foundValue } from '@/lib/snapshot/snapshot';
 import { groupBy, type Some, sieve, sortBy } from '@/lib/text/collections';
 import { earliest } from '@/lib/text/time';
-import { logEvidence, logsOf, needsOf } from '../complaints';
+import { logEvidence, needsOf } from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import { type Health, healthOf } from './health';
+import { endOfWatch, lastWordOn } from './last-words';
 import { type Exclusion, exclusionOf, type KindListing, resourcesOf } from './resources';
 import { describeGroup } from './state-wording';
 
@@ -69,24 +66,6 @@ export function troubledResources(scene: Scene, listing: KindListing): Judged[] 
   return suspects.length > 0 ? judgeResources(scene, listing, suspects).filter(({ state }) => state !== 'ok') : [];
 }
 
-/** The last error in the operator's log about a resource, however long ago: some operators give up after one. */
-function lastWordOn(scene: Scene, operator: Operator, { metadata }: CustomResource) {
-  const isAbout = ({ resources, message }: Signature) =>
-    resources.some(({ name }) => name === metadata.name || name === `${metadata.namespace}/${metadata.name}`) ||
-    message.includes(`(${metadata.name})`);
-  // A namespace that refuses new objects is routine, unless the clean-up needs one.
-  const matters = ({ message }: Signature) =>
-    meaningOf(message)?.type !== 'routine' || (metadata.deletionTimestamp && /being terminated/.test(message));
-  const said = scene
-    .shared(logsOf, operator)
-    .flatMap(({ pod, status, read }) =>
-      (foundValue(read)?.signatures ?? [])
-        .filter((signature) => isAbout(signature) && matters(signature))
-        .map((signature) => ({ pod, container: status.name, signature, killed: false })),
-    );
-  return sortBy(said, ({ signature }) => -signature.position)[0];
-}
-
 /** What would explain each resource. A log names only some of a thousand that fail alike, and speaks for them all. */
 function causesAmong(scene: Scene, troubled: Judged[]): (judged: Judged) => Link[] {
   const own = ({ resource, state, detail }: Judged) =>
@@ -133,8 +112,11 @@ export const resourceStates: Check = function* (scene) {
         const settled = all.filter(({ since }) => !since || scene.hasSettled(since));
         const group = (settled.length > 0 ? sortBy(settled, ({ since }) => since ?? '') : all) as Some<Judged>;
         const [{ resource, state }] = group;
-        const isOperatorsFault = ['untouched', 'behind', 'deleting'].includes(state);
-        const logged = state === 'failing' || state === 'deleting' ? lastWordOn(scene, operator, resource) : undefined;
+        const isAtRest = state === 'ignored' || state === 'paused';
+        const isUnheeded = state === 'untouched' || state === 'behind';
+        const logged = isAtRest
+          ? undefined
+          : (lastWordOn(scene, operator, resource) ?? (isUnheeded ? endOfWatch(scene, operator) : undefined));
         yield {
           ...describeGroup(scene, listing, group, logged?.signature.message),
           object: refOf(group.length > 1 ? listing.crd : resource),
@@ -151,8 +133,8 @@ export const resourceStates: Check = function* (scene) {
           ],
           needs: [
             ...group.slice(0, 20).flatMap(causesOf),
-            ...(isOperatorsFault ? controllers : []),
-            ...(state === 'ignored' || state === 'paused' ? [] : ownLog),
+            ...(isUnheeded || state === 'deleting' ? controllers : []),
+            ...(isAtRest ? [] : ownLog),
           ],
           breaks:
             state === 'deleting' ? group.map((judged) => Link.deletion(judged.resource.metadata.namespace ?? '')) : [],

@@ -1,6 +1,6 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import { Kinds } from '@/lib/snapshot/kinds';
-import { foundValue, isUnread } from '@/lib/snapshot/snapshot';
+import { foundValue, isRefused, isUnread } from '@/lib/snapshot/snapshot';
 import { present, sum } from '@/lib/text/collections';
 import { SECOND } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
@@ -40,6 +40,14 @@ function unrefutedFailure(scene: Scene, inspection: Inspection): string | undefi
   return `${failed}, and ${unmade.what} could not be probed to show that this is over: ${whyUnread(unmade.read, unmade.permission)}`;
 }
 
+/** A hook can pass every probe and still fail each call. Its victims then say so in events. */
+function unexplainedCount(scene: Scene, { backend }: Inspection): string | undefined {
+  const { unread } = scene.view.list(Kinds.Event);
+  const counted = isRefused(unread) ? unrecoveredFailures(scene, backend) : 0;
+  if (!unread || counted === 0) return undefined;
+  return `${count(counted, 'call')} failed since the API server started, and events could not show whether that goes on: ${whyUnread(unread, 'list events')}`;
+}
+
 export function baseline(scene: Scene, operator: Operator): Baseline {
   const own = inspections(scene, operator);
   const unlisted = [Kinds.ValidatingWebhooks, Kinds.MutatingWebhooks]
@@ -73,7 +81,12 @@ export function baseline(scene: Scene, operator: Operator): Baseline {
     return { status: 'unknown', summary: `A probe failed for no reason that is known: ${failedPath.detail}` };
 
   const doubt = own
-    .map((inspection) => unrefutedFailure(scene, inspection) ?? failureDespiteProbes(scene, inspection))
+    .map(
+      (inspection) =>
+        unrefutedFailure(scene, inspection) ??
+        failureDespiteProbes(scene, inspection) ??
+        unexplainedCount(scene, inspection),
+    )
     .find(present);
   if (doubt) return { status: 'unknown', summary: doubt };
 

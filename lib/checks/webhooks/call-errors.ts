@@ -5,6 +5,8 @@ import { excerpt } from '@/lib/text/words';
 
 export const PLAIN_HTTP = /HTTP response to HTTPS|not look like a TLS handshake/;
 
+export const TIMEOUT = /deadline exceeded|timeout|timed out/i;
+
 const COMPARE = 'Compare the caBundle with the certificate that each pod serves.';
 
 const CERTIFICATES: Readings = [
@@ -119,6 +121,16 @@ const SERVERS: Readings = [
     'Check admissionReviewVersions against what this version speaks.',
   ],
   [
+    /server rejected our request/,
+    'the server rejects the request as malformed',
+    'Check that the review versions and the CRDs are those of the version that runs, and read its log for what it could not decode.',
+  ],
+  [
+    /^returned (\d+ objects|invalid)/,
+    'what it returns is not a conversion of what it was sent',
+    'This is a bug in its conversion. Look for a release that fixes it, or go back to one that ran.',
+  ],
+  [
     /bad status from \S+ 5\d\d|an error on the server|unable to handle the request/,
     'the server answers with an error of its own',
     "Read the backend's log.",
@@ -188,7 +200,7 @@ const NETWORK: Readings = [
     'Check that every pod behind the Service listens on the target port.',
   ],
   [
-    /deadline exceeded|timeout|timed out/i,
+    TIMEOUT,
     'they time out',
     'Check the firewall from the control plane to the pod port, and whether the handler is slow.',
   ],

@@ -30,10 +30,10 @@ export const webhooksCodes = {
   'webhook/deadlock': {
     title: 'The webhook blocks its own pods',
     meaning:
-      'It is down, it fails closed, and it matches the creation or the binding of the pods that would bring it back.',
+      'It is down, it fails closed, and it matches the creation or the binding of the pods that would bring it back, or a ConfigMap or Secret that they lack.',
     impact: 'It cannot recover by itself, and no other pod that it matches can start either.',
     decided:
-      "Its workload's pods are refused with an error that names this webhook, so the chain of causes is a cycle.",
+      "Its workload's pods are refused with an error that names this webhook, or they lack an object that its rules match, so the chain of causes is a cycle.",
     fix: 'Set failurePolicy to Ignore until its pods are up. Then restore it, with a namespaceSelector that leaves out its own namespace.',
   },
   'webhook/foreign-pods': {

@@ -1,15 +1,16 @@
 import { conditionOf, lastEdited, namespaceOf, podStart, refOf, titleOf } from '@/lib/snapshot/objects';
 import { formatSelector, labelSelector } from '@/lib/snapshot/selectors';
 import { foundValue } from '@/lib/snapshot/snapshot';
-import { groupBy } from '@/lib/text/collections';
+import { groupBy, unique } from '@/lib/text/collections';
 import { latest } from '@/lib/text/time';
 import { capitalise, count } from '@/lib/text/words';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
-import { type BackendCheck, callersInWords, selfBlockingHooks, unknownServer } from './impact';
+import { type BackendCheck, callersInWords, unknownServer } from './impact';
 import { type Inspection, inspections } from './inspection';
 import { patchHooks, registrationEvidence, unregister } from './registration';
+import { selfBlockingHooks, starvationOf } from './self-blocking';
 import { portMismatch } from './service';
 
 function emptinessOf(scene: Scene, inspection: Inspection) {
@@ -128,7 +129,11 @@ export const noReadyEndpoint: BackendCheck = (scene, inspection) => {
     backend.callers.filter(({ failsClosed }) => failsClosed),
     { failurePolicy: 'Ignore' },
   );
-  const selfBlocking = selfBlockingHooks(scene, backend);
+  const starvation = starvationOf(scene, backend);
+  const selfBlocking = unique([...selfBlockingHooks(scene, backend), ...(starvation?.hooks ?? [])]);
+  const blocked = starvation
+    ? `the ${starvation.kind.kind} without which its own server cannot start`
+    : 'the very pods that would bring it back';
   const [{ object }] = backend.callers;
   return {
     code: 'webhook/no-ready-endpoint',
@@ -137,8 +142,9 @@ export const noReadyEndpoint: BackendCheck = (scene, inspection) => {
     summary: `${capitalise(callersInWords(backend))} cannot be called: ${titleOf(service)} has no ready endpoint.`,
     since,
     transient: true,
-    evidence: [registrationEvidence(scene, backend)],
+    evidence: [registrationEvidence(scene, backend), ...(starvation?.lack.evidence ?? [])],
     needs: [Link.endpoints(namespaceOf(service), service.metadata.name)],
+    breaks: starvation && [starvation.link],
     fix: {
       summary: `Bring its pods back.${failOpen.length > 0 ? ' As a stopgap it can be made to fail open; requests then go unchecked until you set it back.' : ''}`,
       commands: failOpen.length > 0 ? failOpen : [scene.kubectl.on(service, 'describe')],
@@ -146,9 +152,9 @@ export const noReadyEndpoint: BackendCheck = (scene, inspection) => {
     },
     ifDeadlocked: {
       code: 'webhook/deadlock',
-      summary: `${capitalise(callersInWords(backend))} is in a deadlock: it is down, fails closed, and so blocks the very pods that would bring it back.`,
+      summary: `${capitalise(callersInWords(backend))} is in a deadlock: it is down, fails closed, and so blocks ${blocked}.`,
       fix: {
-        summary: `Make it fail open until its pods are up; requests go unchecked meanwhile. Then set it back, with a namespaceSelector that leaves out ${namespaceOf(service)}.`,
+        summary: `Make it fail open until its pods are up${starvation ? `, and have the ${starvation.kind.kind} created` : ''}; requests go unchecked meanwhile. Then set it back, with a namespaceSelector that leaves out ${namespaceOf(service)}.`,
         commands: selfBlocking.length > 0 ? patchHooks(scene, selfBlocking, { failurePolicy: 'Ignore' }) : failOpen,
         edits: object,
       },

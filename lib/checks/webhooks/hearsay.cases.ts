@@ -28,6 +28,12 @@ function panicOnProbe(f) {
   f.log(PANIC, { times: 10 });
 }
 
+const conversionFails = (kind, how) => (f) => {
+  f.crd.spec.conversion = { strategy: 'Webhook', webhook: { clientConfig: f.hook.clientConfig } };
+  const error = `conversion webhook for ${f.crd.spec.group}/v1, Kind=${kind} ${how}`;
+  f.log(JSON.stringify({ level: 'error', msg: 'Reconciler error', error }), { times: 10 });
+};
+
 export default [
   fires(CODE, 'its handler keeps panicking', (f) => f.log(PANIC, { times: 10 }), {
     object: { kind: 'Deployment' },
@@ -48,8 +54,26 @@ export default [
   quiet(CODE, 'its handler panicked once', (f) => f.log(PANIC)),
   fires(CODE, 'a timeout names the port to open', (f) => complain(f, 'context deadline exceeded'), {
     severity: 'warning',
-    fix: /TCP 9443/,
+    fix: /timeoutSeconds.*TCP 9443/,
   }),
+  fires(
+    CODE,
+    'a conversion is rejected, in an error with no address',
+    conversionFails('Widget', 'failed: the server rejected our request for an unknown reason'),
+    {
+      object: { kind: 'CustomResourceDefinition' },
+      summary: /rejects the request/,
+    },
+  ),
+  fires(
+    CODE,
+    'a conversion returns the wrong objects',
+    conversionFails('WidgetList', 'returned 0 objects, expected 1'),
+    {
+      fix: /bug in its conversion/,
+    },
+  ),
+  quiet(CODE, 'the conversion of another kind fails', conversionFails('Gadget', 'failed: unknown version')),
   fires(CODE, 'a wrong path fails every call', (f) => complain(f, 'the server could not find the requested resource'), {
     severity: 'critical',
   }),

@@ -1,8 +1,10 @@
+import type { Backend } from '@/lib/discovery/backends';
 import { refOf } from '@/lib/snapshot/objects';
+import { foundValue } from '@/lib/snapshot/snapshot';
 import { sum } from '@/lib/text/collections';
 import { earliest, MINUTE, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
-import { readCallError } from './call-errors';
+import { readCallError, TIMEOUT } from './call-errors';
 import { type BackendCheck, callersInWords } from './impact';
 import { registrationEvidence } from './registration';
 import { currentWitnesses } from './repairs';
@@ -11,7 +13,11 @@ import { currentWitnesses } from './repairs';
 const RECENT_DESPITE_PROBES_MS = 2 * MINUTE;
 /** Errors that every call meets, unlike a timeout, which may have struck only a few. */
 const CERTAIN =
-  /could not find the requested resource|invalid webhook response|json parse error|ClusterIP "None"|unsupported service type|proxyconnect/;
+  /could not find the requested resource|invalid webhook response|rejected our request|json parse error|ClusterIP "None"|unsupported service type|proxyconnect/;
+
+function slowHandler(port: number | undefined): string {
+  return `Our probe gets through at once, so the handler is probably slow: find what it waits for, or raise timeoutSeconds (30 at most). If its log shows no such call, check the firewall from the control plane to TCP ${port} on the pods.`;
+}
 
 /** Calls fail, and nothing that we can see says why. */
 export const witnessedFailures: BackendCheck = (scene, inspection) => {
@@ -27,24 +33,31 @@ export const witnessedFailures: BackendCheck = (scene, inspection) => {
   const times = sum(witnesses.map((witness) => witness.times));
   const [latest] = witnesses;
   if (!latest || (times < 3 && wasProbed) || backend.callers.every(({ type }) => type === 'api')) return undefined;
-  const { why, advice } = readCallError(latest.cause, inspection.endpoints[0]?.port);
+  const port = inspection.endpoints[0]?.port;
+  const { why, advice } = readCallError(latest.cause, port);
   const since = earliest(witnesses.map(({ first }) => first));
   // A burst that was over within the grace, as during a restart, is no fault.
   if (toMs(latest.last) - toMs(since) < scene.settings.graceMs) return undefined;
+  const isSlow = TIMEOUT.test(latest.cause) && path && foundValue(path)?.reached;
+  const [first, ...rest] = backend.callers.filter((caller) =>
+    witnesses.some(({ callers }) => callers?.includes(caller)),
+  );
+  const failing: Backend = first ? { ...backend, callers: [first, ...rest] } : backend;
+  const [{ object }] = failing.callers;
   return {
     code: 'webhook/calls-failing',
-    object: refOf(backend.callers[0].object),
+    object: refOf(object),
     variant: backend.key,
     severity: wasProbed && !CERTAIN.test(latest.cause) ? 'warning' : undefined,
     likely: true,
-    summary: `Calls to ${callersInWords(backend)} have failed ${count(times, 'time')}: ${why}.`,
+    summary: `Calls to ${callersInWords(failing)} have failed ${count(times, 'time')}: ${why}.`,
     since,
-    evidence: [registrationEvidence(scene, backend)],
+    evidence: [registrationEvidence(scene, failing)],
     fix: {
-      summary: advice,
+      summary: isSlow ? slowHandler(port) : advice,
       commands: [
         ...backend.workloads.map((workload) => scene.kubectl.on(workload, 'logs', '--all-containers', '--tail=200')),
-        scene.kubectl.show(backend.callers[0].object),
+        scene.kubectl.show(object),
       ],
     },
   };

@@ -1,13 +1,12 @@
 import type { Backend, Caller } from '@/lib/discovery/backends';
 import { Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
-import { namespaceOf } from '@/lib/snapshot/objects';
 import type { Crd } from '@/lib/snapshot/schemas/extensions';
-import { matches } from '@/lib/snapshot/selectors';
 import { count, listOf } from '@/lib/text/words';
 import type { Draft } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
 import type { Inspection } from './inspection';
+import { selfBlockingHooks } from './self-blocking';
 
 /** What is wrong with a backend, before what that costs is added. */
 export type BackendFault = Omit<Draft, 'severity' | 'operator'> & Partial<Pick<Draft, 'severity'>>;
@@ -38,33 +37,6 @@ function requestsOf(callers: Caller[]): string {
   return rules.length === 0
     ? 'matching requests'
     : `${listOf(operations.includes('every write') ? ['every write'] : operations)} of ${listOf(resources)}`;
-}
-
-/** Hooks that fail closed and match the creation or binding of the very pods that serve them. */
-export function selfBlockingHooks(scene: Scene, { callers, workloads }: Backend): Caller[] {
-  return callers.filter(({ hook, failsClosed }) =>
-    workloads.some((workload) => {
-      if (!hook || !failsClosed || hook.matchConditions.length > 0) return false;
-      const name = namespaceOf(workload);
-      const labels = {
-        ...scene.view.find(Kinds.Namespace, undefined, name)?.metadata.labels,
-        'kubernetes.io/metadata.name': name,
-      };
-      const covers = (...resources: string[]) =>
-        hook.rules.some(
-          (rule) =>
-            rule.scope !== 'Cluster' &&
-            rule.apiGroups.some((group) => group === '' || group === '*') &&
-            rule.operations.some((operation) => operation === 'CREATE' || operation === '*') &&
-            rule.resources.some((resource) => resources.includes(resource)),
-        );
-      const blocksCreation =
-        covers('pods', '*', '*/*') && matches(hook.objectSelector, workload.spec.template.metadata.labels);
-      const blocksBinding =
-        covers('pods/binding', 'pods/*', '*/*', '*/binding', 'bindings') && matches(hook.objectSelector, {});
-      return matches(hook.namespaceSelector, labels) && (blocksCreation || blocksBinding);
-    }),
-  );
 }
 
 export function impactOf(scene: Scene, backend: Backend): string {

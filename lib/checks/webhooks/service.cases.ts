@@ -22,6 +22,12 @@ function refusePods(f, hook = {}) {
   f.deployment.status = { observedGeneration: 1, conditions: [failure] };
 }
 
+const lackConfig = (guarded) => (f) => {
+  f.hook.rules = [{ apiGroups: [''], operations: ['CREATE'], resources: [guarded] }];
+  f.crashLoop();
+  f.log('panic: configmap "settings" not found', { previous: true });
+};
+
 function convertWith(f, versions) {
   f.remove(f.webhooks, f.service);
   f.crd.spec.conversion = { strategy: 'Webhook', webhook: { clientConfig: f.hook.clientConfig } };
@@ -128,6 +134,30 @@ export default [
     causedBy: [],
     fix: /"failurePolicy":"Ignore"/,
     impact: /its own pods/,
+  }),
+  fires('webhook/deadlock', 'it refuses the ConfigMap that its server dies for', lackConfig('configmaps'), {
+    causedBy: [],
+    summary: /blocks the ConfigMap/,
+  }),
+  fires(
+    'webhook/deadlock',
+    'it refuses the Secret that its pod waits for',
+    (f) => {
+      f.hook.rules = [{ apiGroups: ['*'], operations: ['*'], resources: ['*'] }];
+      f.down({ state: { waiting: { reason: 'CreateContainerConfigError', message: 'secret "licence" not found' } } });
+    },
+    { causedBy: [], summary: /blocks the Secret/ },
+  ),
+  quiet('webhook/deadlock', 'it guards another kind than its server lacks', lackConfig('secrets')),
+  quiet('webhook/service-missing', 'the hook is switched off by a selector that nothing matches', (f) => {
+    f.remove(f.service);
+    f.hook.objectSelector = { matchLabels: { 'istio.io/deactivated': 'never-match' } };
+  }),
+  quiet('webhook/service-missing', 'the hook is switched off by a selector that contradicts itself', (f) => {
+    f.remove(f.service);
+    f.hook.namespaceSelector = {
+      matchExpressions: ['Exists', 'DoesNotExist'].map((operator) => ({ key: 'off', operator })),
+    };
   }),
   quiet('webhook/deadlock', 'its pods crash for a reason of their own', (f) => {
     f.hook.rules = POD_RULES;

@@ -1,4 +1,4 @@
-import type { Backend } from '@/lib/discovery/backends';
+import type { Backend, Caller } from '@/lib/discovery/backends';
 import { meaningOf } from '@/lib/logs/meanings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { eventCount, eventTime } from '@/lib/snapshot/objects';
@@ -16,6 +16,8 @@ import type { Scene } from '../scene';
 export interface Witness {
   /** The API server's own words for why. Empty for a counter. */
   cause: string;
+  /** The hooks, conversions or APIs that it names. */
+  callers?: Caller[];
   times: number;
   /** It crashes on this error. */
   killed?: boolean;
@@ -77,9 +79,9 @@ function testimony(scene: Scene): Map<Backend, { witness: Witness }[]> {
   const named = [...reports(scene)].flatMap(({ text, evidence, ...when }) => {
     const meaning = MAY_NAME_BACKEND.test(text) ? meaningOf(text) : undefined;
     const cause = meaning?.type === 'webhook' ? meaning.cause : text;
-    return backendsNamedBy(scene, meaning).map((backend) => ({
+    return backendsNamedBy(scene, meaning).map(({ backend, callers }) => ({
       backend,
-      witness: { ...when, cause, evidence: evidence() },
+      witness: { ...when, cause, callers, evidence: evidence() },
     }));
   });
   return groupBy(named, ({ backend }) => backend);

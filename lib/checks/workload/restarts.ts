@@ -1,5 +1,6 @@
 import { meaningOf } from '@/lib/logs/meanings';
-import { because, readingOf } from '@/lib/logs/readings';
+import { because, MISSING_CONFIG, readingOf } from '@/lib/logs/readings';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { containersOf, podStart, statusesOf, titleOf } from '@/lib/snapshot/objects';
 import type { ContainerStatus, Pod } from '@/lib/snapshot/schemas/workloads';
 import { formatTime, MINUTE, toMs } from '@/lib/text/time';
@@ -10,7 +11,7 @@ import type { Scene } from '../scene';
 import { type Crash, crashOf, describeExit } from './crashes';
 import { memoryFix } from './memory-fix';
 import { probeFix } from './probe-fix';
-import type { PodCheck, PodFault, Site } from './site';
+import { needsToSupply, type PodCheck, type PodFault, type Site } from './site';
 
 /** How long one OOM kill of a container that runs again stays a warning. */
 const FRESH_KILL_MS = 15 * MINUTE;
@@ -93,6 +94,7 @@ function exited(found: Case): PodFault | undefined {
   if (lostElection && !crash.isLooping && site.operator) return undefined;
   const [trigger] = death?.line.resources.filter(({ name }) => name.includes('/')).slice(-1) ?? [];
   const target = trigger && `${trigger.kind ?? 'resource'} ${trigger.name}`;
+  const lacking = MISSING_CONFIG.exec(cause ?? '')?.[1];
   const secrets = /\.(crt|key|pem)\b/.test(cause ?? '') ? (site.operator?.secrets ?? []) : [];
   return {
     code: crash.isLooping ? 'workload/crash-loop' : 'workload/restarted',
@@ -105,6 +107,9 @@ function exited(found: Case): PodFault | undefined {
       ...needsOfOwn(scene, site.owner, cause),
       ...(death ? [] : [Link.sight('log', pod.metadata.namespace)]),
       ...(lostElection ? [Link.leading(site.owner)] : []),
+      ...(lacking && crash.isLooping
+        ? needsToSupply(site.owner, /secret/i.test(lacking) ? Kinds.Secret : Kinds.ConfigMap)
+        : []),
       ...secrets.map(({ namespace, name }) => Link.object({ kind: 'Secret', namespace, name })),
     ],
     fix: {

@@ -1,8 +1,9 @@
 import type { Operator } from '@/lib/discovery/inventory';
+import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import type { Draft } from '../finding';
-import type { Link } from '../links';
+import { Link } from '../links';
 import type { Scene } from '../scene';
 
 /** Pods that stand or fall together, and the object to act on for them: a workload, or a CatalogSource. */
@@ -18,3 +19,13 @@ export interface Site {
 export type PodFault = Omit<Draft, 'object' | 'severity' | 'operator'> & Partial<Pick<Draft, 'object' | 'severity'>>;
 
 export type PodCheck = (scene: Scene, site: Site, pod: Pod) => PodFault[];
+
+/** What could keep a missing ConfigMap or Secret from being created: a webhook that this very workload serves. */
+export function needsToSupply(owner: KubeObject, kind: Kind): Link[] {
+  const { namespace } = owner.metadata;
+  return [
+    Link.supply(owner, kind),
+    ...[Kinds.ValidatingWebhooks, Kinds.MutatingWebhooks].map((hooks) => Link.sight(hooks)),
+    ...[Kinds.Service, Kinds.EndpointSlice].map((hop) => Link.sight(hop, namespace)),
+  ];
+}

@@ -1,4 +1,4 @@
-import { type Readings, readFrom } from '@/lib/logs/readings';
+import { MISSING_CONFIG, type Readings, readFrom } from '@/lib/logs/readings';
 import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { containersOf, namespaceOf, podStart, statusesOf, titleOf } from '@/lib/snapshot/objects';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
@@ -6,7 +6,7 @@ import { excerpt } from '@/lib/text/words';
 import type { Evidence } from '../finding';
 import { Link } from '../links';
 import type { Scene } from '../scene';
-import type { PodCheck, PodFault, Site } from './site';
+import { needsToSupply, type PodCheck, type PodFault, type Site } from './site';
 import { readStartError } from './start-errors';
 
 export const PULL_FAILURE =
@@ -63,7 +63,7 @@ function imagePull(scene: Scene, { owner }: Site, pod: Pod, container: string, s
 }
 
 function missingConfig(scene: Scene, { owner }: Site, pod: Pod, said: Evidence): PodFault | undefined {
-  const whole = /(secret|configmap)s? "([^"]+)" not found/i.exec(said.text);
+  const whole = MISSING_CONFIG.exec(said.text);
   const part = /couldn't find key (\S+) in (Secret|ConfigMap) [^/\s]+\/([\w.-]*\w)/.exec(said.text);
   const [word, name] = whole ? [whole[1], whole[2]] : [part?.[2], part?.[3]];
   if (!word || !name) return undefined;
@@ -76,7 +76,11 @@ function missingConfig(scene: Scene, { owner }: Site, pod: Pod, said: Evidence):
     object,
     summary: `${titleOf(object)} ${part ? `has no key ${part[1]}` : 'does not exist'}, so ${titleOf(owner)} cannot start.`,
     evidence: [said],
-    needs: [Link.object(object), ...(kind === Kinds.Secret ? [Link.sight(Kinds.Certificate, object.namespace)] : [])],
+    needs: [
+      Link.object(object),
+      ...(whole ? needsToSupply(owner, kind) : []),
+      ...(kind === Kinds.Secret ? [Link.sight(Kinds.Certificate, object.namespace)] : []),
+    ],
     fix: {
       summary: `${part ? 'Add the key' : `Create the ${kind.kind}`}, or correct the reference to it. The pod then starts by itself.`,
       commands: [

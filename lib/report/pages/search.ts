@@ -18,7 +18,7 @@ const MAX_HITS = 30;
 
 /** The backends that a pasted error names, or whose names hold what was typed. */
 function backendHits({ scene, report }: Diagnosis, text: string, matches: (text: string) => boolean): Hit[] {
-  const named = backendsNamedBy(scene, meaningOf(text));
+  const named = backendsNamedBy(scene, meaningOf(text)).map(({ backend }) => backend);
   const words = new Set(text.toLowerCase().match(/[\w.-]+(?:\/v\w+)?/g));
   return scene.inventory.backends.flatMap(({ backend, operator }): Hit[] => {
     const mentioned = backend.callers.find(({ name }) => words.has(name) || matches(name));
