@@ -8,6 +8,6 @@ export { createAuthority, createIdentity, type Identity } from './pki';
 export type { LabPod } from './pod';
 export { loadScenarios, scenario, stageAll } from './scenario';
 export { crashLoop, imagePullFailure, notReady, oomKilled, type PodState, unschedulable } from './states';
-export { ago, until } from './wait';
+export { ago, failure, until } from './wait';
 export { Webhook } from './webhook';
 export { Workload } from './workload';

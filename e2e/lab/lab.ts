@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { type Api, type Manifest, manifest } from './api';
+import { type Api, collectionPath, type Manifest, manifest } from './api';
 import { ControlPlane } from './control-plane';
 import { CRD_SETS, type CrdOptions, crdManifest } from './crds';
 import { type EventOptions, Kubelet, NODE, warningEvent } from './kubelet';
@@ -10,7 +10,7 @@ import { createKubeletServer } from './kubelet-server';
 import { Network } from './network';
 import { grant, Operator, type OperatorOptions } from './operator';
 import { listenOnLoopback } from './processes';
-import { until } from './wait';
+import { failure, until } from './wait';
 import { Workload, type WorkloadOptions } from './workload';
 
 /** What every view of one lab shares. */
@@ -91,6 +91,11 @@ export class Lab {
 
   operator(options: OperatorOptions): Promise<Operator> {
     return new Operator(this, options).deploy();
+  }
+
+  /** Waits until the API server refuses to create an object, for this reason. Returns its words. */
+  refusal(object: Manifest, reason: string): Promise<string> {
+    return failure(reason, () => this.api.request('POST', `${collectionPath(object)}?dryRun=All`, object));
   }
 
   /** Records a Warning event about an object. */

@@ -3,7 +3,6 @@ import type { CrdOptions } from './crds';
 import { Election, type LockOptions } from './election';
 import type { Lab } from './lab';
 import { render, zap } from './log-formats';
-import { until } from './wait';
 import { Webhook, type WebhookOptions } from './webhook';
 import { Workload, type WorkloadOptions } from './workload';
 
@@ -107,7 +106,7 @@ export class Operator extends Workload {
 
   /** Tries to create a resource, as a user would, until the API server refuses it. Returns its words. */
   refusal(): Promise<string> {
-    return until(`the API server to refuse the resources of ${this.id}`, () => this.admission());
+    return this.lab.refusal(this.manifest('dry-run'), 'webhook');
   }
 
   /** Logs a reconcile error, in the API server's own words, for as long as its resources are refused. */

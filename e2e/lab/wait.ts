@@ -21,6 +21,15 @@ export async function until<T>(what: string, attempt: () => T | Promise<T>, pati
   }
 }
 
+/** Repeats a request until it fails for this reason, and not a passing one such as a CRD's reload. Returns the error. */
+export function failure(reason: string, request: () => Promise<unknown>): Promise<string> {
+  return until(`an error that says "${reason}"`, async () => {
+    const outcome = await request().then(() => 'there was none', messageOf);
+    if (!outcome.includes(reason)) throw new Error(outcome);
+    return outcome;
+  });
+}
+
 /** A Kubernetes timestamp, in whole seconds. A negative age lies in the future. */
 export function ago(ms: number): string {
   return toIso(Date.now() - ms).replace(/\.\d+/, '');

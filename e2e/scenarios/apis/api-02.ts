@@ -1,6 +1,5 @@
-import { oomKilled, scenario, until } from '@/e2e/lab';
+import { failure, oomKilled, scenario } from '@/e2e/lab';
 import { crdManifest } from '@/e2e/lab/crds';
-import { messageOf } from '@/lib/text/words';
 
 export default scenario({
   title: "A provider's conversion webhook is down, and stops Argo CD",
@@ -28,8 +27,8 @@ export default scenario({
     const bucket = await provider.resource('logs');
     await provider.setState(oomKilled());
 
-    const read = () => lab.api.get({ ...bucket, apiVersion: `${crd.group}/v1beta2` }).then(() => '', messageOf);
-    const message = `Failed to load live state: failed to sync cluster: failed to load initial state of resource Bucket.${crd.group}: ${await until('conversion to fail', read)}`;
+    const read = () => lab.api.get({ ...bucket, apiVersion: `${crd.group}/v1beta2` });
+    const message = `Failed to load live state: failed to sync cluster: failed to load initial state of resource Bucket.${crd.group}: ${await failure('conversion webhook', read)}`;
     const application = await argo.resource('shop', {
       status: {
         sync: { status: 'Unknown' },

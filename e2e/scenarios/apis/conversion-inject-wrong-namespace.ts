@@ -1,4 +1,4 @@
-import { refTo, scenario, until } from '@/e2e/lab';
+import { refTo, scenario } from '@/e2e/lab';
 import { crdManifest } from '@/e2e/lab/crds';
 import { manageWithCertManager } from '../certificates/_cert-manager';
 
@@ -28,7 +28,7 @@ export default scenario({
       });
     await inject('azureserviceoperator-system', null);
     const group = { ...operator.manifest('shop'), apiVersion: `${options.group}/v1api20200601` };
-    await until('conversion to fail', async () => (await lab.api.dryRun(group))?.includes('unknown authority'));
+    await lab.refusal(group, 'unknown authority');
     return {
       roots: [
         {

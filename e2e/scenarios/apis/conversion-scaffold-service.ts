@@ -1,4 +1,4 @@
-import { refTo, scenario, until } from '@/e2e/lab';
+import { refTo, scenario } from '@/e2e/lab';
 import { crdManifest } from '@/e2e/lab/crds';
 
 export default scenario({
@@ -18,7 +18,7 @@ export default scenario({
     const conversion = { strategy: 'Webhook', webhook: { clientConfig, conversionReviewVersions: ['v1'] } };
     await lab.api.patch(crd, { spec: { conversion } });
     const sub = { ...operator.manifest('sub'), apiVersion: `${options.group}/v1` };
-    await until('conversion to fail', async () => (await lab.api.dryRun(sub))?.includes('conversion webhook'));
+    await lab.refusal(sub, 'conversion webhook');
     return {
       roots: [
         {

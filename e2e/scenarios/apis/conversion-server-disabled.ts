@@ -1,4 +1,4 @@
-import { manifest, refTo, scenario, until } from '@/e2e/lab';
+import { manifest, refTo, scenario } from '@/e2e/lab';
 import { crdManifest } from '@/e2e/lab/crds';
 
 export default scenario({
@@ -31,7 +31,7 @@ export default scenario({
     };
     await lab.api.patch(crd, { spec: { conversion: { strategy: 'Webhook', webhook } } });
     const pool = { ...operator.manifest('general'), apiVersion: `${options.group}/v1` };
-    await until('conversion to fail', async () => (await lab.api.dryRun(pool))?.includes('conversion webhook'));
+    await lab.refusal(pool, 'conversion webhook');
     return {
       roots: [
         {

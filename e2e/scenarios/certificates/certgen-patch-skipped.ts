@@ -1,4 +1,4 @@
-import { goLog, manifest, scenario, until, Webhook, Workload } from '@/e2e/lab';
+import { goLog, manifest, scenario, Webhook, Workload } from '@/e2e/lab';
 import { deployWithVolumes } from './_own-certificate';
 
 export default scenario({
@@ -35,7 +35,7 @@ export default scenario({
     await webhook.trust(undefined);
     const spec = { defaultBackend: { service: { name: 'shop', port: { number: 80 } } } };
     const ingress = manifest('networking.k8s.io/v1/Ingress', namespace, 'shop', { spec });
-    await until('a refusal', async () => (await lab.api.dryRun(ingress))?.includes('unknown authority'));
+    await lab.refusal(ingress, 'unknown authority');
     const stop = await nginx.keepLogging(
       goLog('http: TLS handshake error from 192.0.2.1:51234: remote error: tls: bad certificate'),
     );

@@ -1,4 +1,4 @@
-import { manifest, refTo, scenario, until } from '@/e2e/lab';
+import { manifest, refTo, scenario } from '@/e2e/lab';
 import { catalogSource, condition, Olm } from './_olm';
 
 const NAME = 'argocd-catalog';
@@ -15,7 +15,7 @@ export default scenario({
     const pod = manifest('v1/Pod', home, `${NAME}-zkdkw`, {
       spec: { containers: [{ name: 'registry-server', image: IMAGE }] },
     });
-    const refusal = await until('the registry pod to be refused', () => lab.api.dryRun(pod));
+    const refusal = await lab.refusal(pod, 'violates PodSecurity');
     const catalog = await lab.apply(
       manifest('operators.coreos.com/v1alpha1/CatalogSource', home, NAME, {
         spec: { sourceType: 'grpc', image: IMAGE, publisher: 'Argo CD Community' },

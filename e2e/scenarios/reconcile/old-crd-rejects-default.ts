@@ -1,4 +1,4 @@
-import { refTo, scenario, until, zap } from '@/e2e/lab';
+import { failure, refTo, scenario, zap } from '@/e2e/lab';
 
 const PROVIDERS = ['', 'EKS', 'GKE', 'AKS', 'OpenShift', 'DockerEnterprise', 'RKE2', 'TKG'];
 const schema = (providers: string[]) => ({
@@ -22,11 +22,8 @@ export default scenario({
     const crd = await lab.crd(operator.crd);
     await lab.crd({ group, kind: 'TigeraStatus', scope: 'Cluster' });
     const installation = await operator.resource(lab.name('calico-default'), { spec: { variant: 'Calico' } });
-    const error = await until('the old schema to refuse the default', () =>
-      lab.api.patch(installation, { spec: { kubernetesProvider: 'Kind' } }).then(
-        () => undefined,
-        (refusal: Error) => refusal.message,
-      ),
+    const error = await failure('Unsupported value', () =>
+      lab.api.patch(installation, { spec: { kubernetesProvider: 'Kind' } }),
     );
     const report = (conditions: object[]) =>
       lab.apply({ ...operator.manifest(lab.name('calico'), { status: { conditions } }), kind: 'TigeraStatus' });

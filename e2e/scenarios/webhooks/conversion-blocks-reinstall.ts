@@ -1,7 +1,6 @@
-import { ago, manifest, refTo, scenario, until } from '@/e2e/lab';
+import { ago, failure, manifest, refTo, scenario, until } from '@/e2e/lab';
 import { crdManifest } from '@/e2e/lab/crds';
 import { MINUTE } from '@/lib/text/time';
-import { messageOf } from '@/lib/text/words';
 
 const OLM = 'operators.coreos.com';
 const CSV = 'devworkspace-operator.v0.15.2';
@@ -28,10 +27,7 @@ export default scenario({
     const owned = [operator.object, webhook.service, webhook.secret, ...[cluster, election].flatMap(Object.values)];
     for (const object of owned) await lab.api.delete(object);
     await until('its pods to go', () => operator.pods.length === 0);
-    const error = await until('conversion to fail', async () => {
-      const text = await lab.api.list(`${options.group}/v1alpha1/DevWorkspace`).then(() => '', messageOf);
-      return text.includes('not found') && text;
-    });
+    const error = await failure('not found', () => lab.api.list(`${options.group}/v1alpha1/DevWorkspace`));
 
     const message = `error validating existing CRs against new CRD's schema for "${crd.metadata.name}": error listing resources in GroupVersionResource schema.GroupVersionResource{Group:"${options.group}", Version:"v1alpha1", Resource:"devworkspaces"}: ${error}`;
     const failed = { reason: 'InstallComponentFailed', message, lastTransitionTime: ago(10 * MINUTE) };

@@ -1,5 +1,5 @@
 import https from 'node:https';
-import { goLog, manifest, render, scenario, until } from '@/e2e/lab';
+import { goLog, manifest, render, scenario } from '@/e2e/lab';
 
 const PANIC = `http: panic serving 172.30.199.1:39392: assignment to entry in nil map
 goroutine 3055 [running]:
@@ -48,7 +48,7 @@ export default scenario({
     const sleep = manifest('apps/v1/Deployment', apps, 'iperf-sleep', {
       spec: { selector: { matchLabels: labels }, template },
     });
-    await until('the Deployment to be refused', async () => (await lab.api.dryRun(sleep))?.includes('EOF'));
+    await lab.refusal(sleep, 'EOF');
     const stop = await operator.keepLogging(goLog(PANIC));
     return {
       roots: [

@@ -24,7 +24,7 @@ export default scenario({
     }).deploy();
     const { webhook } = operator;
     const probe = { apiVersion: 'v1', kind: 'Pod', metadata: { namespace, name: 'probe' }, spec: operator.podSpec };
-    await until('pods to be refused', async () => (await lab.api.dryRun(probe))?.includes('mimg.kb.io'));
+    await lab.refusal(probe, 'mimg.kb.io');
     await operator.patch({ spec: { replicas: 1 } });
     await until('the ReplicaSet to fail', async () =>
       (await lab.api.get(operator.object))?.status.conditions.some(

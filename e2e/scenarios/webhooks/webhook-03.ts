@@ -1,4 +1,4 @@
-import { createAuthority, manifest, refTo, scenario, until } from '@/e2e/lab';
+import { createAuthority, manifest, refTo, scenario } from '@/e2e/lab';
 
 export default scenario({
   title: 'Webhook configurations outlive the uninstall, and block most writes',
@@ -24,7 +24,7 @@ export default scenario({
       configure('Mutating', 'mutate.kyverno.svc-fail'),
       configure('Validating', 'validate.kyverno.svc-fail'),
     ]);
-    await until('writes to fail', () => lab.api.dryRun(manifest('v1/ConfigMap', 'default', 'any')));
+    await lab.refusal(manifest('v1/ConfigMap', 'default', 'any'), 'failed calling webhook');
     return {
       roots: [
         {
