@@ -8,8 +8,8 @@ import { seriesColour } from '@/components/charts/palette';
 import { Disclosure, Section, Table } from '@/components/ui/blocks';
 import type { Axis, RestartChart } from '@/lib/report/pages/charts';
 import type { KnownOperator } from '@/lib/report/pages/operator';
-import { sortBy, sum } from '@/lib/text/collections';
-import { formatDuration, formatTime } from '@/lib/text/time';
+import { sum } from '@/lib/text/collections';
+import { formatDuration, formatTime, latestFirst } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 
 export function Restarts({ chart }: { chart: RestartChart }) {
@@ -52,11 +52,7 @@ export function Restarts({ chart }: { chart: RestartChart }) {
       {rows.length > 0 && (
         <Disclosure title="Restarts and rollouts, latest first">
           <Table label="Restarts and rollouts" columns={['When', 'What', 'Where']}>
-            {[
-              ...sortBy(rows, ({ at }) => at)
-                .reverse()
-                .entries(),
-            ].map(([position, { at, what, where }]) => (
+            {[...latestFirst(rows).entries()].map(([position, { at, what, where }]) => (
               <tr key={position}>
                 <td className="whitespace-nowrap">{formatTime(at)}</td>
                 <td>{what}</td>

@@ -43,6 +43,11 @@ function inOrder(times: Times): Times {
   return times.filter((time) => !Number.isNaN(toMs(time))).sort((a, b) => toMs(a) - toMs(b));
 }
 
+/** By the instant and not the text: Kubernetes writes whole seconds, and `:23Z` would sort after `:23.400Z`. */
+export function latestFirst<T extends { at: string }>(moments: T[]): T[] {
+  return [...moments].sort((a, b) => toMs(b.at) - toMs(a.at));
+}
+
 export function earliest(times: Times): string | undefined {
   return inOrder(times)[0];
 }

@@ -2,7 +2,7 @@ import type { Product } from '@/lib/knowledge/product';
 import { describeCondition, lastEdited } from '@/lib/snapshot/objects';
 import type { Condition } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
-import { latest } from '@/lib/text/time';
+import { latest, toMs } from '@/lib/text/time';
 
 export interface Health {
   state: 'ok' | 'failing' | 'behind' | 'blank' | 'deleting' | 'paused';
@@ -27,9 +27,9 @@ function isTrouble({ type, status, reason = '' }: Condition): boolean {
 }
 
 /** Some operators never clear a bad condition. `Available` alone does not outdate one: it can hold beside a real fault. */
-function supersedes({ type, status, reason = '', lastTransitionTime = '' }: Condition, trouble: Condition): boolean {
+function supersedes({ type, status, reason = '', lastTransitionTime }: Condition, trouble: Condition): boolean {
   const saysAllIsWell = type === 'Ready' || (GOOD_WHEN_TRUE.test(type) && SUCCESS.test(reason));
-  return saysAllIsWell && status === 'True' && lastTransitionTime > (trouble.lastTransitionTime ?? '~');
+  return saysAllIsWell && status === 'True' && toMs(lastTransitionTime) > toMs(trouble.lastTransitionTime);
 }
 
 function pauseOf({ spec, status, metadata }: CustomResource, products: Product[]): string | undefined {
