@@ -119,8 +119,8 @@ const READINGS: Readings = [
   ],
   [
     /has no deployed releases/,
-    'the Helm release never installed, so there is nothing to upgrade',
-    'Uninstall the failed release, so that it is installed afresh.',
+    'Helm has no successful revision of the release to upgrade from',
+    'Read helm history, and roll back to a revision that worked. Uninstall it only if it never ran: that deletes what it made.',
   ],
   [
     /Failed to acquire lock /,

@@ -23,6 +23,34 @@ export default [
         ),
       ].map((text) => [text, 'lease/cannot-acquire', /could not reach the API server/]),
       [`Failed to update lock optimistically: ${REFUSED}, falling back to slow path`, 'lease/cannot-acquire'],
+      [
+        'error initially creating leader election record: Lease.coordination.k8s.io "a." is invalid: metadata.name: Invalid value',
+        'lease/cannot-acquire',
+        /not a valid one/,
+      ],
+      [
+        'error initially creating leader election record: configmaps "a" is forbidden: exceeded quota: objects',
+        'lease/cannot-acquire',
+        /ResourceQuota refuses its lock/,
+      ],
+    ],
+  ),
+
+  ...texts(
+    (f, text) => f.log(ofWidget(text), { times: 9 }),
+    [
+      ['another operation (install/upgrade/rollback) is in progress', PERSISTENT, /left the release pending/],
+      [
+        'Service "web" in namespace "shop" exists and cannot be imported into the current release',
+        PERSISTENT,
+        /not marked as part/,
+      ],
+      ['"web" has no deployed releases', PERSISTENT, /no successful revision/],
+      [
+        'request to convert CR from an invalid group/version: widget.example.com/v1alpha1',
+        PERSISTENT,
+        /no longer lists/,
+      ],
     ],
   ),
 
