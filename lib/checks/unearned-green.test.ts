@@ -47,6 +47,15 @@ test('both probes outweigh an old count of failures', async () => {
   expect(webhooks.status).toBe('healthy');
 });
 
+test('a webhook of its namespace may be its own, where the Service that would tell cannot be read', async () => {
+  const { webhooks } = await signalsOf((f) => {
+    f.hook.clientConfig.service.name = 'admission';
+    f.hook.rules = [{ apiGroups: ['apps'], operations: ['CREATE'], resources: ['deployments'] }];
+    f.unread.Service = 'forbidden';
+  });
+  expect(webhooks).toEqual({ status: 'unknown', summary: 'Service: not permitted (needs list services)' });
+});
+
 test('a count of failures stands where events cannot be read', async () => {
   const { webhooks } = await signalsOf((f) => {
     f.answers.counters = counted(f);

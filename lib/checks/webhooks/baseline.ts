@@ -63,6 +63,12 @@ export function baseline(scene: Scene, operator: Operator): Baseline {
   const apis = scene.view.list(Kinds.ApiService).unread;
   if (apis && apis.state !== 'not-collected')
     return { status: 'unknown', summary: `APIServices: ${whyUnread(apis, 'list apiservices')}` };
+  // It is the Service that ties a backend to its operator, so one in this namespace that has no owner may be its own.
+  const untraced = inspections(scene)
+    .filter((each) => !each.operator && each.backend.service?.namespace === operator.namespace)
+    .map(({ service }) => service)
+    .find(isRefused);
+  if (untraced) return { status: 'unknown', summary: `Service: ${whyUnread(untraced, 'list services')}` };
   if (own.length === 0) return { status: 'none', summary: 'No webhook or aggregated API' };
   for (const { service, unread } of own) {
     if (service && isUnread(service))
