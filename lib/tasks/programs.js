@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -16,16 +17,25 @@ function updateApt() {
   return Boolean(onPath('apt-get')) && process.getuid?.() === 0 && run('apt-get', ['update', '-qq'], { env: APT });
 }
 
-/** The Chromium to test in. Undefined leaves Playwright to use its own. */
+/** @param {string} name */
+function aptHas(name) {
+  return spawnSync('apt-cache', ['show', name]).status === 0;
+}
+
+/** The Chromium to test in; the headless shell takes a third less time. Undefined leaves Playwright to use its own. */
 export function findChromium() {
-  return process.env.CHROMIUM_PATH ?? onPath('chromium', 'chromium-browser', 'google-chrome');
+  return (
+    process.env.CHROMIUM_PATH ?? onPath('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome')
+  );
 }
 
 export function installChromium() {
   if (findChromium()) return;
   console.error('Installing Chromium…');
-  const packages = ['chromium', 'fonts-dejavu-core'];
-  if (updateApt()) run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { env: APT });
+  if (updateApt()) {
+    const browser = aptHas('chromium-headless-shell') ? 'chromium-headless-shell' : 'chromium';
+    run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', browser, 'fonts-dejavu-core'], { env: APT });
+  }
   if (findChromium() || run(process.execPath, ['node_modules/@playwright/test/cli.js', 'install', 'chromium'])) return;
   fail('The browser tests need Chromium. Put it on PATH, or set CHROMIUM_PATH.');
 }
@@ -41,8 +51,7 @@ export function installPrometheus() {
     updateApt();
     run('apt-get', ['download', '-qq', 'prometheus'], { cwd });
     // Later releases have promtool in a package of its own.
-    if (run('sh', ['-c', 'apt-cache show promtool >/dev/null 2>&1']))
-      run('apt-get', ['download', '-qq', 'promtool'], { cwd });
+    if (aptHas('promtool')) run('apt-get', ['download', '-qq', 'promtool'], { cwd });
     for (const file of readdirSync(cwd)) if (file.endsWith('.deb')) run('dpkg-deb', ['-x', file, '.'], { cwd });
   }
   if (!isThere()) console.error('The alerting tests will fail: they need prometheus and promtool on PATH.');
