@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { DAY } from '@/lib/text/time';
 import { Fixture } from './testing';
-import { complain, FORBIDDEN } from './testing/backends';
+import { callError, complain, editedAgo, FORBIDDEN } from './testing/backends';
 
 async function signalsOf(stage) {
   const fixture = new Fixture();
@@ -45,6 +45,35 @@ describe('a webhook that could not be probed', () => {
 test('both probes outweigh an old count of failures', async () => {
   const { webhooks } = await signalsOf((f) => Object.assign(f.answers, { counters: counted(f) }));
   expect(webhooks.status).toBe('healthy');
+});
+
+describe('a webhook that passes both probes, whose caller failed for six minutes and has been silent for four', () => {
+  const INVALID = 'received invalid webhook response: expected webhook response of admission.k8s.io/v1';
+  const TIMEOUT = 'context deadline exceeded';
+  const statusAfter = async (cause, { first = '10m', change = () => {} } = {}) => {
+    const { webhooks } = await signalsOf((f) => {
+      const victim = { kind: 'ReplicaSet', metadata: { namespace: 'shop', name: 'web' } };
+      f.warn(victim, 'FailedCreate', callError(cause), { firstTimestamp: f.ago(first), lastTimestamp: f.ago('4m') });
+      change(f);
+    });
+    return webhooks.status;
+  };
+
+  test.for([
+    ['failing', 'every call would meet', INVALID],
+    ['unknown', 'may have passed by itself', TIMEOUT],
+    ['healthy', 'the probes would have met', 'connect: connection refused'],
+  ])('is %s after an error that %s', async ([status, , cause]) => {
+    expect(await statusAfter(cause)).toBe(status);
+  });
+
+  test.for([
+    ['the failures were so brief that a retry would have come', { first: '5m' }],
+    ['a call has passed', { change: (f) => Object.assign(f.answers, { counters: counted(f, [f.hook.name]) }) }],
+    ['only the last of them came after a repair', { change: (f) => editedAgo(f, f.service, '250s') }],
+  ])('is healthy if %s', async ([, options]) => {
+    expect([await statusAfter(INVALID, options), await statusAfter(TIMEOUT, options)]).toEqual(['healthy', 'healthy']);
+  });
 });
 
 test('a webhook of its namespace may be its own, where the Service that would tell cannot be read', async () => {

@@ -2,14 +2,15 @@ import type { Operator } from '@/lib/discovery/inventory';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { foundValue, isRefused, isUnread } from '@/lib/snapshot/snapshot';
 import { present, sum } from '@/lib/text/collections';
-import { SECOND } from '@/lib/text/time';
+import { formatTime, SECOND } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import type { Baseline } from '../finding';
 import { type Scene, whyUnread } from '../scene';
 import { readCallError } from './call-errors';
+import { unrefutedWitnesses } from './hearsay';
 import { apiAnswers, type Inspection, inspections } from './inspection';
 import { panicsOnOurProbe } from './panics';
-import { currentWitnesses } from './repairs';
+import { currentWitnesses, mayBeBackingOff } from './repairs';
 import { unrecoveredFailures } from './witnesses';
 
 const STILL_FAILING_MS = 30 * SECOND;
@@ -21,6 +22,14 @@ function failureDespiteProbes(scene: Scene, inspection: Inspection): string | un
   );
   if (!witness || apiAnswers(inspection)) return undefined;
   return `No fault was found, yet a call failed a moment ago: ${readCallError(witness.cause).why}`;
+}
+
+function awaitedRetry(scene: Scene, inspection: Inspection): string | undefined {
+  const witness = unrefutedWitnesses(scene, inspection).find(
+    (each) => each.times >= 3 && mayBeBackingOff(scene, inspection, each),
+  );
+  if (!witness || apiAnswers(inspection)) return undefined;
+  return `Calls failed until ${formatTime(witness.last)}, and the caller may not have tried again yet: ${readCallError(witness.cause).why}`;
 }
 
 /** "Not probed" may stand beside a green verdict only while nobody has seen a call fail. */
@@ -91,6 +100,7 @@ export function baseline(scene: Scene, operator: Operator): Baseline {
       (inspection) =>
         unrefutedFailure(scene, inspection) ??
         failureDespiteProbes(scene, inspection) ??
+        awaitedRetry(scene, inspection) ??
         unexplainedCount(scene, inspection),
     )
     .find(present);

@@ -92,7 +92,7 @@ export const webhooksCodes = {
     meaning: 'Callers, or the API server itself, report failed calls, and every hop that could be checked is in order.',
     impact: CALLS_FAIL,
     decided:
-      "From errors in logs, Warning events and conditions that name the webhook, and from growth of the API server's rejection and fail-open counters, or from panics that its own server keeps logging. Errors that a probe refutes, or that predate the last change to the backend, do not count.",
+      "From errors in logs, Warning events and conditions that name the webhook, and from growth of the API server's rejection and fail-open counters, or from panics that its own server keeps logging. Errors that a probe refutes, or that predate the last change to the backend, do not count. Where every probe passes, an error counts for two minutes. Callers back off, so one that every call would meet counts for as long again as it lasted (20 minutes at most), unless a call is seen to pass; after any other, the signal is unknown for that long.",
     fix: "The finding reads the API server's error, and says what to check next.",
   },
   'service/no-ready-pod': {

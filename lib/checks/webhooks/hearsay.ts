@@ -4,31 +4,43 @@ import { foundValue } from '@/lib/snapshot/snapshot';
 import { sum } from '@/lib/text/collections';
 import { earliest, MINUTE, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
+import type { Scene } from '../scene';
 import { readCallError, TIMEOUT } from './call-errors';
 import { type BackendCheck, callersInWords } from './impact';
+import type { Inspection } from './inspection';
 import { registrationEvidence } from './registration';
-import { currentWitnesses } from './repairs';
+import { currentWitnesses, mayBeBackingOff } from './repairs';
+import type { Witness } from './witnesses';
 
 /** With every probe passing, only a failure this recent is more than a memory. */
 const RECENT_DESPITE_PROBES_MS = 2 * MINUTE;
 /** Errors that every call meets, unlike a timeout, which may have struck only a few. */
 const CERTAIN =
   /could not find the requested resource|invalid webhook response|rejected our request|json parse error|ClusterIP "None"|unsupported service type|proxyconnect/;
+const SHOWN_BY_PROBES = /x509:|no endpoints|not found|no service port|connection refused|HTTP response/;
 
 function slowHandler(port: number | undefined): string {
   return `Our probe gets through at once, so the handler is probably slow: find what it waits for, or raise timeoutSeconds (30 at most). If its log shows no such call, check the firewall from the control plane to TCP ${port} on the pods.`;
 }
 
+function isFullyProbed({ path, servers }: Inspection): boolean {
+  return path?.state === 'found' && servers.length > 0 && servers.every(({ handshake }) => handshake.state === 'found');
+}
+
+/** The current witnesses, less those whose error our probes would have met too. */
+export function unrefutedWitnesses(scene: Scene, inspection: Inspection): Witness[] {
+  const witnesses = currentWitnesses(scene, inspection);
+  return isFullyProbed(inspection) ? witnesses.filter(({ cause }) => !SHOWN_BY_PROBES.test(cause)) : witnesses;
+}
+
 /** Calls fail, and nothing that we can see says why. */
 export const witnessedFailures: BackendCheck = (scene, inspection) => {
-  const { backend, path, servers } = inspection;
-  const wasProbed =
-    path?.state === 'found' && servers.length > 0 && servers.every(({ handshake }) => handshake.state === 'found');
-  // Our probes would have shown these if they were still so.
-  const isRefuted = (cause: string) =>
-    wasProbed && /x509:|no endpoints|not found|no service port|connection refused|HTTP response/.test(cause);
-  const witnesses = currentWitnesses(scene, inspection).filter(
-    ({ cause, last }) => !isRefuted(cause) && !(wasProbed && scene.age(last) >= RECENT_DESPITE_PROBES_MS),
+  const { backend, path } = inspection;
+  const wasProbed = isFullyProbed(inspection);
+  const witnesses = unrefutedWitnesses(scene, inspection).filter(
+    (witness) =>
+      !(wasProbed && scene.age(witness.last) >= RECENT_DESPITE_PROBES_MS) ||
+      (CERTAIN.test(witness.cause) && mayBeBackingOff(scene, inspection, witness)),
   );
   const times = sum(witnesses.map((witness) => witness.times));
   const [latest] = witnesses;

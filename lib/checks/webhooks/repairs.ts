@@ -5,9 +5,10 @@ import { present } from '@/lib/text/collections';
 import { MINUTE, SECOND, toMs } from '@/lib/text/time';
 import type { Scene } from '../scene';
 import type { Inspection } from './inspection';
-import type { Witness } from './witnesses';
+import { hasRecovered, type Witness } from './witnesses';
 
 const RECENT_MS = 20 * MINUTE;
+const LONGEST_CALL_MS = 30 * SECOND;
 
 /** Times are kept to the second, so a change may have come up to a second after its stamp. Zero if there was none. */
 function changeAfter(changed: string | undefined, created: string | undefined): number {
@@ -25,14 +26,24 @@ export function lastReplacement({ backend, servers }: Inspection): number {
   return servers.length > 0 ? Math.min(...servers.map(({ pod }) => changeAfter(podStart(pod), created))) : 0;
 }
 
-/** Those who saw a call fail lately, and since the backend was last changed. The others say nothing about it now. */
-export function currentWitnesses(scene: Scene, inspection: Inspection): Witness[] {
-  const { backend, service, secrets, witnesses } = inspection;
+function lastRepair(inspection: Inspection): number {
+  const { backend, service, secrets } = inspection;
   const reads = [service, ...secrets.map(({ read }) => read)].filter(present);
   const objects = [
     ...backend.callers.map(({ object }) => object),
     ...reads.flatMap((read) => foundValue<KubeObject>(read) ?? []),
   ];
-  const repaired = Math.max(lastChangeTo(objects), lastReplacement(inspection));
-  return witnesses.filter(({ last }) => !(toMs(last) <= repaired) && !(scene.age(last) >= RECENT_MS));
+  return Math.max(lastChangeTo(objects), lastReplacement(inspection));
+}
+
+/** Those who saw a call fail lately, and since the backend was last changed. The others say nothing about it now. */
+export function currentWitnesses(scene: Scene, inspection: Inspection): Witness[] {
+  const repaired = lastRepair(inspection);
+  return inspection.witnesses.filter(({ last }) => !(toMs(last) <= repaired) && !(scene.age(last) >= RECENT_MS));
+}
+
+/** Controllers double their wait after each failure, so a silence no longer than the failures lasted shows no recovery. */
+export function mayBeBackingOff(scene: Scene, inspection: Inspection, { first, last }: Witness): boolean {
+  const lasted = toMs(last) - Math.max(toMs(first), lastRepair(inspection));
+  return scene.age(last) < lasted + LONGEST_CALL_MS && !hasRecovered(scene, inspection.backend);
 }

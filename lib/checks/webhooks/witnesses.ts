@@ -103,6 +103,13 @@ export function unrecoveredFailures(scene: Scene, backend: Backend): number {
   );
 }
 
+/** The API servers have counted failures, and each has since seen a call pass. */
+export function hasRecovered(scene: Scene, backend: Backend): boolean {
+  const { hooks, samples } = countersOf(scene, backend);
+  const hasFailed = samples.some(({ failures }) => hooks.some((name) => failures[name]));
+  return hasFailed && unrecoveredFailures(scene, backend) === 0;
+}
+
 /** Growth of the API server's own counts of failed calls: the only sign of a broken hook that fails open. */
 function counted(scene: Scene, backend: Backend): Witness[] {
   const { hooks, samples } = countersOf(scene, backend);
