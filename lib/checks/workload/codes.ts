@@ -45,7 +45,8 @@ export const workloadCodes = {
     title: 'The kubelet keeps killing a container',
     meaning: 'A liveness or startup probe fails, so the kubelet restarts a process that did not end by itself.',
     impact: 'The same as a crash loop, though the log shows no error.',
-    decided: 'The container loops, a recent event names the probe, and the exit code is one that a signal gives.',
+    decided:
+      'The container loops, an event names the probe, and the exit code is one that a signal gives. It is only likely if that event is old, or if events have expired or cannot be read and the last run took as long as the probe needs to give up.',
     fix: "Correct the probe's port and path, or give a slow process more time.",
   },
   'workload/image-pull': {
@@ -67,7 +68,7 @@ export const workloadCodes = {
     title: 'A pod cannot start',
     meaning: "The kubelet cannot mount a volume, set up the pod's network or create a container.",
     impact: 'The pod never runs.',
-    decided: "From the container's waiting reason or the pod's recent events, where no more exact code fits.",
+    decided: "From the container's waiting reason or the pod's events, where no more exact code fits.",
     fix: 'Remove what the kubelet reports. It keeps trying by itself.',
   },
   'workload/unschedulable': {

@@ -11,6 +11,7 @@ import type { Scene } from '../scene';
 import { type Crash, crashOf, describeExit } from './crashes';
 import { memoryFix } from './memory-fix';
 import { probeFix } from './probe-fix';
+import { probeKillOf } from './probe-kills';
 import { needsToSupply, type PodCheck, type PodFault, type Site } from './site';
 
 /** How long one OOM kill of a container that runs again stays a warning. */
@@ -45,25 +46,23 @@ function outOfMemory(found: Case): Omit<PodFault, 'evidence'> | undefined {
 
 function livenessKill({ scene, site, pod, status, crash }: Case): PodFault | undefined {
   const { owner } = site;
-  const event = scene
-    .recentEvents(pod, /Unhealthy|Killing/)
-    .find(
-      ({ message = '', involvedObject }) =>
-        /(liveness|startup) probe/i.test(message) && (involvedObject.fieldPath?.includes(`{${status.name}}`) ?? true),
-    );
-  // Any other exit code means that the process ended by itself, and the failed probe is only an effect.
-  if (!event || ![0, 2, 137, 143].includes(crash.termination.exitCode ?? -1)) return undefined;
+  const kill = probeKillOf(scene, pod, status, crash);
+  if (!kill) return undefined;
   const death = deathOf(scene, pod, status);
   if (crash.termination.exitCode !== 137 && death?.lastWords.level === 'fatal') return undefined;
-  const probe = /startup/i.test(event.message ?? '') ? 'startup' : 'liveness';
+  const { probe, failure = '', likely, evidence } = kill;
+  // An error just before a clean exit says more than the length of the run.
+  if (!failure && death && crash.termination.exitCode === 0) return undefined;
+  const how = failure && `: ${excerpt(failure.replace(/^\w+ probe failed: /, ''), 140)}`;
   return {
     code: 'workload/liveness-killed',
     severity: crash.isLooping ? undefined : crash.restarts >= 3 ? 'warning' : 'info',
-    summary: `The kubelet ${crash.restarts > 1 ? 'keeps killing' : 'killed'} container ${status.name} of ${titleOf(owner)} because its ${probe} probe fails (${count(crash.restarts, 'restart')}): ${excerpt(event.message?.replace(/^\w+ probe failed: /, ''), 140)}.`,
-    evidence: [scene.event(event)],
+    summary: `The kubelet ${crash.restarts > 1 ? 'keeps killing' : 'killed'} container ${status.name} of ${titleOf(owner)} because its ${probe} probe fails (${count(crash.restarts, 'restart')})${how}.`,
+    likely,
+    evidence: [evidence],
     // Many serve their health check only once their caches are full.
     needs: needsOfOwn(scene, owner, death?.line.message),
-    fix: probeFix(scene, site, pod, status.name, probe, event.message ?? ''),
+    fix: probeFix(scene, site, pod, status.name, probe, failure),
   };
 }
 

@@ -1,7 +1,7 @@
 import { MISSING_CONFIG, type Readings, readFrom } from '@/lib/logs/readings';
 import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { containersOf, namespaceOf, podStart, statusesOf, titleOf } from '@/lib/snapshot/objects';
-import type { Pod } from '@/lib/snapshot/schemas/workloads';
+import type { KubeEvent, Pod } from '@/lib/snapshot/schemas/workloads';
 import { excerpt } from '@/lib/text/words';
 import type { Evidence } from '../finding';
 import { Link } from '../links';
@@ -42,12 +42,21 @@ export function readPullError(text: string): { why: string; advice: string } {
   };
 }
 
+/** The kubelet rations a pod's events, so those that explain a long wait may all be old. Newer ones displace them. */
+function lastWordsOn(scene: Scene, pod: Pod, isWanted: (event: KubeEvent) => boolean): KubeEvent[] {
+  const events = scene.view.eventsAbout(pod).filter(isWanted);
+  const fresh = events.filter((event) => scene.isFresh(event));
+  return fresh.length > 0 ? fresh : events;
+}
+
 function imagePull(scene: Scene, { owner }: Site, pod: Pod, container: string, said: Evidence): PodFault {
   const image = containersOf(pod).find(({ name }) => name === container)?.image;
-  const events = scene
-    .recentEvents(pod, /Failed/)
-    .filter(({ message }) => /pull/i.test(message ?? '') && !/^Error: /.test(message ?? ''))
-    .slice(0, 1);
+  const events = lastWordsOn(
+    scene,
+    pod,
+    ({ reason, message = '', involvedObject: { fieldPath } }) =>
+      /Failed/.test(reason) && /^(?!Error: ).*pull/is.test(message) && (fieldPath?.includes(`{${container}}`) ?? true),
+  ).slice(0, 1);
   const { why, advice } = readPullError([said.text, ...events.map(({ message }) => message)].join(' '));
   const canUndo = Number(owner.metadata.annotations['deployment.kubernetes.io/revision']) > 1;
   return {
@@ -122,7 +131,7 @@ export const starting: PodCheck = (scene, site, pod) => {
   const events =
     faults.length > 0 || hasBegun
       ? []
-      : scene.recentEvents(pod, /FailedMount|FailedAttachVolume|FailedCreatePodSandBox/);
+      : lastWordsOn(scene, pod, ({ reason }) => /FailedMount|FailedAttachVolume|FailedCreatePodSandBox/.test(reason));
   const reports = events.map((event) => scene.event(event));
   const missing = reports.flatMap((said) => missingConfig(scene, site, pod, said) ?? []);
   const other = missing.length === 0 && reports[0] ? [cannotStart(scene, site, pod, reports[0])] : [];

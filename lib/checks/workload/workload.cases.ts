@@ -50,6 +50,17 @@ const unscheduled = (since) => (f) => {
   f.remove(f.webhooks);
 };
 
+const long = (f) => ({ firstTimestamp: f.ago('51m'), lastTimestamp: f.ago('49m') });
+
+/** A loop under kubebuilder's default probe, which gives up after 55 to 75 seconds. */
+const loopsAfter =
+  (seconds, { exitCode = 0, podAge = '5h', probe = 'livenessProbe' } = {}) =>
+  (f) => {
+    f.crashLoop({ reason: 'Error', exitCode, startedAt: f.ago(`${60 + seconds}s`) });
+    f.pod.status.startTime = f.pod.metadata.creationTimestamp = f.ago(podAge);
+    f.pod.spec.containers[0][probe] = { initialDelaySeconds: 15, periodSeconds: 20, failureThreshold: 3 };
+  };
+
 const failedMount = (message) => (f) => {
   waiting('ContainerCreating')(f);
   f.warn(f.pod, 'FailedMount', `MountVolume.SetUp failed for volume "config" : ${message}`);
@@ -208,6 +219,42 @@ export default [
     },
     { fix: /^(?!.*initialDelay).*Correct the path/s },
   ),
+  fires(
+    'workload/liveness-killed',
+    'only its first kills are on record',
+    (f) => {
+      f.crashLoop({ reason: 'Error', exitCode: 137 });
+      f.warn(f.pod, 'Unhealthy', LIVENESS, long(f));
+    },
+    { confidence: 'likely', summary: /statuscode: 500/ },
+  ),
+  fires(
+    'workload/liveness-killed',
+    'its events have expired, and each run lasts as long as the probe',
+    loopsAfter(60),
+    { confidence: 'likely', summary: /liveness probe fails \(7 restarts\)\.$/ },
+  ),
+  fires(
+    'workload/liveness-killed',
+    'it sits out the grace period after a startup probe',
+    loopsAfter(90, { exitCode: 137, probe: 'startupProbe' }),
+    { summary: /startup probe/, fix: /startupProbe/ },
+  ),
+  quiet('workload/liveness-killed', 'a run of the right length that ends on an error of its own', (f) => {
+    loopsAfter(60)(f);
+    f.log('{"level":"error","msg":"giving up","error":"the licence has expired"}', { previous: true });
+  }),
+  quiet('workload/liveness-killed', 'a run too short for the probe', loopsAfter(20)),
+  quiet('workload/liveness-killed', 'a run too long for the probe', loopsAfter(300)),
+  quiet(
+    'workload/liveness-killed',
+    'a run of the right length, whose events would still be there',
+    loopsAfter(60, { podAge: '30m' }),
+  ),
+  quiet('workload/liveness-killed', 'a probe that failed long before its one restart', (f) => {
+    restarted(f, 1, '4m', { exitCode: 137 });
+    f.warn(f.pod, 'Unhealthy', LIVENESS, long(f));
+  }),
   quiet('workload/liveness-killed', 'it ended by itself, and the probe failed after', (f) => {
     f.crashLoop();
     f.warn(f.pod, 'Unhealthy', LIVENESS);
@@ -225,6 +272,40 @@ export default [
     },
     { fix: /imagePullSecrets/ },
   ),
+  fires(
+    'workload/image-pull',
+    'the reason was last recorded long ago',
+    (f) => {
+      waiting('ImagePullBackOff', 'Back-off pulling image')(f);
+      f.warn(f.pod, 'Failed', 'Failed to pull image "x": 401 Unauthorized', long(f));
+      f.warn(f.pod, 'Failed', 'Error: ImagePullBackOff');
+    },
+    { summary: /refuses the credentials/ },
+  ),
+  fires(
+    'workload/missing-config',
+    'the failed mount was last recorded long ago',
+    (f) => {
+      waiting('ContainerCreating')(f);
+      f.warn(
+        f.pod,
+        'FailedMount',
+        'MountVolume.SetUp failed for volume "config" : configmap "settings" not found',
+        long(f),
+      );
+    },
+    { object: { kind: 'ConfigMap', name: 'settings' } },
+  ),
+  quiet('workload/missing-config', 'an old failed mount, where the pod now waits for its network', (f) => {
+    waiting('ContainerCreating')(f);
+    f.warn(
+      f.pod,
+      'FailedMount',
+      'MountVolume.SetUp failed for volume "config" : configmap "settings" not found',
+      long(f),
+    );
+    f.warn(f.pod, 'FailedCreatePodSandBox', 'failed to assign an IP address to container');
+  }),
   quiet('workload/image-pull', 'an old event on a pod that runs', (f) =>
     f.warn(f.pod, 'Failed', 'Failed to pull image "x": i/o timeout'),
   ),

@@ -22,6 +22,8 @@ const probe = maybe({
   httpGet: maybe({ path: text, port: portOrName }),
   timeoutSeconds: number,
   initialDelaySeconds: number,
+  periodSeconds: number,
+  failureThreshold: number,
 });
 
 const containers = list({
@@ -45,6 +47,7 @@ const containers = list({
   restartPolicy: text,
   livenessProbe: probe,
   readinessProbe: probe,
+  startupProbe: probe,
 });
 
 export const podTemplateShape = {
@@ -53,6 +56,7 @@ export const podTemplateShape = {
     serviceAccountName: text,
     serviceAccount: text,
     nodeName: text,
+    terminationGracePeriodSeconds: number,
     hostname: text,
     hostnameOverride: text,
     subdomain: text,

@@ -1,0 +1,64 @@
+import { containersOf, eventTime, podStart } from '@/lib/snapshot/objects';
+import type { ContainerStatus, Pod } from '@/lib/snapshot/schemas/workloads';
+import { formatDuration, HOUR, SECOND, toMs } from '@/lib/text/time';
+import type { Evidence } from '../finding';
+import type { Scene } from '../scene';
+import type { Crash } from './crashes';
+
+/** Why the kubelet is thought to have ended a run. */
+export interface ProbeKill {
+  probe: 'liveness' | 'startup';
+  /** The kubelet's words, if they are still on record. */
+  failure?: string;
+  likely: boolean;
+  evidence: Evidence;
+}
+
+/** The API server's default. */
+const EVENT_LIFETIME_MS = HOUR;
+const DEFAULT_GRACE_SECONDS = 30;
+
+function recorded(scene: Scene, pod: Pod, container: string, { isLooping, termination }: Crash): ProbeKill | undefined {
+  const event = scene.view
+    .eventsAbout(pod)
+    .find(
+      ({ reason, message = '', involvedObject }) =>
+        /Unhealthy|Killing/.test(reason) &&
+        /(liveness|startup) probe/i.test(message) &&
+        (involvedObject.fieldPath?.includes(`{${container}}`) ?? true),
+    );
+  if (!event) return undefined;
+  const isOfLastRun = scene.isFresh(event) || toMs(eventTime(event)) >= toMs(termination.startedAt);
+  // In a loop, BackOff events use up the kubelet's allowance, so only the first kills may be on record.
+  if (!isOfLastRun && !isLooping) return undefined;
+  const probe = /startup/i.test(event.message ?? '') ? 'startup' : 'liveness';
+  return { probe, failure: event.message, likely: !isOfLastRun, evidence: scene.event(event) };
+}
+
+/** With its events gone, a probe that never passes still shows: each run lasts as long as the probe takes to give up. */
+function timed(scene: Scene, pod: Pod, container: string, { isLooping, termination }: Crash): ProbeKill | undefined {
+  const wouldBeOnRecord = !scene.lacksEvents && !(scene.age(podStart(pod)) > EVENT_LIFETIME_MS);
+  // Go exits with 2 on a panic or a bad flag far more often than on a signal.
+  if (!isLooping || wouldBeOnRecord || termination.exitCode === 2) return undefined;
+  const spec = containersOf(pod).find(({ name }) => name === container);
+  const ran = (toMs(termination.finishedAt) - toMs(termination.startedAt)) / SECOND;
+  const grace = pod.spec.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
+  const probe = (['startup', 'liveness'] as const).find((kind) => {
+    const {
+      initialDelaySeconds: delay = 0,
+      periodSeconds: period,
+      failureThreshold: tries,
+      timeoutSeconds: timeout = 1,
+    } = spec?.[`${kind}Probe`] ?? {};
+    if (!period || !tries) return false;
+    return ran >= delay + (tries - 1) * period && ran <= delay + tries * Math.max(period, timeout) + timeout + grace;
+  });
+  const text = `The last run of ${container} took ${formatDuration(ran * SECOND)}, as long as its ${probe} probe needs to give up. No event is at hand to confirm it.`;
+  return probe && { probe, likely: true, evidence: scene.fact(pod, text) };
+}
+
+export function probeKillOf(scene: Scene, pod: Pod, { name }: ContainerStatus, crash: Crash): ProbeKill | undefined {
+  // Any other exit code means that the process ended by itself, and the failed probe is only an effect.
+  if (![0, 2, 137, 143].includes(crash.termination.exitCode ?? -1)) return undefined;
+  return recorded(scene, pod, name, crash) ?? timed(scene, pod, name, crash);
+}
