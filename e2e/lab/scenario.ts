@@ -28,6 +28,8 @@ export interface ExpectedRoot {
 export interface Answer {
   /** Every root cause at warning or above. Empty for a false alarm. */
   roots: ExpectedRoot[];
+  /** For a false alarm: the alarming words, which must be in what was read of the scenario. They prove the staging. */
+  despite?: Pattern[];
   /** Codes of symptoms that another scenario's fault really does cause too, when they share a cluster. */
   sharedSymptoms?: string[];
   /** What must clear them all: `suggested` pastes the commands of each root's fix into a shell. */
@@ -50,7 +52,15 @@ export interface NamedScenario extends Scenario {
   area: string;
 }
 
-export interface Staged extends NamedScenario, Answer {
+/** All that is needed to mark a report, in the lab or from a recording. */
+export interface Expectation extends Omit<Answer, 'repair'> {
+  id: string;
+  area: string;
+  /** The namespaces and cluster-scoped objects that the scenario made, as `Kind/name`. */
+  territory: Set<string>;
+}
+
+export interface Staged extends NamedScenario, Answer, Expectation {
   lab: Lab;
 }
 
@@ -86,7 +96,7 @@ export function stageAll(lab: Lab, scenarios: NamedScenario[]): Promise<Staged[]
   return pLimit(STAGED_AT_ONCE).map(scenarios, async (one) => {
     const own = lab.fork();
     try {
-      return { ...one, ...(await one.stage(own)), lab: own };
+      return { ...one, ...(await one.stage(own)), lab: own, territory: own.territory };
     } catch (error) {
       throw new Error(`Could not stage ${one.id}: ${messageOf(error)}`, { cause: error });
     }

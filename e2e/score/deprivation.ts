@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Lab } from '@/e2e/lab';
-import type { Staged } from '@/e2e/lab/scenario';
+import type { Expectation } from '@/e2e/lab/scenario';
 import { checkOnce } from '@/lib/monitor';
 import { type Diagnosis, diagnose } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
@@ -72,7 +72,7 @@ function without(snapshot: Snapshot, permissions: string[], unread: Unread): Sna
 }
 
 /** With less to go on, an answer may become likely or unknown. Only the true root may stay confirmed, and none may turn green. */
-export function lapses(staged: Staged, full: Report, reduced: Report): string[] {
+export function lapses(staged: Expectation, full: Report, reduced: Report): string[] {
   const [before, after] = [findingsOf(staged, full), findingsOf(staged, reduced)];
   const wrong = rootsOf(staged, reduced)
     .filter(
@@ -88,7 +88,7 @@ export function lapses(staged: Staged, full: Report, reduced: Report): string[] 
   return [...wrong, ...green, ...(isSilent ? ['nothing is found, and no gap is admitted'] : [])];
 }
 
-function lapsesOfAll(staged: Staged[], full: Diagnosis, reduced: Diagnosis, lacking: string): Lapse[] {
+function lapsesOfAll(staged: Expectation[], full: Diagnosis, reduced: Diagnosis, lacking: string): Lapse[] {
   return staged.flatMap((one) =>
     lapses(one, full.report, reduced.report).map((lapse) => ({ lapse: `${one.id}: ${lapse}`, lacking })),
   );
@@ -102,7 +102,7 @@ function fold(all: Lapse[]): string[] {
 }
 
 /** Takes each permission and each vantage point out of the reading in turn, and lists every lapse. */
-export function deprive(staged: Staged[], full: Diagnosis): string[] {
+export function deprive(staged: Expectation[], full: Diagnosis): string[] {
   const { view, settings } = full.scene;
   const permissions = permissionsUsed(view.snapshot).map((name): [string, string[]] => [name, [name]]);
   const all = [...permissions, ...Object.entries(VANTAGE_POINTS)].flatMap(([name, own]) =>
@@ -114,7 +114,7 @@ export function deprive(staged: Staged[], full: Diagnosis): string[] {
 }
 
 /** The same through RBAC: the cluster is read again for each permission, by a user who lacks it. This takes minutes. */
-export async function depriveByRbac(lab: Lab, staged: Staged[], full: Diagnosis): Promise<string[]> {
+export async function depriveByRbac(lab: Lab, staged: Expectation[], full: Diagnosis): Promise<string[]> {
   const permissions = permissionsUsed(full.scene.view.snapshot).filter((permission) => permission !== API_REPLIES);
   const all = await pLimit(READINGS_AT_ONCE).map(permissions, async (permission) => {
     const reduced = await checkOnce({ kubeconfig: await kubeconfigWithout(lab, permission), graceMs: 0 });

@@ -1,4 +1,4 @@
-import type { ExpectedRoot, Staged } from '@/e2e/lab/scenario';
+import type { Expectation, ExpectedRoot } from '@/e2e/lab/scenario';
 import type { Finding, Report } from '@/lib/report/schema';
 import { keyOf } from '@/lib/snapshot/objects';
 import { present, unique } from '@/lib/text/collections';
@@ -21,7 +21,7 @@ export function describeFinding({ code, object, confidence, summary }: Finding):
 }
 
 /** The warnings and worse that are about what a scenario made. */
-export function findingsOf({ lab: { territory } }: Staged, report: Report): Finding[] {
+export function findingsOf({ territory }: Expectation, report: Report): Finding[] {
   return report.findings.filter(({ severity, object, operator }) => {
     const place = object.namespace ? `Namespace/${object.namespace}` : keyOf(object);
     return severity !== 'info' && (territory.has(place) || territory.has(`Namespace/${operator?.split('/')[0]}`));
@@ -34,7 +34,7 @@ function ancestryOf(finding: Finding, report: Report): Finding[] {
 }
 
 /** Wherever they are: a symptom that is hung under another scenario's fault brings that fault here. */
-export function rootsOf(staged: Staged, report: Report): Finding[] {
+export function rootsOf(staged: Expectation, report: Report): Finding[] {
   const ancestors = findingsOf(staged, report).flatMap((finding) =>
     staged.sharedSymptoms?.includes(finding.code) ? [finding] : ancestryOf(finding, report),
   );
@@ -66,7 +66,7 @@ function shortcomings(expected: ExpectedRoot, found: Finding, report: Report): s
   ].filter(present);
 }
 
-export function judge(staged: Staged, report: Report): Mark {
+export function judge(staged: Expectation, report: Report): Mark {
   const found = rootsOf(staged, report);
   const extra = found.filter((finding) => !staged.roots.some((root) => isExpected(root, finding)));
   const pairs = staged.roots.map((root) => ({ root, matches: found.filter((finding) => isExpected(root, finding)) }));
@@ -87,7 +87,7 @@ export function judge(staged: Staged, report: Report): Mark {
 }
 
 /** Marks every scenario of one cluster. A warning that belongs to none of them is a false alarm of its own. */
-export function judgeAll(staged: Staged[], report: Report): Mark[] {
+export function judgeAll(staged: Expectation[], report: Report): Mark[] {
   const claimed = new Set(staged.flatMap((one) => [...findingsOf(one, report), ...rootsOf(one, report)]));
   const strays = report.findings.filter((finding) => finding.severity !== 'info' && !claimed.has(finding));
   const problems = [

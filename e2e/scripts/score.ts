@@ -1,23 +1,34 @@
 import { parseArgs } from 'node:util';
 import { loadScenarios } from '@/e2e/lab';
+import { saveRecording } from '@/e2e/replay/recordings';
 import { deprive } from '@/e2e/score/deprivation';
 import { describeFinding, isPass } from '@/e2e/score/judge';
 import { tableOf } from '@/e2e/score/table';
-import { runTrials } from '@/e2e/score/trial';
+import { runTrials, type Trial } from '@/e2e/score/trial';
+import { snapshotFileOf } from '@/lib/monitor';
 import { runScript, seedFrom } from './script';
 
 const flag = { type: 'boolean' } as const;
 
+function record({ staged, diagnosis }: Trial): void {
+  const name = staged.find(({ alone }) => alone)?.id ?? 'shared';
+  const expectations = staged.map(({ lab, ...expectation }) => expectation);
+  saveRecording(name, snapshotFileOf(diagnosis), expectations);
+}
+
 await runScript(async () => {
   const { values, positionals } = parseArgs({
-    options: { seed: { type: 'string' }, repair: flag, permissions: flag, rbac: flag, verbose: flag },
+    options: { seed: { type: 'string' }, repair: flag, permissions: flag, rbac: flag, record: flag, verbose: flag },
     allowPositionals: true,
   });
+  if (values.record && (values.seed || positionals.length > 0))
+    throw new Error('--record replaces the recordings of all scenarios, so it takes no filter and no seed.');
   const trials = await runTrials(await loadScenarios(positionals), {
     seed: seedFrom(values.seed),
     repair: values.repair,
     rbac: values.rbac,
   });
+  if (values.record) trials.forEach(record);
   const marks = trials.flatMap((trial) => trial.marks);
   const unrepaired = trials.flatMap((trial) => trial.unrepaired);
   const lapses = trials.flatMap(({ staged, diagnosis, lapses: byRbac }) => [
