@@ -1,7 +1,9 @@
 'use client';
 
 import { Check, Copy } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { use, useEffect, useState } from 'react';
+import { FrameContext } from '@/components/shell/frame';
+import { withKubeconfig } from '@/lib/report/commands';
 import { isReadOnly } from '@/lib/report/pages/snippets';
 import { printable } from '@/lib/text/words';
 
@@ -56,5 +58,6 @@ export function Snippet({ text, label, caution }: { text: string; label: string;
 }
 
 export function Command({ command }: { command: string }) {
-  return <Snippet text={command} label="Copy command" caution={isReadOnly(command) ? undefined : 'Makes a change'} />;
+  const text = withKubeconfig(command, use(FrameContext)?.kubeconfig);
+  return <Snippet text={text} label="Copy command" caution={isReadOnly(command) ? undefined : 'Makes a change'} />;
 }

@@ -8,7 +8,7 @@ import { LiveMonitor } from '@/lib/monitor/live';
 import { connect } from '@/lib/monitor/session';
 import { settingsFrom, targetsOf } from '@/lib/monitor/source';
 import { Kinds } from '@/lib/snapshot/kinds';
-import { DAY } from '@/lib/text/time';
+import { DAY, SECOND, toMs } from '@/lib/text/time';
 import { admit, verdictsOf } from './patient';
 
 const flapping = vi.hoisted(() => vi.fn(() => []));
@@ -58,6 +58,24 @@ test('an aggregated API that hangs is the only thing blamed', async () => {
   server.inbound = undefined;
   await until('the API', () => api.answers());
   expect((await patient.discharge()).filter((id) => !id.includes('metrics'))).toEqual([]);
+});
+
+test('watches that were never started have not gone silent', async () => {
+  const connection = await connect(targetsOf({ kubeconfig: lab.kubeconfig })[0]);
+  const reader = new ClusterReader({ ...connection, onObject() {}, onChange() {} });
+  try {
+    reader.want([{ type: 'objects', kind: Kinds.Lease, namespace: shop.namespace }]);
+    await until('the list', () => reader.pending === 0);
+    const listed = toMs(reader.snapshot().collections[0].items[0].spec.renewTime);
+    await until('later renewals', async () => {
+      const [lease] = await lab.api.list('coordination.k8s.io/v1/Lease', shop.namespace);
+      return toMs(lease.spec.renewTime) > listed + 5 * SECOND;
+    });
+    await reader.checkConnection();
+    expect(reader.lost).toBeUndefined();
+  } finally {
+    reader.stop();
+  }
 });
 
 test('a check that throws makes its signal unknown, and costs nothing else', async () => {

@@ -202,3 +202,44 @@ test("mcp answers the SDK's client, with tools that only read", async () => {
     content: [{ text: expect.stringContaining('calm/calm') }],
   });
 });
+
+describe('the kubeconfig that was named', () => {
+  test('is in the commands of the terminal, which then work in a shell that has another', async () => {
+    const { stdout } = await opvitals(['check', ...live]);
+    const command = /kubectl .* set resources .*/.exec(stdout)[0];
+    expect(stdout).toContain('POSIX shell');
+    expect(await lab.shell(`KUBECONFIG=/dev/null ${command} --dry-run=server`)).toContain('deployment.apps/hungry');
+  });
+
+  test('is on a local page, and in no export', async () => {
+    const server = await serve(live);
+    const { cluster } = await server.report();
+    expect((await server.get(`/c/${cluster.id}`)).text).toContain(`--kubeconfig ${lab.kubeconfig}`);
+    const routes = ['report', 'postmortem', 'postmortem?format=html'].map((route) => server.api(route));
+    const formats = ['json', 'markdown', 'junit'].map((format) => opvitals(['check', '-o', format, ...live]));
+    const snapshot = file('snapshot.json', '');
+    await opvitals(['snapshot', snapshot, ...live]);
+    const exported = (await Promise.all([...routes, ...formats])).map(({ text, stdout }) => text ?? stdout);
+    for (const text of [...exported, readFileSync(snapshot, 'utf8')]) {
+      expect(text).toContain('hungry');
+      expect(text).not.toContain(lab.kubeconfig);
+    }
+  });
+
+  test('is on no page that is served to others', async () => {
+    const server = await serve([...live, '--allowed-host', 'opvitals.example.com']);
+    const { text } = await server.get(`/c/${(await server.report()).cluster.id}`);
+    expect(text).toContain('set resources');
+    expect(text).not.toContain(lab.kubeconfig);
+  });
+});
+
+test('a mistyped namespace is an error that offers the right one, live and from a snapshot', async () => {
+  const snapshot = file('snapshot.json', '');
+  await opvitals(['snapshot', snapshot, ...live]);
+  for (const source of [live, ['--from', snapshot]]) {
+    const { code, stdout, stderr } = await opvitals(['check', '-n', 'hungyr', ...source]);
+    expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
+    expect(stderr).toMatch(/namespace "hungyr"\. Similar: hungry\./);
+  }
+});

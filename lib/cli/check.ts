@@ -1,5 +1,6 @@
 import { Command } from 'commander';
-import { checkOnce, readNothing } from '@/lib/monitor';
+import { checkOnce, kubeconfigOf, readNothing } from '@/lib/monitor';
+import { reportWithKubeconfig } from '@/lib/report/commands';
 import { renderJunit } from '@/lib/report/junit';
 import { postmortemMarkdown } from '@/lib/report/markdown';
 import type { Report } from '@/lib/report/schema';
@@ -17,9 +18,12 @@ const FORMATS = {
 };
 
 async function check(flags: SourceFlags & { output: keyof typeof FORMATS; failOn: FailLevel }): Promise<void> {
-  const diagnosis = await checkOnce(sourceFrom(flags));
+  const source = sourceFrom(flags);
+  const diagnosis = await checkOnce(source);
   const { report } = diagnosis;
-  await print(FORMATS[flags.output](report, flags.failOn));
+  // The other formats are passed on to people and machines that do not have the file.
+  const shown = flags.output === 'text' ? reportWithKubeconfig(report, kubeconfigOf(source)) : report;
+  await print(FORMATS[flags.output](shown, flags.failOn));
   if (report.stale && report.cluster.source === 'live') {
     throw new InputError(`The connection was lost while reading: ${report.staleReason}.`);
   }

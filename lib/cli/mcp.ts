@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { isRecording, targetsOf } from '@/lib/monitor/source';
+import { isRecording, kubeconfigOf, targetsOf } from '@/lib/monitor/source';
 import { InputError } from '@/lib/text/input-error';
 import { DAY } from '@/lib/text/time';
 import { type SourceFlags, sourceFrom, withSourceFlags } from './options';
@@ -17,7 +17,7 @@ async function mcp(flags: SourceFlags): Promise<void> {
   const fleet = new RunningFleet();
   await fleet.start({ source, history: { retentionMs: DAY, maxBytes: 16 * 2 ** 20 } });
   process.stdin.once('end', () => fleet.stop());
-  await serveMcp(fleet);
+  await serveMcp(fleet, kubeconfigOf(source));
 }
 
 export const mcpCommand = withSourceFlags(new Command('mcp'))

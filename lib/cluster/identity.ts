@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { apiPath, Kinds, project } from '@/lib/snapshot/kinds';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { ClusterInfo } from '@/lib/snapshot/snapshot';
 import { InputError } from '@/lib/text/input-error';
+import { didYouMean } from '@/lib/text/similar';
 import { excerpt, messageOf } from '@/lib/text/words';
 import { type ApiClient, ApiError } from './client';
 
@@ -16,6 +18,21 @@ function explain(error: unknown): string {
   return /self.signed|unable to verify|certificate has expired|altnames|issuer cert/i.test(text)
     ? `its TLS certificate is not trusted (${text})`
     : text;
+}
+
+/** A mistyped namespace has nothing in it that fails, and would read as healthy. */
+export async function requireNamespaces(client: ApiClient, namespaces: string[]): Promise<void> {
+  const isMissing = (name: string) =>
+    client.json(apiPath(Kinds.Namespace, undefined, name)).then(
+      () => false,
+      (error) => error instanceof ApiError && error.status === 404,
+    );
+  const answers = await Promise.all(namespaces.map(isMissing));
+  const missing = namespaces[answers.indexOf(true)];
+  if (missing === undefined) return;
+  const { items } = await client.json(apiPath(Kinds.Namespace)).catch(() => ({ items: [] }));
+  const names = (items as KubeObject[]).map(({ metadata }) => metadata.name);
+  throw new InputError(`The cluster has no namespace "${missing}".${didYouMean(missing, names)}`);
 }
 
 /** Proves that the cluster can be read, and finds the id that every colleague will get too. */

@@ -54,6 +54,12 @@ function filesToRead(explicit: string | undefined, env: Environment): string[] {
   return candidates.filter((file) => existsSync(file));
 }
 
+/** The one kubeconfig that a flag or the environment names, which another shell's kubectl may not use. */
+export function namedKubeconfig(explicit: string | undefined, env: Environment = process.env): string | undefined {
+  const [file, another] = explicit || env.KUBECONFIG ? filesToRead(explicit, env) : [];
+  return file && !another ? path.resolve(file) : undefined;
+}
+
 /** The first file to define a name wins, and paths are relative to that file. */
 function lookUp(files: File[], section: 'cluster' | 'user' | 'context', name: unknown) {
   for (const file of files) {

@@ -158,7 +158,7 @@ export class ClusterReader {
         for (const { sync } of this.syncs.values()) sync.restart();
         this.probes.invalidate();
         this.trouble = undefined;
-      } else await this.confirmWatches(isConfirmed, quietMs);
+      } else if (this.followingSince) await this.confirmWatches(isConfirmed, quietMs);
     } catch (error) {
       this.trouble = unreadFrom(error).detail;
       client.dropConnections();

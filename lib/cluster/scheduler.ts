@@ -32,6 +32,8 @@ interface Slot {
 
 const isDue = ({ probe, result, inputs }: Slot) => !result || inputs !== probe.inputs;
 
+const isForbidden = ({ result }: Slot) => result?.read.state === 'forbidden';
+
 /** A result without what differs at every poll. The regular judgement picks that up soon enough. */
 function gistOf({ probe, result }: Slot): string {
   const digest = probe.type === 'log' && result && (foundValue(result.read) as LogDigest | undefined);
@@ -95,12 +97,14 @@ export class ProbeScheduler {
   }
 
   private mostOverdue(): Slot | undefined {
-    const lateness = ({ probe, result, finishedAt }: Slot) =>
-      (Date.now() - finishedAt) / (result?.read.state === 'forbidden' ? REST_AFTER_REFUSAL_MS : REST_MS[probe.type]);
+    const lateness = ({ probe, finishedAt }: Slot) => (Date.now() - finishedAt) / REST_MS[probe.type];
+    // A refused probe rests longer, and then ranks as any other. Ranked by that longer rest, its turn would never come.
+    const hasRested = (slot: Slot) =>
+      lateness(slot) >= 1 && !(isForbidden(slot) && Date.now() - slot.finishedAt < REST_AFTER_REFUSAL_MS);
     // The log of an ended run cannot change.
     const isFinal = ({ probe, result }: Slot) =>
       probe.type === 'log' && probe.previous && result?.read.state === 'found';
-    const rested = [...this.slots.values()].filter((slot) => !slot.running && !isFinal(slot) && lateness(slot) >= 1);
+    const rested = [...this.slots.values()].filter((slot) => !slot.running && !isFinal(slot) && hasRested(slot));
     return sortBy(rested, (slot) => -lateness(slot) * (slot.probe.suspect ? SUSPECT_WEIGHT : 1))[0];
   }
 
@@ -108,6 +112,7 @@ export class ProbeScheduler {
     if (slot.running) return;
     slot.running = true;
     const gistBefore = isDue(slot) ? undefined : gistOf(slot);
+    const wasForbidden = isForbidden(slot);
     const rest = slot.finishedAt + REST_AFTER_CHANGE_MS - Date.now();
     if (rest > 0) await new Promise((resolve) => setTimeout(resolve, rest));
     await this.limit(async () => {
@@ -122,6 +127,9 @@ export class ProbeScheduler {
       });
     });
     slot.running = false;
+    // Permissions are granted together, so one that has arrived is a reason to try the others now.
+    if (wasForbidden && !isForbidden(slot))
+      for (const other of this.slots.values()) if (isForbidden(other)) void this.run(other);
     if (isDue(slot) || gistOf(slot) !== gistBefore) this.onChange();
   }
 }

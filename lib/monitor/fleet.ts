@@ -17,6 +17,8 @@ export interface FleetOptions {
   source: SourceOptions;
   history: HistoryOptions;
   prometheus?: PrometheusOptions;
+  /** The file to name in the commands on pages. Set only where every viewer is on this machine. */
+  localKubeconfig?: string;
 }
 
 const RETRY_MS = 15 * SECOND;
@@ -88,6 +90,7 @@ export class RunningFleet implements Fleet {
       else {
         const monitor = new LiveMonitor(connection, settingsFrom(source), history, {
           namespaces: source.namespaces,
+          kubeconfig: options.localKubeconfig,
           backfill: prometheus && new RestartBackfill(prometheus),
         });
         this.live.set(connection.cluster.id, monitor);

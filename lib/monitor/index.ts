@@ -20,4 +20,4 @@ export function readNothing({ scene }: Diagnosis): boolean {
   return cluster.source === 'live' && collections.every((collection) => isUnread(collection as Read<unknown>));
 }
 
-export { snapshotFileOf } from './source';
+export { kubeconfigOf, snapshotFileOf } from './source';

@@ -34,11 +34,18 @@ function cardsOf(report: Report): string {
   return verdictsOf(report) + JSON.stringify(figures);
 }
 
+interface LiveOptions {
+  namespaces?: string[];
+  backfill?: RestartBackfill;
+  kubeconfig?: string;
+}
+
 /** Keeps one current diagnosis of a live cluster, however many are looking. */
 export class LiveMonitor implements ClusterMonitor {
   revision = 0;
   /** Resolves once there is something to show. */
   readonly ready: Promise<void>;
+  readonly kubeconfig?: string;
   private current?: Diagnosis;
   private readonly session: Session;
   private readonly listeners = new Set<() => void>();
@@ -54,8 +61,9 @@ export class LiveMonitor implements ClusterMonitor {
     private readonly connection: Connection,
     settings: Settings,
     private readonly history: History,
-    { namespaces, backfill }: { namespaces?: string[]; backfill?: RestartBackfill } = {},
+    { namespaces, backfill, kubeconfig }: LiveOptions = {},
   ) {
+    this.kubeconfig = kubeconfig;
     this.backfill = backfill;
     // An instance that sees only some namespaces must not end the findings of one that sees them all.
     this.historyKey = [connection.cluster.id, ...(namespaces ?? []).toSorted()].join(' ');

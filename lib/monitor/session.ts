@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { storedIn } from '@/lib/checks/certificates/stored';
 import { ApiClient } from '@/lib/cluster/client';
-import { identify } from '@/lib/cluster/identity';
+import { identify, requireNamespaces } from '@/lib/cluster/identity';
 import type { Target } from '@/lib/cluster/kubeconfig';
 import { ClusterReader } from '@/lib/cluster/reader';
 import type { Settings } from '@/lib/config/schema';
@@ -51,10 +51,12 @@ export interface Connection {
   cluster: ClusterInfo;
 }
 
-export async function connect(target: Target, { now, clusterName }: SourceOptions = {}): Promise<Connection> {
+export async function connect(target: Target, options: SourceOptions = {}): Promise<Connection> {
+  const { now, clusterName, namespaces = [] } = options;
   const client = now ? new ShiftedClient(target, now) : new ApiClient(target);
   try {
     const cluster = await identify(client);
+    await requireNamespaces(client, namespaces);
     return { client, cluster: { ...cluster, name: clusterName ?? cluster.name } };
   } catch (error) {
     client.dropConnections();

@@ -1,9 +1,11 @@
-import { contextNames, resolveTarget, type Target } from '@/lib/cluster/kubeconfig';
+import { contextNames, namedKubeconfig, resolveTarget, type Target } from '@/lib/cluster/kubeconfig';
 import { type Config, DEFAULT_CONFIG, type Settings } from '@/lib/config/schema';
 import { writeSnapshot } from '@/lib/dump/snapshot-file';
 import { type Diagnosis, diagnose } from '@/lib/report/diagnose';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { present, unique } from '@/lib/text/collections';
 import { InputError } from '@/lib/text/input-error';
+import { didYouMean } from '@/lib/text/similar';
 import { MINUTE } from '@/lib/text/time';
 
 /** What to read, and how to judge it. */
@@ -33,6 +35,12 @@ export async function diagnoseRecording(options: SourceOptions): Promise<Diagnos
   // Loaded only here, so that reading a live cluster does not pay for archives and the demo.
   const { readDemo, readDump } = await import('@/lib/dump');
   const snapshot = from === undefined ? readDemo() : await readDump(from, { now, onProgress });
+  const held = snapshot.collections.flatMap(({ kind, items }) =>
+    items.map(({ metadata }) => (kind === Kinds.Namespace.id ? metadata.name : metadata.namespace)),
+  );
+  const known = unique(held).filter(present);
+  const unknown = namespaces?.find((name) => !known.includes(name));
+  if (unknown) throw new InputError(`The dump holds nothing of a namespace "${unknown}".${didYouMean(unknown, known)}`);
   const time = now && { asOf: now, capturedUntil: undefined };
   const settings = settingsFrom({ ...options, graceMs: options.graceMs ?? snapshot.graceMs });
   return diagnose({ ...snapshot, ...time, namespaces: namespaces ?? snapshot.namespaces }, settings);
@@ -40,6 +48,11 @@ export async function diagnoseRecording(options: SourceOptions): Promise<Diagnos
 
 export function isRecording({ from, demo }: SourceOptions): boolean {
   return from !== undefined || demo === true;
+}
+
+/** The file to name in commands that are shown on this machine. */
+export function kubeconfigOf(options: SourceOptions): string | undefined {
+  return isRecording(options) ? undefined : namedKubeconfig(options.kubeconfig);
 }
 
 /** The contexts that were asked for; `undefined` stands for the current one. */

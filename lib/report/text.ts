@@ -1,6 +1,7 @@
 import { sortBy } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { printable } from '@/lib/text/words';
+import { SHELL_NOTE } from './commands';
 import type { OperatorReport, Report, SignalName, Status } from './schema';
 import { SIGNAL_TITLES, statusOf, WORST_FIRST } from './status';
 import { type CauseTree, causeTrees } from './tree';
@@ -67,6 +68,7 @@ export function renderText(report: Report, { colour }: { colour: boolean }): str
   const blocks = [
     [paint(report.status, inert(verdictLine(report)))],
     ...causeTrees(report.findings).map((tree) => causeLines(tree, paint)),
+    report.findings.some(({ severity }) => severity !== 'info') ? [paint('faint', SHELL_NOTE)] : [],
     report.operators.length > 0 ? operatorTable(report.operators, paint) : [],
     section('Unknown', unknowns),
     section('Could not be read', report.gaps.map(gapInWords)),

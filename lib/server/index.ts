@@ -1,6 +1,7 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { RunningFleet } from '@/lib/monitor/fleet';
 import { handOver } from '@/lib/monitor/handoff';
+import { kubeconfigOf } from '@/lib/monitor/source';
 import { InputError } from '@/lib/text/input-error';
 import { listOf } from '@/lib/text/words';
 import { createGate } from './auth';
@@ -36,9 +37,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const basePath = builtBasePath();
   const gate = await createGate(options, basePath);
   const fleet = new RunningFleet();
+  const isLocal = isLoopback(host) && allowedHosts.length === 0;
+  const localKubeconfig = isLocal ? kubeconfigOf(options.source) : undefined;
   // Health is answered from the start, so that a slow first reading does not get the pod killed.
   const ops = options.ops && (await (await import('./ops')).serveOps(fleet, options.ops, publicUrl, allowedHosts));
-  const [, web] = await Promise.all([fleet.start(options), loadWeb(basePath)]);
+  const [, web] = await Promise.all([fleet.start({ ...options, localKubeconfig }), loadWeb(basePath)]);
   handOver(fleet);
   const historyProblem = fleet.monitors[0]?.historyProblem;
   if (historyProblem) warn(historyProblem);

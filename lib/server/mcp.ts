@@ -2,6 +2,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import * as z from 'zod';
 import type { Fleet } from '@/lib/monitor/types';
+import { reportWithKubeconfig } from '@/lib/report/commands';
 import type { Finding, Report } from '@/lib/report/schema';
 import { type CauseTree, causeTrees, membersOf } from '@/lib/report/tree';
 import { verdictLine } from '@/lib/report/wording';
@@ -38,9 +39,9 @@ function pick<T>(what: string, all: T[], namesOf: (each: T) => string[], wanted:
   throw new Error(`${match ? `Say which ${what}` : `There is no ${what} "${wanted}"`}. There are: ${choices}.`);
 }
 
-export async function serveMcp(fleet: Fleet): Promise<void> {
+export async function serveMcp(fleet: Fleet, kubeconfig?: string): Promise<void> {
   const server = new McpServer({ name: 'opvitals', version: manifest.version }, { instructions: INSTRUCTIONS });
-  const reports = () => fleet.monitors.map(({ diagnosis }) => diagnosis.report);
+  const reports = () => fleet.monitors.map(({ diagnosis }) => reportWithKubeconfig(diagnosis.report, kubeconfig));
   const reportOf = (wanted: string | undefined) =>
     pick('cluster', reports(), (report) => [report.cluster.name, report.cluster.id], wanted);
   const stateOf = (report: Report) => {

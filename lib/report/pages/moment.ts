@@ -8,6 +8,8 @@ export interface Source {
   readonly diagnosis: Diagnosis;
   readonly revision: number;
   readonly historyProblem?: string;
+  /** The local file to name in commands. */
+  readonly kubeconfig?: string;
   readonly requestsPerSecond?: number;
   reportAt(time: string): Report | undefined;
   timeline(span: Span, operator?: string): Timeline;
@@ -56,10 +58,23 @@ export interface Frame extends Pick<Report, 'cluster' | 'asOf' | 'status' | 'sta
   revision: number;
   pin?: Pin;
   gaps: number;
+  kubeconfig?: string;
   historyProblem?: string;
 }
 
-export function frameOf({ revision, historyProblem }: Source, { report, pin }: Moment): Frame {
+export function frameOf({ revision, historyProblem, kubeconfig }: Source, { report, pin }: Moment): Frame {
   const { cluster, asOf, status, stale, staleReason, loading, gaps } = report;
-  return { cluster, asOf, status, stale, staleReason, loading, revision, pin, gaps: gaps.length, historyProblem };
+  return {
+    cluster,
+    asOf,
+    status,
+    stale,
+    staleReason,
+    loading,
+    revision,
+    pin,
+    gaps: gaps.length,
+    historyProblem,
+    kubeconfig,
+  };
 }

@@ -1,0 +1,28 @@
+import { shellQuote } from '@/lib/text/shell';
+import type { Report } from './schema';
+
+export const SHELL_NOTE = 'Commands are for a POSIX shell, such as bash or zsh.';
+
+/** Quoted words are matched too, so that text from a cluster is passed over. */
+const KUBECTL = /'[^']*'|\\'|\bkubectl(?= --context )/g;
+
+/**
+ * A context's name means something only in its kubeconfig: `default` in another file may be another cluster. Reports
+ * hold no local path, because they are exported and stored, so the path is added where a command is shown.
+ */
+export function withKubeconfig(command: string, kubeconfig: string | undefined): string {
+  if (!kubeconfig) return command;
+  return command.replace(KUBECTL, (word) =>
+    word === 'kubectl' ? `kubectl --kubeconfig ${shellQuote(kubeconfig)}` : word,
+  );
+}
+
+export function reportWithKubeconfig(report: Report, kubeconfig: string | undefined): Report {
+  const local = (command: string) => withKubeconfig(command, kubeconfig);
+  const findings = report.findings.map(({ evidence, fix, ...finding }) => ({
+    ...finding,
+    evidence: evidence.map((each) => ({ ...each, command: each.command && local(each.command) })),
+    fix: { ...fix, commands: fix.commands.map(local) },
+  }));
+  return { ...report, findings };
+}
