@@ -2,15 +2,15 @@ import { defineConfig } from 'vitest/config';
 
 const resolve = { alias: { '@': import.meta.dirname } };
 // Generous, because a timeout here only catches a hang: speed is measured in benchmarks.
-const patient = { testTimeout: 180_000, hookTimeout: 180_000 };
+const timeouts = { testTimeout: 180_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   test: {
     maxWorkers: 2,
     maxConcurrency: 4,
     projects: [
-      { resolve, test: { name: 'unit', include: ['{lib,components,app}/**/*.test.ts'], isolate: false, ...patient } },
-      { resolve, test: { name: 'lab', include: ['e2e/**/*.test.ts'], ...patient } },
+      { resolve, test: { name: 'unit', include: ['{lib,components,app}/**/*.test.ts'], isolate: false, ...timeouts } },
+      { resolve, test: { name: 'lab', include: ['e2e/**/*.test.ts'], ...timeouts } },
     ],
   },
 });

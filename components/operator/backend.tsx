@@ -91,12 +91,12 @@ function Identities({ backend: { key, identities } }: { backend: BackendView }) 
   );
 }
 
-function Callers({ backend: { key, callers, impact } }: { backend: BackendView }) {
+function Callers({ backend: { key, registrations, impact } }: { backend: BackendView }) {
   return (
-    <Disclosure title={`${count(callers.length, 'caller')}, and what an outage does`}>
+    <Disclosure title={`${count(registrations.length, 'caller')}, and what an outage does`}>
       <p>{impact}</p>
       <Table label={`Callers of ${key}`} columns={['Name', 'Type', 'Registered in', 'When a call fails']}>
-        {callers.map(({ type, name, registration, failsClosed }) => (
+        {registrations.map(({ type, name, registration, failsClosed }) => (
           <tr key={`${registration} ${name}`}>
             <td className="font-mono text-xs">{name}</td>
             <td>{type === 'api' ? 'aggregated API' : type}</td>

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { startLab, until } from '@/e2e/lab';
 import { cleanUp } from '@/e2e/product/run';
-import { admit } from './patient';
+import { start } from './server';
 
 let lab;
 
@@ -14,9 +14,9 @@ const STARTING = { waiting: { reason: 'ContainerCreating' }, age: 0 };
 
 test('a fresh install, a rolling upgrade, a leader handover and a certificate renewal raise nothing', async () => {
   lab = await startLab();
-  const patient = await admit(lab, { grace: '2m' });
+  const dashboard = await start(lab, { grace: '2m' });
   const seesShop = (what, passes) =>
-    patient.server
+    dashboard.server
       .report(({ operators }) => operators.some((operator) => operator.name === 'shop-operator' && passes(operator)))
       .catch((cause) => Promise.reject(new Error(what, { cause })));
   const isHealthy = ({ status }) => status === 'healthy';
@@ -52,6 +52,6 @@ test('a fresh install, a rolling upgrade, a leader handover and a certificate re
   await shop.webhook.serve(renewed);
 
   await seesShop('the end', isHealthy);
-  expect(patient.shown.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== 'info')).toEqual([]);
-  await patient.discharge();
+  expect(dashboard.shown.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== 'info')).toEqual([]);
+  await dashboard.expectRecovered();
 });

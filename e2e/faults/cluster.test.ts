@@ -9,7 +9,7 @@ import { connect } from '@/lib/monitor/session';
 import { settingsFrom, targetsOf } from '@/lib/monitor/source';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { DAY, SECOND, toMs } from '@/lib/text/time';
-import { admit, verdictsOf } from './patient';
+import { start, verdictsOf } from './server';
 
 const flapping = vi.hoisted(() => vi.fn(() => []));
 vi.mock('@/lib/checks/lease/flapping', () => ({ flapping }));
@@ -35,36 +35,36 @@ const shopIn = ({ operators }) => operators.find(({ id }) => id === shop.id);
 
 test('a CRD is deleted under its watch, and comes back', async () => {
   await shop.resource('storefront');
-  const patient = await admit(lab);
+  const dashboard = await start(lab);
   await lab.api.delete(await lab.crd(shop.crd));
-  await patient.sees('the kind to go', (report) => shopIn(report).crdKinds.length === 0);
+  await dashboard.sees('the kind to go', (report) => shopIn(report).crdKinds.length === 0);
   await lab.crd(shop.crd);
   await Promise.all([shop.resource('one'), shop.resource('two')]);
-  await patient.sees('its new resources', (report) => shopIn(report).resources?.total === 2);
-  expect(await patient.discharge()).toEqual([]);
+  await dashboard.sees('its new resources', (report) => shopIn(report).resources?.total === 2);
+  expect(await dashboard.expectRecovered()).toEqual([]);
 });
 
 test('an aggregated API that hangs is the only thing blamed', async () => {
   const server = new Workload(lab, { name: 'metrics-server' });
   const api = await new AggregatedApi(server, 'metrics.k8s.io/v1beta1').deploy();
   await until('the API', () => api.answers());
-  const patient = await admit(lab);
+  const dashboard = await start(lab);
   server.inbound = () => 'drop';
   await server.replacePods();
-  const report = await patient.sees('the outage', ({ findings }) =>
+  const report = await dashboard.sees('the outage', ({ findings }) =>
     findings.some(({ code }) => code === 'apiservice/unavailable'),
   );
   expect([report.stale, shopIn(report).status]).toEqual([false, 'healthy']);
   server.inbound = undefined;
   await until('the API', () => api.answers());
-  expect((await patient.discharge()).filter((id) => !id.includes('metrics'))).toEqual([]);
+  expect((await dashboard.expectRecovered()).filter((id) => !id.includes('metrics'))).toEqual([]);
 });
 
 test('watches that were never started have not gone silent', async () => {
   const connection = await connect(targetsOf({ kubeconfig: lab.kubeconfig })[0]);
   const reader = new ClusterReader({ ...connection, onObject() {}, onChange() {} });
   try {
-    reader.want([{ type: 'objects', kind: Kinds.Lease, namespace: shop.namespace }]);
+    reader.request([{ type: 'objects', kind: Kinds.Lease, namespace: shop.namespace }]);
     await until('the list', () => reader.pending === 0);
     const listed = toMs(reader.snapshot().collections[0].items[0].spec.renewTime);
     await until('later renewals', async () => {
@@ -105,7 +105,7 @@ test('a kind with more objects than its cap is read up to it, called incomplete,
   const connection = await connect(targetsOf({ kubeconfig: lab.kubeconfig })[0]);
   const reader = new ClusterReader({ ...connection, onObject() {}, onChange() {} });
   try {
-    reader.want([{ type: 'objects', kind: { ...Kinds.ConfigMap, cap: 500 }, namespace }]);
+    reader.request([{ type: 'objects', kind: { ...Kinds.ConfigMap, cap: 500 }, namespace }]);
     reader.follow();
     await until('the list', () => reader.pending === 0);
     const read = () => reader.snapshot().collections[0];

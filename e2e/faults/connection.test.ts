@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { oomKilled, startLab, until } from '@/e2e/lab';
 import { cleanUp, scratch } from '@/e2e/product/run';
 import { MINUTE } from '@/lib/text/time';
-import { admit, verdictsOf } from './patient';
+import { start, verdictsOf } from './server';
 import { refuse } from './wire';
 
 let lab;
@@ -30,44 +30,44 @@ const signalsOfShop = ({ operators }) => operators.find(({ id }) => id === shop.
 
 describe.concurrent('it invents nothing, and recovers by itself, after', () => {
   test('a network that goes silent', async ({ expect }) => {
-    const patient = await admit(lab);
-    patient.wire.interfere = () => true;
-    patient.wire.muteWatches();
-    const stale = await patient.sees('a stale report', isStale);
-    expect(verdictsOf(stale).findings).toEqual(verdictsOf(patient.first).findings);
+    const dashboard = await start(lab);
+    dashboard.wire.interfere = () => true;
+    dashboard.wire.muteWatches();
+    const stale = await dashboard.sees('a stale report', isStale);
+    expect(verdictsOf(stale).findings).toEqual(verdictsOf(dashboard.first).findings);
     expect(stale.staleReason).toContain('no answer');
-    patient.wire.interfere = undefined;
-    expect(await patient.discharge()).toEqual([]);
+    dashboard.wire.interfere = undefined;
+    expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
   test.for([2, 1])('watches over HTTP/%i that go silent while new requests work', async (version, { expect }) => {
-    const patient = await admit(lab, { speaksHttp2: version === 2 });
-    patient.wire.muteWatches();
-    expect((await patient.sees('a stale report', isStale)).staleReason).toContain('went silent');
-    expect(await patient.discharge()).toEqual([]);
+    const dashboard = await start(lab, { speaksHttp2: version === 2 });
+    dashboard.wire.muteWatches();
+    expect((await dashboard.sees('a stale report', isStale)).staleReason).toContain('went silent');
+    expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
   test('an hour of sleep', async ({ expect }) => {
-    const patient = await admit(lab, { clockError: -60 * MINUTE });
-    patient.wire.muteWatches();
-    patient.wire.interfere = () => true;
-    patient.server.child.kill('SIGUSR2');
-    expect((await patient.sees('a stale report', isStale)).staleReason).toContain('asleep');
-    patient.wire.interfere = undefined;
-    expect(await patient.discharge()).toEqual([]);
+    const dashboard = await start(lab, { clockError: -60 * MINUTE });
+    dashboard.wire.muteWatches();
+    dashboard.wire.interfere = () => true;
+    dashboard.server.child.kill('SIGUSR2');
+    expect((await dashboard.sees('a stale report', isStale)).staleReason).toContain('asleep');
+    dashboard.wire.interfere = undefined;
+    expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
   test.for([10, -10])('starting with a clock that is %i minutes off', async (minutes, { expect }) => {
-    const patient = await admit(lab, { clockError: minutes * MINUTE });
-    expect(signalsOfShop(patient.first).lease.status).toBe('healthy');
-    expect(verdictsOf(await patient.checkNow())).toEqual(verdictsOf(patient.first));
-    expect(await patient.discharge()).toEqual([]);
+    const dashboard = await start(lab, { clockError: minutes * MINUTE });
+    expect(signalsOfShop(dashboard.first).lease.status).toBe('healthy');
+    expect(verdictsOf(await dashboard.checkNow())).toEqual(verdictsOf(dashboard.first));
+    expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
   test('a 410 on its watches, and on a continue token', async ({ expect }) => {
-    const patient = await admit(lab);
+    const dashboard = await start(lab);
     const expired = new Set();
-    patient.wire.interfere = (request, response) => {
+    dashboard.wire.interfere = (request, response) => {
       const [route] = request.url.split('?');
       request.url = request.url.replace('limit=500', 'limit=20');
       return (
@@ -77,28 +77,28 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
         refuse(response, 410, 'the continue parameter is too old')
       );
     };
-    patient.wire.expireWatches();
+    dashboard.wire.expireWatches();
     await until('a continue token to expire', () => expired.size > 0);
     expired.clear();
-    expect(verdictsOf(await patient.checkNow())).toEqual(verdictsOf(patient.first));
-    expect(await patient.discharge()).toEqual([]);
+    expect(verdictsOf(await dashboard.checkNow())).toEqual(verdictsOf(dashboard.first));
+    expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
   test('429s, whose Retry-After it obeys', async ({ expect }) => {
-    const patient = await admit(lab);
+    const dashboard = await start(lab);
     const asked = [];
-    patient.wire.interfere = ({ url }, response) => {
+    dashboard.wire.interfere = ({ url }, response) => {
       const [, kind] = /\/(deployments|statefulsets)\?/.exec(url) ?? [];
       if (kind) asked.push(kind);
       const headers = { 'Retry-After': kind === 'deployments' ? '12' : '1' };
       return refuse(response, 429, 'Too many requests, please try again later.', headers);
     };
-    patient.wire.cut();
-    await patient.sees('a stale report', ({ staleReason }) => staleReason?.includes('Too many requests'));
+    dashboard.wire.cut();
+    await dashboard.sees('a stale report', ({ staleReason }) => staleReason?.includes('Too many requests'));
     await until('a retry', () => asked.lastIndexOf('deployments') > asked.indexOf('deployments'));
     expect(asked.lastIndexOf('deployments')).toBeGreaterThan(3);
-    patient.wire.interfere = undefined;
-    expect(await patient.discharge()).toEqual([]);
+    dashboard.wire.interfere = undefined;
+    expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
   test('credentials that expire, and an exec plugin that renews them, fails, and works again', async ({ expect }) => {
@@ -109,10 +109,10 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
       writeFileSync(file, JSON.stringify({ apiVersion, kind: 'ExecCredential', status: { token } }));
     const script = `grep token ${file} || { echo 'Please log in again.' >&2; exit 1; }`;
     issue(real);
-    const patient = await admit(lab, { user: { exec: { apiVersion, command: 'sh', args: ['-c', script] } } });
+    const dashboard = await start(lab, { user: { exec: { apiVersion, command: 'sh', args: ['-c', script] } } });
     const acceptOnly = (token) => {
       let accepted = 0;
-      patient.wire.interfere = ({ headers }, response) => {
+      dashboard.wire.interfere = ({ headers }, response) => {
         if (headers.authorization !== `Bearer ${token}`) return refuse(response, 401, 'Unauthorized');
         headers.authorization = `Bearer ${real}`;
         accepted += 1;
@@ -124,10 +124,10 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     await acceptOnly('second')();
     writeFileSync(file, '');
     const used = acceptOnly('third');
-    await patient.sees("the plugin's words", ({ staleReason }) => staleReason?.includes('Please log in again'));
+    await dashboard.sees("the plugin's words", ({ staleReason }) => staleReason?.includes('Please log in again'));
     issue('third');
     await used();
-    expect(await patient.discharge()).toEqual([]);
+    expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
   test.for([
@@ -135,12 +135,12 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     ['a port-forward', /\/portforward\?/, 'certificates that pods serve'],
     ['a list of custom resources, as behind a conversion webhook,', /^\/apis\/shop-operator/, 'widgets.shop-operator'],
   ])('%s that hangs', async ([, route, gap], { expect }) => {
-    const patient = await admit(lab);
-    patient.wire.interfere = ({ url }) => route.test(url);
-    patient.wire.expireWatches();
-    expect((await patient.sees(`a gap of ${gap}`, hasGap(gap))).stale).toBe(false);
-    patient.wire.interfere = undefined;
-    expect(await patient.discharge()).toEqual([]);
+    const dashboard = await start(lab);
+    dashboard.wire.interfere = ({ url }) => route.test(url);
+    dashboard.wire.expireWatches();
+    expect((await dashboard.sees(`a gap of ${gap}`, hasGap(gap))).stale).toBe(false);
+    dashboard.wire.interfere = undefined;
+    expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
   test('a permission that is taken away and given back', async ({ expect }) => {
@@ -148,32 +148,32 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
       { apiGroups: ['*'], resources: ['*'], verbs: ['*'] },
       { nonResourceURLs: ['*'], verbs: ['get'] },
     ];
-    const patient = await admit(lab, { kubeconfig: await lab.kubeconfigFor('fickle', all) });
+    const dashboard = await start(lab, { kubeconfig: await lab.kubeconfigFor('fickle', all) });
     const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'fickle' } };
     const groups = (await lab.api.request('GET', '/apis')).groups.map(({ name }) => name);
     const apiGroups = ['', ...groups.filter((name) => name !== 'coordination.k8s.io')];
     await lab.api.patch(role, { rules: [{ ...all[0], apiGroups }, all[1]] });
-    await until('the refusal', async () => hasGap('leases')(await patient.checkNow()));
+    await until('the refusal', async () => hasGap('leases')(await dashboard.checkNow()));
     // A watch is authorised only when it begins.
-    patient.wire.expireWatches();
-    expect(signalsOfShop(await patient.sees('a gap of leases', hasGap('leases'))).lease.status).toBe('unknown');
+    dashboard.wire.expireWatches();
+    expect(signalsOfShop(await dashboard.sees('a gap of leases', hasGap('leases'))).lease.status).toBe('unknown');
     await lab.api.patch(role, { rules: all });
-    await until('the grant', async () => !hasGap('leases')(await patient.checkNow()));
-    expect(await patient.discharge()).toEqual([]);
+    await until('the grant', async () => !hasGap('leases')(await dashboard.checkNow()));
+    expect(await dashboard.expectRecovered()).toEqual([]);
   });
 });
 
 test('it shows the last state while the API server is dead, backs off, and recovers', async () => {
-  const patient = await admit(lab);
+  const dashboard = await start(lab);
   await lab.plane.stopApiServer();
-  const stale = await patient.sees('a stale report', isStale);
-  expect(verdictsOf(stale).findings).toEqual(verdictsOf(patient.first).findings);
-  const { requests } = patient.wire;
+  const stale = await dashboard.sees('a stale report', isStale);
+  expect(verdictsOf(stale).findings).toEqual(verdictsOf(dashboard.first).findings);
+  const { requests } = dashboard.wire;
   const since = requests.length;
   const tries = (route) => requests.slice(since).filter((url) => url.startsWith(route)).length;
   await until('ten heartbeats', () => tries('/version') >= 10);
   expect(tries('/apis/apps/v1/deployments')).toBeLessThan(10);
   await lab.plane.startApiServer();
   await until('the webhook to work', async () => (await shop.admission()) === undefined);
-  expect(await patient.discharge()).toEqual([]);
+  expect(await dashboard.expectRecovered()).toEqual([]);
 });

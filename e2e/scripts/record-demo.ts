@@ -53,14 +53,14 @@ await runScript(async () => {
   for (const [index, pod] of crashing.entries())
     lab.every(4 * MINUTE + index * 17 * SECOND, async () => pod.crashAgain());
   console.error(`Staged ${staged.map(({ id }) => id).join(', ')}. Watching for ${values.watch}.`);
-  const { scene, report } = await watch(lab, spanMs);
+  const { model, report } = await watch(lab, spanMs);
   await lab.stop();
 
   const failures = judgeAll(staged, report).filter((mark) => !isPass(mark));
   const problems = failures.flatMap(({ id, problems }) => problems.map((problem) => `${id}: ${problem}`));
   if (problems.length > 0)
     throw new Error(['The answers are not right, so nothing was written.', ...problems].join('\n'));
-  const text = withoutThisMachine(serializeSnapshot({ ...scene.view.snapshot, cluster: CLUSTER }), lab);
+  const text = withoutThisMachine(serializeSnapshot({ ...model.view.snapshot, cluster: CLUSTER }), lab);
   writeFileSync(FILE, `${text}\n`);
   console.log(`Wrote lib/dump/demo.json: ${report.operators.length} operators, ${Math.round(text.length / 1024)} KiB.`);
 });

@@ -1,16 +1,16 @@
 import { parseArgs } from 'node:util';
 import { loadScenarios } from '@/e2e/lab';
 import { saveRecording } from '@/e2e/replay/recordings';
-import { deprive } from '@/e2e/score/deprivation';
 import { describeFinding, isPass } from '@/e2e/score/judge';
+import { type LabRun, runScenarios } from '@/e2e/score/run';
 import { tableOf } from '@/e2e/score/table';
-import { runTrials, type Trial } from '@/e2e/score/trial';
+import { withoutPermission } from '@/e2e/score/without-permission';
 import { snapshotFileOf } from '@/lib/monitor';
 import { runScript, seedFrom } from './script';
 
 const flag = { type: 'boolean' } as const;
 
-function record({ staged, diagnosis }: Trial): void {
+function record({ staged, diagnosis }: LabRun): void {
   const name = staged.find(({ alone }) => alone)?.id ?? 'shared';
   const expectations = staged.map(({ lab, ...expectation }) => expectation);
   saveRecording(name, snapshotFileOf(diagnosis), expectations);
@@ -23,20 +23,20 @@ await runScript(async () => {
   });
   if (values.record && (values.seed || positionals.length > 0))
     throw new Error('--record replaces the recordings of all scenarios, so it takes no filter and no seed.');
-  const trials = await runTrials(await loadScenarios(positionals), {
+  const runs = await runScenarios(await loadScenarios(positionals), {
     seed: seedFrom(values.seed),
     repair: values.repair,
     rbac: values.rbac,
   });
-  if (values.record) trials.forEach(record);
-  const marks = trials.flatMap((trial) => trial.marks);
-  const unrepaired = trials.flatMap((trial) => trial.unrepaired);
-  const lapses = trials.flatMap(({ staged, diagnosis, lapses: byRbac }) => [
+  if (values.record) runs.forEach(record);
+  const marks = runs.flatMap((run) => run.marks);
+  const unrepaired = runs.flatMap((run) => run.unrepaired);
+  const lapses = runs.flatMap(({ staged, diagnosis, lapses: byRbac }) => [
     ...byRbac,
-    ...(values.permissions ? deprive(staged, diagnosis) : []),
+    ...(values.permissions ? withoutPermission(staged, diagnosis) : []),
   ]);
 
-  for (const finding of values.verbose ? trials.flatMap(({ diagnosis }) => diagnosis.report.findings) : []) {
+  for (const finding of values.verbose ? runs.flatMap(({ diagnosis }) => diagnosis.report.findings) : []) {
     const isRoot = finding.causedBy.length === 0;
     console.log(`${isRoot ? '' : '    '}${finding.severity} ${describeFinding(finding)}`);
     if (isRoot) console.log([finding.fix.summary, ...finding.fix.commands].map((line) => `  > ${line}`).join('\n'));

@@ -19,9 +19,9 @@ const draft = (name, fields = {}) => ({
 function judge(drafts, stage = (_) => {}) {
   const fixture = new Fixture();
   stage(fixture);
-  const { scene } = fixture.diagnose();
-  for (const each of drafts) scene.record({ ...each, since: each.since && fixture.ago(each.since) });
-  return findCauses(scene);
+  const { model } = fixture.diagnose();
+  for (const each of drafts) model.record({ ...each, since: each.since && fixture.ago(each.since) });
+  return findCauses(model);
 }
 
 const shapeOf = ({ faults }) =>

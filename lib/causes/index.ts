@@ -1,4 +1,4 @@
-import type { Scene } from '@/lib/checks/scene';
+import type { Model } from '@/lib/checks/scene';
 import { markBlindSpots } from './blind-spots';
 import { type Fault, faultsFrom, idOf } from './fault';
 import { ancestorsOf, breakCycles, connect, keepNearestCauses, raiseRoots } from './graph';
@@ -11,16 +11,16 @@ export interface Causes {
   untimed: string[];
 }
 
-function hasSettled(scene: Scene, fault: Fault): boolean {
-  if (!fault.transient || scene.settings.graceMs === 0) return true;
-  if (fault.since) return scene.hasSettled(fault.since);
-  const firstSeen = scene.view.snapshot.observations?.firstSeen;
-  return !firstSeen || scene.hasSettled(firstSeen[idOf(fault)]);
+function hasSettled(model: Model, fault: Fault): boolean {
+  if (!fault.transient || model.settings.graceMs === 0) return true;
+  if (fault.since) return model.hasSettled(fault.since);
+  const firstSeen = model.view.snapshot.observations?.firstSeen;
+  return !firstSeen || model.hasSettled(firstSeen[idOf(fault)]);
 }
 
 /** What has outlasted its grace, with its whole chain: a cause is not withheld for being young, nor are its effects. */
-function worthReporting(scene: Scene, faults: Fault[]): Set<Fault> {
-  const settled = new Set(faults.filter((fault) => hasSettled(scene, fault)));
+function worthReporting(model: Model, faults: Fault[]): Set<Fault> {
+  const settled = new Set(faults.filter((fault) => hasSettled(model, fault)));
   const anchors = [...settled].filter(({ onlyAsSymptom }) => !onlyAsSymptom);
   const kept = new Set(anchors.flatMap((fault) => [fault, ...ancestorsOf(fault)]));
   for (const fault of faults) {
@@ -33,17 +33,17 @@ function worthReporting(scene: Scene, faults: Fault[]): Set<Fault> {
 }
 
 /** Turns what the checks found into root causes with their symptoms beneath. */
-export function findCauses(scene: Scene): Causes {
-  const all = faultsFrom(scene.drafts);
+export function findCauses(model: Model): Causes {
+  const all = faultsFrom(model.drafts);
   connect(all);
-  const kept = worthReporting(scene, all);
+  const kept = worthReporting(model, all);
   const untimed = all.filter(({ transient, since }) => transient && !since);
   const untimedIds = untimed.map(idOf);
-  const firstSeen = scene.view.snapshot.observations?.firstSeen;
+  const firstSeen = model.view.snapshot.observations?.firstSeen;
   for (const fault of untimed) {
     fault.since = firstSeen?.[idOf(fault)];
     // A single reading cannot show that it has lasted.
-    fault.likely ||= !firstSeen && scene.settings.graceMs > 0;
+    fault.likely ||= !firstSeen && model.settings.graceMs > 0;
   }
 
   const faults = all.filter((fault) => kept.has(fault));
@@ -51,6 +51,6 @@ export function findCauses(scene: Scene): Causes {
   breakCycles(faults);
   keepNearestCauses(faults);
   raiseRoots(faults);
-  markBlindSpots(scene, faults);
+  markBlindSpots(model, faults);
   return { faults, settling: all.filter((fault) => !kept.has(fault) && !fault.onlyAsSymptom), untimed: untimedIds };
 }

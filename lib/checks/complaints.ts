@@ -1,9 +1,9 @@
-import type { Backend, Caller } from '@/lib/discovery/backends';
+import type { Backend, Registration } from '@/lib/discovery/backends';
 import type { Operator } from '@/lib/discovery/inventory';
 import { isSidecar } from '@/lib/discovery/names';
-import { accountOfWorkload } from '@/lib/discovery/rbac';
+import { serviceAccountOf } from '@/lib/discovery/rbac';
 import type { LogDigest, Signature } from '@/lib/logs/digest';
-import { isOngoing, killerOf } from '@/lib/logs/judgement';
+import { fatalLine, isOngoing } from '@/lib/logs/judgement';
 import { type Meaning, meaningOf, OWNER_REFUSED } from '@/lib/logs/meanings';
 import { silenceIn } from '@/lib/logs/silences';
 import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
@@ -17,7 +17,7 @@ import { formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import type { Evidence } from './finding';
 import { Link } from './links';
-import type { Scene } from './scene';
+import type { Model } from './scene';
 import { crashOf } from './workload/crashes';
 
 /** An error in an operator's log that is still going on, or that killed a container which has not yet recovered. */
@@ -42,32 +42,32 @@ export interface ContainerLog {
 const MAX_PODS_READ = 4;
 const REPEATS_TO_PERSIST = 3;
 
-export function logsOf(scene: Scene, operator: Operator): ContainerLog[] {
+export function logsOf(model: Model, operator: Operator): ContainerLog[] {
   const leaders = operator.locks.map(({ pod }) => pod?.metadata.name);
   return operator.workloads.flatMap((workload) => {
     const isTroubled = (pod: Pod) => statusesOf(pod).some(({ ready }) => !ready);
     const pods = sortBy(
-      scene.podsOf(workload).filter(isActive),
+      model.podsOf(workload).filter(isActive),
       (pod) => !leaders.includes(pod.metadata.name),
       (pod) => !isTroubled(pod),
     );
     return pods.slice(0, MAX_PODS_READ).flatMap((pod) =>
       statusesOf(pod)
-        .filter((status) => (status.state.running && !isSidecar(status.name)) || crashOf(scene, status))
-        .map((status) => ({ workload, pod, status, read: scene.log(pod, status.name) })),
+        .filter((status) => (status.state.running && !isSidecar(status.name)) || crashOf(model, status))
+        .map((status) => ({ workload, pod, status, read: model.log(pod, status.name) })),
     );
   });
 }
 
 /** The line that ended a container's last run. Between runs the kubelet serves that run as the current log too. */
-export function deathOf(scene: Scene, pod: Pod, status: ContainerStatus): ReturnType<typeof killerOf> {
-  const previous = status.state.terminated ? undefined : foundValue(scene.log(pod, status.name, true));
+export function terminationError(model: Model, pod: Pod, status: ContainerStatus): ReturnType<typeof fatalLine> {
+  const previous = status.state.terminated ? undefined : foundValue(model.log(pod, status.name, true));
   const digest = previous?.entries
     ? previous
     : status.state.running
       ? undefined
-      : foundValue(scene.log(pod, status.name));
-  return digest && killerOf(digest);
+      : foundValue(model.log(pod, status.name));
+  return digest && fatalLine(digest);
 }
 
 export function knownSignature({ products, version }: Operator, message: string) {
@@ -79,11 +79,11 @@ export function knownSignature({ products, version }: Operator, message: string)
     );
 }
 
-export function complaintsOf(scene: Scene, operator: Operator): Complaint[] {
-  return scene.shared(logsOf, operator).flatMap(({ workload, pod, status, read }) => {
+export function complaintsOf(model: Model, operator: Operator): Complaint[] {
+  return model.shared(logsOf, operator).flatMap(({ workload, pod, status, read }) => {
     const digest = status.state.running && foundValue(read);
     const ongoing = digest ? digest.signatures.filter((signature) => isOngoing(signature, digest)) : [];
-    const killer = crashOf(scene, status)?.isLooping ? deathOf(scene, pod, status)?.line : undefined;
+    const killer = crashOf(model, status)?.isLooping ? terminationError(model, pod, status)?.line : undefined;
     return [killer, ...ongoing]
       .filter(present)
       .map((signature) => ({
@@ -102,8 +102,8 @@ export function complaintsOf(scene: Scene, operator: Operator): Complaint[] {
   });
 }
 
-export function allComplaints(scene: Scene): Complaint[] {
-  return scene.inventory.operators.flatMap((operator) => scene.shared(complaintsOf, operator));
+export function allComplaints(model: Model): Complaint[] {
+  return model.inventory.operators.flatMap((operator) => model.shared(complaintsOf, operator));
 }
 
 export function persists({ signature, killed }: Complaint): boolean {
@@ -116,7 +116,7 @@ function isOwnFrame(line: string): boolean {
 }
 
 export function logEvidence(
-  scene: Scene,
+  model: Model,
   { pod, container, signature, killed }: Pick<Complaint, 'pod' | 'container' | 'signature' | 'killed'>,
 ): Evidence {
   const { message, first, last } = signature;
@@ -130,11 +130,11 @@ export function logEvidence(
   return {
     source: `${killed ? 'Log of the last run' : 'Log'} of ${pod.metadata.name}, container ${container}`,
     text: `${message} (${count(signature.count, 'time')}${span})${origin ? ` at ${origin.replace(/ \+0x\w+$/, '')}` : ''}`,
-    command: scene.kubectl.logs(pod, container, killed),
+    command: model.kubectl.logs(pod, container, killed),
   };
 }
 
-function isNamedBy(meaning: Meaning | undefined, { type, name, object }: Caller): boolean {
+function isNamedBy(meaning: Meaning | undefined, { type, name, object }: Registration): boolean {
   if (meaning?.type === 'api')
     return (
       type === 'api' &&
@@ -148,19 +148,22 @@ function isNamedBy(meaning: Meaning | undefined, { type, name, object }: Caller)
 }
 
 /** The backends, and their callers, that an error names. A hook's name is not unique, so the Service in the URL counts first. */
-export function backendsNamedBy(scene: Scene, meaning: Meaning | undefined): { backend: Backend; callers: Caller[] }[] {
+export function backendsNamedBy(
+  model: Model,
+  meaning: Meaning | undefined,
+): { backend: Backend; registrations: Registration[] }[] {
   const call = meaning?.type === 'webhook' ? meaning : undefined;
-  return scene.inventory.backends.flatMap(({ backend }) => {
+  return model.inventory.backends.flatMap(({ backend }) => {
     const { service } = backend;
     if (call?.service && (call.service.name !== service?.name || call.service.namespace !== service.namespace))
       return [];
-    const callers = backend.callers.filter((caller) => isNamedBy(meaning, caller));
-    return callers.length > 0 || (call?.service && !call.name) ? [{ backend, callers }] : [];
+    const registrations = backend.registrations.filter((registration) => isNamedBy(meaning, registration));
+    return registrations.length > 0 || (call?.service && !call.name) ? [{ backend, registrations }] : [];
   });
 }
 
 /** Where a backend would be registered that an error names and we do not know. */
-function unreadRegistrations({ view }: Scene, meaning: Meaning): Link[] {
+function unreadRegistrations({ view }: Model, meaning: Meaning): Link[] {
   const hooks: Kind[] =
     meaning.type === 'webhook' && meaning.name ? [Kinds.ValidatingWebhooks, Kinds.MutatingWebhooks] : [Kinds.Crd];
   return (meaning.type === 'api' ? [Kinds.ApiService] : hooks)
@@ -169,27 +172,27 @@ function unreadRegistrations({ view }: Scene, meaning: Meaning): Link[] {
 }
 
 /** What would explain an error in a workload's own log. */
-export function needsOfOwn(scene: Scene, workload: KubeObject, text: string | undefined): Link[] {
+export function needsOfOwn(model: Model, workload: KubeObject, text: string | undefined): Link[] {
   const lost = silenceIn(text ?? '')
     ? [Link.egress(workload), Link.sight(Kinds.NetworkPolicy, workload.metadata.namespace)]
     : [];
   const mayNotOwn =
     OWNER_REFUSED.test(text ?? '') && WORKLOAD_KINDS.some(({ kind }) => kind === workload.kind)
-      ? [Link.permissions(accountOfWorkload(workload as Workload))]
+      ? [Link.permissions(serviceAccountOf(workload as Workload))]
       : [];
-  return [...needsOf(scene, text), ...lost, ...mayNotOwn];
+  return [...needsOf(model, text), ...lost, ...mayNotOwn];
 }
 
 /** What would explain an error, going by what the error itself names. */
-export function needsOf(scene: Scene, text: string | undefined): Link[] {
+export function needsOf(model: Model, text: string | undefined): Link[] {
   const meaning = meaningOf(text ?? '');
   switch (meaning?.type) {
     case 'webhook':
     case 'api': {
-      const named = backendsNamedBy(scene, meaning);
-      if (named.length === 0) return unreadRegistrations(scene, meaning);
-      return named.flatMap(({ backend: { key, callers, service } }) => [
-        ...(meaning.type === 'api' ? callers.map(({ name }) => Link.api(name)) : [Link.backend(key)]),
+      const named = backendsNamedBy(model, meaning);
+      if (named.length === 0) return unreadRegistrations(model, meaning);
+      return named.flatMap(({ backend: { key, registrations, service } }) => [
+        ...(meaning.type === 'api' ? registrations.map(({ name }) => Link.api(name)) : [Link.backend(key)]),
         ...(service ? [Link.sight(Kinds.Service, service.namespace)] : []),
       ]);
     }

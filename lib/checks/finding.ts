@@ -3,7 +3,7 @@ import type { Ref } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Code } from './catalogue';
 import type { Link } from './links';
-import type { Scene } from './scene';
+import type { Model } from './scene';
 
 export const SIGNALS = ['workload', 'lease', 'webhooks', 'certificates', 'olm', 'reconcile'] as const;
 export type Signal = (typeof SIGNALS)[number];
@@ -52,7 +52,7 @@ export interface Draft {
   ifDeadlocked?: Pick<Draft, 'code' | 'summary' | 'fix'>;
 }
 
-export type Check = (scene: Scene) => Iterable<Draft>;
+export type Check = (model: Model) => Iterable<Draft>;
 
 /** What a signal says about an operator when no finding speaks for it. */
 export interface Baseline {
@@ -62,7 +62,7 @@ export interface Baseline {
 
 export interface SignalChecks {
   checks: Check[];
-  baseline(scene: Scene, operator: Operator): Baseline;
+  baseline(model: Model, operator: Operator): Baseline;
 }
 
 /** A code's page in the manual. */

@@ -1,4 +1,4 @@
-import type { Account } from '@/lib/discovery/rbac';
+import type { ServiceAccountRef } from '@/lib/discovery/rbac';
 import type { Kind } from '@/lib/snapshot/kinds';
 import { keyOf, type Ref } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
@@ -34,7 +34,7 @@ export const Link = {
   listener: (backendKey: string) => link('listener', backendKey),
   api: (groupVersion: string) => link('api', groupVersion),
   crdGroup: (group: string) => link('crds', group),
-  permissions: ({ namespace, name }: Account) => link('permissions', `${namespace}/${name}`),
+  permissions: ({ namespace, name }: ServiceAccountRef) => link('permissions', `${namespace}/${name}`),
   host: (name: string) => link('host', name),
   /** The catalog that a Subscription names exists, and may be used from its namespace. */
   source: (subscription: KubeObject) => link('source', keyOf(subscription)),

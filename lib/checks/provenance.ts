@@ -1,7 +1,7 @@
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 
 /** Where a lasting change to this object belongs, if something will otherwise put it back. */
-export function provenanceOf({ kind, metadata }: KubeObject): string | undefined {
+export function managedBy({ kind, metadata }: KubeObject): string | undefined {
   const { labels, annotations, ownerReferences } = metadata;
   const csv = labels['olm.owner'] ?? ownerReferences.find((owner) => owner.kind === 'ClusterServiceVersion')?.name;
   const extension = labels['olm.operatorframework.io/owner-name'];

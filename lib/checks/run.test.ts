@@ -5,7 +5,7 @@ import { runChecks } from './run';
 import { Fixture } from './testing';
 
 test('a check that throws makes its signal unknown, and the other checks still run', () => {
-  const { scene } = new Fixture().diagnose();
+  const { model } = new Fixture().diagnose();
   const healthy = { checks: [], baseline: () => ({ status: 'healthy', summary: 'fine' }) };
   const throwing = () => {
     throw new Error('boom');
@@ -14,10 +14,10 @@ test('a check that throws makes its signal unknown, and the other checks still r
     ...Object.fromEntries(SIGNALS.map((signal) => [signal, healthy])),
     lease: { ...healthy, checks: [throwing, () => [{ code: 'lease/expired' }]] },
   };
-  const { baselines, crashes } = finish(runChecks(scene, signals));
+  const { baselines, crashes } = finish(runChecks(model, signals));
   expect([...baselines.values()]).toMatchObject([
     { lease: { status: 'unknown', summary: expect.stringContaining('boom') }, workload: { status: 'healthy' } },
   ]);
   expect([...crashes]).toEqual([['lease', 'boom']]);
-  expect(scene.drafts).toEqual([{ code: 'lease/expired' }]);
+  expect(model.drafts).toEqual([{ code: 'lease/expired' }]);
 });

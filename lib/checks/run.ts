@@ -5,7 +5,7 @@ import { type Baseline, SIGNALS, type Signal, type SignalChecks } from './findin
 import { lease } from './lease';
 import { olm } from './olm';
 import { reconcile } from './reconcile';
-import type { Scene } from './scene';
+import type { Model } from './scene';
 import { webhooks } from './webhooks';
 import { workload } from './workload';
 
@@ -19,7 +19,7 @@ export interface Outcome {
 }
 
 /** Runs every check, and pauses after each. What they find is left in `scene.drafts`. */
-export function* runChecks(scene: Scene, signals = ALL_CHECKS): Generator<void, Outcome> {
+export function* runChecks(model: Model, signals = ALL_CHECKS): Generator<void, Outcome> {
   const crashes = new Map<Signal, string>();
   const guarded = <T>(signal: Signal, work: () => T): T | undefined => {
     try {
@@ -33,7 +33,7 @@ export function* runChecks(scene: Scene, signals = ALL_CHECKS): Generator<void, 
   for (const signal of Object.keys(signals) as Signal[]) {
     for (const check of signals[signal].checks) {
       guarded(signal, () => {
-        for (const draft of check(scene)) scene.record(draft);
+        for (const draft of check(model)) model.record(draft);
       });
       yield;
     }
@@ -41,11 +41,11 @@ export function* runChecks(scene: Scene, signals = ALL_CHECKS): Generator<void, 
 
   const incomplete = new Set(crashes.keys());
   const baselineOf = (operator: Operator, signal: Signal): Baseline => {
-    const baseline = guarded(signal, () => signals[signal].baseline(scene, operator));
+    const baseline = guarded(signal, () => signals[signal].baseline(model, operator));
     if (baseline && (baseline.status === 'none' || !incomplete.has(signal))) return baseline;
     return { status: 'unknown', summary: `A check failed, which is a bug in opvitals: ${crashes.get(signal)}` };
   };
-  const baselines = scene.inventory.operators.map((operator) => {
+  const baselines = model.inventory.operators.map((operator) => {
     const own = Object.fromEntries(SIGNALS.map((signal) => [signal, baselineOf(operator, signal)]));
     return [operator, own as Record<Signal, Baseline>] as const;
   });

@@ -17,7 +17,7 @@ import type { Link } from './links';
 const EVENT_FRESH_MS = 20 * MINUTE;
 
 /** All that a check may look at. It has no clock and no I/O: the same snapshot always gives the same findings. */
-export class Scene {
+export class Model {
   readonly now: number;
   readonly kubectl: Kubectl;
   /** What the checks that ran before have found. */
@@ -45,7 +45,7 @@ export class Scene {
   }
 
   /** Computes once for each subject what several checks need. */
-  shared<S, T>(compute: (scene: Scene, subject: S) => T, subject: S): T {
+  shared<S, T>(compute: (model: Model, subject: S) => T, subject: S): T {
     const memo = this.memos.get(compute) ?? new Map();
     this.memos.set(compute, memo);
     if (!memo.has(subject)) memo.set(subject, compute(this, subject));
@@ -127,8 +127,8 @@ export class Scene {
   }
 }
 
-export function listPods(scene: Scene, workload: Workload) {
-  return scene.inventory.workloads.podsOf(workload);
+export function listPods(model: Model, workload: Workload) {
+  return model.inventory.workloads.podsOf(workload);
 }
 
 /** Why something could not be read, to end a sentence with. */

@@ -22,7 +22,7 @@ export class ApiError extends Error {
   }
 }
 
-export class Silence extends Error {}
+export class TimeoutError extends Error {}
 
 export function unreadFrom(error: unknown): Unread {
   const state = error instanceof ApiError && error.status === 403 ? 'forbidden' : 'failed';
@@ -66,7 +66,7 @@ export async function errorFrom(status: number, body: Readable): Promise<ApiErro
 
 type Response = Readable & Pick<http.IncomingMessage, 'statusCode' | 'headers'>;
 
-const silence = (patienceMs: number) => new Silence(`no answer within ${patienceMs / SECOND}s`);
+const silence = (patienceMs: number) => new TimeoutError(`no answer within ${patienceMs / SECOND}s`);
 
 function responseOn(stream: ClientHttp2Stream, patienceMs: number): Promise<Response> {
   stream.setTimeout(patienceMs, () => stream.destroy(silence(patienceMs)));

@@ -2,11 +2,11 @@ import { digestLog, type LogDigest } from '@/lib/logs/digest';
 import { PROBE_PATH } from '@/lib/logs/meanings';
 import { maskText } from '@/lib/redact/text';
 import { apiPath, Kinds } from '@/lib/snapshot/kinds';
+import type { Probe } from '@/lib/snapshot/requests';
 import type { CounterSample, Read, Reply } from '@/lib/snapshot/snapshot';
-import type { Probe } from '@/lib/snapshot/wants';
 import { SECOND, toIso } from '@/lib/text/time';
 import { excerpt } from '@/lib/text/words';
-import { type ApiClient, ApiError, type RequestOptions, Silence, unreadFrom } from './client';
+import { type ApiClient, ApiError, type RequestOptions, TimeoutError, unreadFrom } from './client';
 import { sampleCounters } from './counters';
 import { handshake } from './handshake';
 
@@ -46,7 +46,7 @@ async function ask(
     await client.text(path, options, 4096);
     return { reached: true, status: 200, detail: 'HTTP 200' };
   } catch (error) {
-    if (error instanceof Silence) {
+    if (error instanceof TimeoutError) {
       // The silence is the backend's only if the API server itself still answers.
       await client.text('/version', options);
       return { reached: false, detail: error.message };

@@ -1,13 +1,13 @@
 import pLimit from 'p-limit';
 import { type Kind, Kinds } from '@/lib/snapshot/kinds';
+import { keyOfRequest, type Query, type ReadRequest } from '@/lib/snapshot/requests';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { ClusterInfo, Snapshot } from '@/lib/snapshot/snapshot';
-import { keyOfWant, type Query, type Want } from '@/lib/snapshot/wants';
 import { unique } from '@/lib/text/collections';
 import { SECOND, toIso } from '@/lib/text/time';
 import { type ApiClient, ApiError, unreadFrom } from './client';
+import { Reflector, type ReflectorHost } from './reflector';
 import { ProbeScheduler } from './scheduler';
-import { Sync, type SyncHost } from './sync';
 
 export interface ReaderOptions {
   client: ApiClient;
@@ -29,9 +29,9 @@ const holdsLocks = ({ id, metadataOnly }: Kind) => id === Kinds.Lease.id || meta
 
 /** Reads from a live cluster whatever is wanted of it, and nothing else. */
 export class ClusterReader {
-  private readonly syncs = new Map<string, { sync: Sync; wantedAt: number }>();
+  private readonly reflectors = new Map<string, { reflector: Reflector; wantedAt: number }>();
   private readonly probes: ProbeScheduler;
-  private readonly host: SyncHost;
+  private readonly host: ReflectorHost;
   private startWatches = () => {};
   private heartbeat?: NodeJS.Timeout;
   private beatDueAt = Number.POSITIVE_INFINITY;
@@ -57,29 +57,31 @@ export class ClusterReader {
   /** How many wants have no answer yet. */
   get pending(): number {
     let pending = this.probes.pending;
-    for (const { sync } of this.syncs.values()) if (sync.pending) pending += 1;
+    for (const { reflector } of this.reflectors.values()) if (reflector.pending) pending += 1;
     return pending;
   }
 
-  want(wants: Want[]): void {
+  request(requests: ReadRequest[]): void {
     if (this.stopped) return;
-    const queries = wants.flatMap((want) => (want.type === 'objects' ? this.spread(want) : []));
+    const queries = requests.flatMap((request) => (request.type === 'objects' ? this.spread(request) : []));
     for (const query of queries) {
-      const sync = this.syncs.get(keyOfWant(query))?.sync ?? new Sync(query, this.host);
-      this.syncs.set(keyOfWant(query), { sync, wantedAt: Date.now() });
+      const reflector = this.reflectors.get(keyOfRequest(query))?.reflector ?? new Reflector(query, this.host);
+      this.reflectors.set(keyOfRequest(query), { reflector, wantedAt: Date.now() });
     }
-    for (const [key, { sync, wantedAt }] of this.syncs) {
+    for (const [key, { reflector, wantedAt }] of this.reflectors) {
       if (Date.now() - wantedAt < LINGER_MS) continue;
-      sync.stop();
-      this.syncs.delete(key);
+      reflector.stop();
+      this.reflectors.delete(key);
     }
-    this.probes.want(wants.filter((want) => want.type !== 'objects'));
+    this.probes.request(requests.filter((request) => request.type !== 'objects'));
   }
 
   snapshot(): Snapshot {
     const { client, cluster, namespaces } = this.options;
     const asOf = toIso(client.now());
-    const collections = [...this.syncs.values()].map(({ sync }) => sync.collection(this.followingSince ?? asOf));
+    const collections = [...this.reflectors.values()].map(({ reflector }) =>
+      reflector.collection(this.followingSince ?? asOf),
+    );
     return {
       cluster,
       asOf,
@@ -104,7 +106,7 @@ export class ClusterReader {
     this.stopped = true;
     clearTimeout(this.heartbeat);
     this.probes.stop();
-    for (const { sync } of this.syncs.values()) sync.stop();
+    for (const { reflector } of this.reflectors.values()) reflector.stop();
     this.options.client.dropConnections();
   }
 
@@ -113,9 +115,10 @@ export class ClusterReader {
     if (query.namespace || !query.kind.namespaced) return [query];
     const within = (namespaces: string[]) => namespaces.map((namespace) => ({ ...query, namespace }));
     if (this.options.namespaces) return within(this.options.namespaces);
-    if (this.syncs.get(keyOfWant(query))?.sync.state !== 'forbidden') return [query];
+    if (this.reflectors.get(keyOfRequest(query))?.reflector.state !== 'forbidden') return [query];
     const own = this.options.client.target.namespace;
-    const all = this.syncs.get(keyOfWant({ type: 'objects', kind: Kinds.Namespace }))?.sync.collection().items ?? [];
+    const all =
+      this.reflectors.get(keyOfRequest({ type: 'objects', kind: Kinds.Namespace }))?.reflector.collection().items ?? [];
     const names = all.map(({ metadata }) => metadata.name).filter((name) => name !== 'kube-node-lease');
     return [query, ...within(unique([own, ...names]).slice(0, MAX_FALLBACK_NAMESPACES))];
   }
@@ -138,8 +141,8 @@ export class ClusterReader {
 
   /** One connection can die while others live. Locks change all the time, so their watches are where that shows. */
   private async confirmWatches(isChosen: (kind: Kind) => boolean, quietMs: number): Promise<void> {
-    const chosen = [...this.syncs.values()].filter(({ sync }) => isChosen(sync.query.kind));
-    const behind = await Promise.all(chosen.map(({ sync }) => sync.hasFallenBehind(quietMs)));
+    const chosen = [...this.reflectors.values()].filter(({ reflector }) => isChosen(reflector.query.kind));
+    const behind = await Promise.all(chosen.map(({ reflector }) => reflector.hasFallenBehind(quietMs)));
     if (behind.includes(true)) throw new Error('a watch went silent while the cluster changed');
   }
 
@@ -155,7 +158,7 @@ export class ClusterReader {
             throw error;
         });
         client.dropConnections();
-        for (const { sync } of this.syncs.values()) sync.restart();
+        for (const { reflector } of this.reflectors.values()) reflector.restart();
         this.probes.invalidate();
         this.trouble = undefined;
       } else if (this.followingSince) await this.confirmWatches(isConfirmed, quietMs);

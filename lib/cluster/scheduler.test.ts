@@ -17,7 +17,7 @@ test('refused probes get their turn among many that pass, once the permission is
   };
   const many = (count, make) => Array.from({ length: count }, (_, index) => make(`name-${index}`));
   const scheduler = new ProbeScheduler(client, () => {});
-  scheduler.want([
+  scheduler.request([
     ...many(60, (pod) => ({ type: 'log', namespace: 'a', pod, container: 'manager', previous: false })),
     ...many(20, (service) => ({ type: 'path', namespace: 'a', service, port: 443 })),
   ]);

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import type { LogDigest } from '@/lib/logs/digest';
+import { keyOfRequest, type Probe } from '@/lib/snapshot/requests';
 import { foundValue, type Probed } from '@/lib/snapshot/snapshot';
-import { keyOfWant, type Probe } from '@/lib/snapshot/wants';
 import { sortBy } from '@/lib/text/collections';
 import { MINUTE, SECOND, toIso } from '@/lib/text/time';
 import type { ApiClient } from './client';
@@ -60,12 +60,12 @@ export class ProbeScheduler {
     return [...this.slots.values()].filter(isDue).length;
   }
 
-  want(probes: Probe[]): void {
+  request(probes: Probe[]): void {
     const known = this.slots;
     this.slots = new Map();
     for (const probe of probes) {
-      const slot = Object.assign(known.get(keyOfWant(probe)) ?? { finishedAt: 0, running: false }, { probe });
-      this.slots.set(keyOfWant(probe), slot);
+      const slot = Object.assign(known.get(keyOfRequest(probe)) ?? { finishedAt: 0, running: false }, { probe });
+      this.slots.set(keyOfRequest(probe), slot);
       if (isDue(slot)) void this.run(slot);
     }
   }

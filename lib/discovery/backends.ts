@@ -11,7 +11,7 @@ import { overlap, wordsOf } from './names';
 import type { Workloads } from './pods';
 
 /** One reason for the API server to call out: an admission hook, a CRD's conversion, or an aggregated API. */
-export interface Caller {
+export interface Registration {
   type: 'admission' | 'conversion' | 'api';
   /** The webhook configuration, CRD or APIService. */
   object: KubeObject;
@@ -21,7 +21,7 @@ export interface Caller {
   failsClosed: boolean;
   caBundle?: string;
   skipsVerification?: boolean;
-  hook?: Webhook;
+  webhook?: Webhook;
   apiService?: ApiService;
 }
 
@@ -38,20 +38,20 @@ export interface Backend {
   host: string;
   /** Unset for a `clientConfig.url`, which is never dialled. */
   service?: ServicePort;
-  callers: Some<Caller>;
+  registrations: Some<Registration>;
   /** The workloads that are meant to serve it. */
   workloads: Workload[];
 }
 
 type Address = Partial<Pick<Webhook['clientConfig'], 'service' | 'url'>>;
 
-function* callersIn(view: View): Generator<Caller & Address> {
+function* registrationsIn(view: View): Generator<Registration & Address> {
   for (const object of [...view.list(Kinds.ValidatingWebhooks).items, ...view.list(Kinds.MutatingWebhooks).items]) {
     const defaultPolicy = object.apiVersion?.endsWith('v1beta1') ? 'Ignore' : 'Fail';
-    for (const hook of object.webhooks) {
-      if ([hook.namespaceSelector, hook.objectSelector].some(isMeantToMatchNothing)) continue;
-      const failsClosed = (hook.failurePolicy ?? defaultPolicy) === 'Fail';
-      yield { type: 'admission', object, name: hook.name, failsClosed, hook, ...hook.clientConfig };
+    for (const webhook of object.webhooks) {
+      if ([webhook.namespaceSelector, webhook.objectSelector].some(isMeantToMatchNothing)) continue;
+      const failsClosed = (webhook.failurePolicy ?? defaultPolicy) === 'Fail';
+      yield { type: 'admission', object, name: webhook.name, failsClosed, webhook, ...webhook.clientConfig };
     }
   }
   for (const object of view.list(Kinds.Crd).items) {
@@ -112,35 +112,35 @@ export function findBackends(view: View, workloads: Workloads): Backend[] {
     if (service) return `${service.namespace}/${service.name}:${service.port ?? 443}`;
     return URL.canParse(url) ? new URL(url).host : '';
   };
-  const callers = sortBy(
-    callersIn(view),
+  const registrations = sortBy(
+    registrationsIn(view),
     ({ failsClosed }) => !failsClosed,
     ({ type }) => type,
     ({ object }) => keyOf(object),
   );
   const groups = groupBy(
-    callers.filter((caller) => keyFor(caller) && view.inScope(caller.service?.namespace)),
+    registrations.filter((registration) => keyFor(registration) && view.inScope(registration.service?.namespace)),
     keyFor,
   );
   return sortBy(groups, ([key]) => key).map(([key, group]): Backend => {
     const [{ service: reference, url = '' }] = group;
-    if (!reference) return { key, host: new URL(url).hostname, callers: group, workloads: [] };
+    if (!reference) return { key, host: new URL(url).hostname, registrations: group, workloads: [] };
     const service = { namespace: reference.namespace, name: reference.name, port: reference.port ?? 443 };
     return {
       key,
       host: `${service.name}.${service.namespace}.svc`,
       service,
-      callers: group,
+      registrations: group,
       workloads: workloadsBehind(view, workloads, service),
     };
   });
 }
 
 /** API groups that a backend admits or converts. */
-export function groupsServedBy({ callers }: Backend): string[] {
-  return callers.flatMap(({ type, name, hook }) =>
+export function groupsServedBy({ registrations }: Backend): string[] {
+  return registrations.flatMap(({ type, name, webhook }) =>
     type === 'conversion'
       ? [name.slice(name.indexOf('.') + 1)]
-      : (hook?.rules.flatMap(({ apiGroups }) => apiGroups) ?? []),
+      : (webhook?.rules.flatMap(({ apiGroups }) => apiGroups) ?? []),
   );
 }

@@ -4,8 +4,8 @@ import type { ClusterOperator } from '@/lib/snapshot/schemas/olm';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import type { View } from '@/lib/snapshot/view';
 import { sortBy, unique } from '@/lib/text/collections';
-import type { Family } from './family';
 import type { Workloads } from './pods';
+import type { WorkloadGroup } from './workload-group';
 
 export function namespacesOfClusterOperator({ status, metadata }: ClusterOperator): string[] {
   const related = status.relatedObjects.filter(({ resource }) => resource === 'namespaces').map(({ name }) => name);
@@ -23,7 +23,7 @@ export function likeness(a: string, b: string): number {
 }
 
 /** A family for each of OpenShift's ClusterOperators, led by the Deployment in its namespaces that is named most like it. */
-export function clusterOperatorFamilies(view: View, workloads: Workloads): Family[] {
+export function clusterOperatorGroups(view: View, workloads: Workloads): WorkloadGroup[] {
   const operators = view
     .list(Kinds.ClusterOperator)
     .items.filter((operator) => namespacesOfClusterOperator(operator).some((name) => view.inScope(name)));
@@ -65,14 +65,18 @@ export function clusterOperatorFamilies(view: View, workloads: Workloads): Famil
 }
 
 /** The ClusterOperator that looks after a namespace, and is named most like `name` if several do. */
-export function clusterOperatorOver<F extends Family>(families: F[], namespace: string, name: string): F | undefined {
-  const over = families.filter(
+export function clusterOperatorOver<F extends WorkloadGroup>(
+  workloadGroups: F[],
+  namespace: string,
+  name: string,
+): F | undefined {
+  const over = workloadGroups.filter(
     ({ clusterOperator }) => clusterOperator && namespacesOfClusterOperator(clusterOperator).includes(namespace),
   );
   const title = ({ clusterOperator }: F) => clusterOperator?.metadata.name ?? '';
   return sortBy(
     over,
-    (family) => -likeness(title(family), name) - likeness(title(family), namespace),
-    (family) => !family.workloads.some((w) => namespaceOf(w) === namespace),
+    (workloadGroup) => -likeness(title(workloadGroup), name) - likeness(title(workloadGroup), namespace),
+    (workloadGroup) => !workloadGroup.workloads.some((w) => namespaceOf(w) === namespace),
   )[0];
 }

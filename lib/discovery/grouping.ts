@@ -4,17 +4,17 @@ import { namespaceOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import type { View } from '@/lib/snapshot/view';
 import { present, sortBy } from '@/lib/text/collections';
+import { groupAffinity } from './affinity';
 import type { Backend } from './backends';
-import { bond } from './bond';
-import { clusterOperatorFamilies, clusterOperatorOver } from './cluster-operators';
-import type { Family } from './family';
+import { clusterOperatorGroups, clusterOperatorOver } from './cluster-operators';
 import type { Lock } from './locks';
 import { soundsLikeHelper } from './names';
-import { borrowsAccountOf, olmFamilies } from './olm';
+import { borrowsAccountOf, olmGroups } from './olm';
 import { findOwnership, type Ownership } from './ownership';
 import type { Workloads } from './pods';
 import type { Rbac } from './rbac';
-import { campaigns, declaresItselfOperator, looksLikeHelper } from './signs';
+import { declaresItselfOperator, looksLikeHelper, usesLeaderElection } from './signs';
+import type { WorkloadGroup } from './workload-group';
 
 export interface Evidence {
   view: View;
@@ -25,7 +25,7 @@ export interface Evidence {
   config: Config;
 }
 
-function configuredFamilies({ config, workloads }: Evidence): Family[] {
+function configuredGroups({ config, workloads }: Evidence): WorkloadGroup[] {
   const byId = (id: string) => workloads.all.find((w) => `${namespaceOf(w)}/${w.kind}/${w.metadata.name}` === id);
   const groups = [...config.operators.group, ...config.operators.add.map((id) => [id])].map((ids) =>
     ids.map(byId).filter(present),
@@ -34,15 +34,17 @@ function configuredFamilies({ config, workloads }: Evidence): Family[] {
 }
 
 /** Adds a family. Where it shares a workload with an earlier one they become one, and the earlier has the last word. */
-function enrol(families: Family[], family: Family): void {
-  const earlier = families.find(({ workloads }) => workloads.some((workload) => family.workloads.includes(workload)));
+function addGroup(workloadGroups: WorkloadGroup[], workloadGroup: WorkloadGroup): void {
+  const earlier = workloadGroups.find(({ workloads }) =>
+    workloads.some((workload) => workloadGroup.workloads.includes(workload)),
+  );
   if (earlier)
     Object.assign(earlier, {
-      ...family,
+      ...workloadGroup,
       ...earlier,
-      workloads: [...new Set([...earlier.workloads, ...family.workloads])],
+      workloads: [...new Set([...earlier.workloads, ...workloadGroup.workloads])],
     });
-  else families.push(family);
+  else workloadGroups.push(workloadGroup);
 }
 
 /** The controller first. Nothing here changes while an operator runs, because the controller's name is the operator's id. */
@@ -59,17 +61,17 @@ function inOrderOfRank(members: Workload[], { crdsOf, statusRights }: Ownership)
 }
 
 /** Decides which workloads are operators, and which of them belong together. */
-export function findFamilies(evidence: Evidence): { families: Family[]; ownership: Ownership } {
+export function findGroups(evidence: Evidence): { workloadGroups: WorkloadGroup[]; ownership: Ownership } {
   const { view, workloads, rbac, backends, locks } = evidence;
-  const families: Family[] = [];
-  for (const family of [
-    ...configuredFamilies(evidence),
-    ...clusterOperatorFamilies(view, workloads),
-    ...olmFamilies(view, workloads),
+  const workloadGroups: WorkloadGroup[] = [];
+  for (const workloadGroup of [
+    ...configuredGroups(evidence),
+    ...clusterOperatorGroups(view, workloads),
+    ...olmGroups(view, workloads),
   ]) {
-    enrol(families, family);
+    addGroup(workloadGroups, workloadGroup);
   }
-  const placed = new Set(families.flatMap((family) => family.workloads));
+  const placed = new Set(workloadGroups.flatMap((workloadGroup) => workloadGroup.workloads));
   const proven = new Set([
     ...placed,
     ...backends.flatMap((backend) => backend.workloads),
@@ -81,7 +83,7 @@ export function findFamilies(evidence: Evidence): { families: Family[]; ownershi
   const isOperator = (workload: Workload) =>
     proven.has(workload) ||
     ownership.reconcilers.has(workload) ||
-    campaigns(workload, rbac) ||
+    usesLeaderElection(workload, rbac) ||
     (isBlind && declaresItselfOperator(workload));
   const mayHelp = (workload: Workload) => ownership.statusRights.has(workload) || looksLikeHelper(workload, rbac);
 
@@ -95,24 +97,27 @@ export function findFamilies(evidence: Evidence): { families: Family[]; ownershi
     (candidate) => !ownership.crdsOf.has(candidate),
   )) {
     const overseer = isOperator(workload)
-      ? clusterOperatorOver(families, namespaceOf(workload), workload.metadata.name)
+      ? clusterOperatorOver(workloadGroups, namespaceOf(workload), workload.metadata.name)
       : undefined;
     const [closest] = sortBy(
-      families.map((family) => ({ family, bond: bond(workload, family, backends, ownership) })),
-      (entry) => -entry.bond,
+      workloadGroups.map((workloadGroup) => ({
+        workloadGroup,
+        groupAffinity: groupAffinity(workload, workloadGroup, backends, ownership),
+      })),
+      (entry) => -entry.groupAffinity,
     );
-    const family = overseer ?? (closest?.bond ? closest.family : undefined);
-    if (family && borrowsAccountOf(family, workload)) family.controller ??= workload;
-    if (family) family.workloads.push(workload);
-    else if (isOperator(workload)) families.push({ workloads: [workload] });
+    const workloadGroup = overseer ?? (closest?.groupAffinity ? closest.workloadGroup : undefined);
+    if (workloadGroup && borrowsAccountOf(workloadGroup, workload)) workloadGroup.controller ??= workload;
+    if (workloadGroup) workloadGroup.workloads.push(workload);
+    else if (isOperator(workload)) workloadGroups.push({ workloads: [workload] });
   }
-  for (const family of families) {
+  for (const workloadGroup of workloadGroups) {
     const isInstalled = (workload: Workload) => placed.has(workload);
-    family.workloads = sortBy(
-      inOrderOfRank(family.workloads, ownership),
-      (workload) => workload !== family.controller,
+    workloadGroup.workloads = sortBy(
+      inOrderOfRank(workloadGroup.workloads, ownership),
+      (workload) => workload !== workloadGroup.controller,
       (workload) => !isInstalled(workload),
     );
   }
-  return { families, ownership };
+  return { workloadGroups, ownership };
 }

@@ -60,8 +60,9 @@ function leaseOf({ namespace, name }, workloads) {
 }
 
 function summarise(operator) {
-  const callers = operator.backends.flatMap((backend) => backend.callers);
-  const called = (type) => callers.filter((caller) => caller.type === type).map(({ object }) => object);
+  const registrations = operator.backends.flatMap((backend) => backend.registrations);
+  const called = (type) =>
+    registrations.filter((registration) => registration.type === type).map(({ object }) => object);
   return {
     namespace: operator.namespace,
     workloads: operator.workloads.map(({ kind, metadata }) => `${kind}/${metadata.name}`),

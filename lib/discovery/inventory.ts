@@ -8,8 +8,7 @@ import type { View } from '@/lib/snapshot/view';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import { type Backend, findBackends, groupsServedBy } from './backends';
 import { clusterOperatorOver } from './cluster-operators';
-import type { Family } from './family';
-import { findFamilies } from './grouping';
+import { findGroups } from './grouping';
 import { contenderFor, findLocks, holderPod, type Lock, solePod } from './locks';
 import { mainImageOf, overlap, wordsOf, wordsOfWorkload } from './names';
 import type { Ownership } from './ownership';
@@ -17,8 +16,9 @@ import { Workloads } from './pods';
 import { Rbac } from './rbac';
 import { type Scope, scopeOf } from './scope';
 import { type CertSecret, findCertSecrets } from './secrets';
+import type { WorkloadGroup } from './workload-group';
 
-export interface Operator extends Family {
+export interface Operator extends WorkloadGroup {
   id: string;
   namespace: string;
   name: string;
@@ -45,42 +45,49 @@ export interface Inventory {
   rbac: Rbac;
 }
 
-function describe(family: Family, view: View, rbac: Rbac, ownership: Ownership, config: Config): Operator {
-  const [controller] = family.workloads;
+function describe(
+  workloadGroup: WorkloadGroup,
+  view: View,
+  rbac: Rbac,
+  ownership: Ownership,
+  config: Config,
+): Operator {
+  const [controller] = workloadGroup.workloads;
   const { namespace, name } = controller
     ? { namespace: namespaceOf(controller), name: controller.metadata.name }
-    : (family.fallback as { namespace: string; name: string });
-  const declared = (family.csvs ?? []).flatMap(({ spec }) =>
+    : (workloadGroup.fallback as { namespace: string; name: string });
+  const declared = (workloadGroup.csvs ?? []).flatMap(({ spec }) =>
     spec.customresourcedefinitions.owned.map((owned) => owned.name),
   );
   const crds = unique([
     ...declared.map((crdName) => view.find(Kinds.Crd, undefined, crdName)).filter(present),
     // A CSV says what it owns, which beats any inference.
-    ...(declared.length > 0 ? [] : family.workloads.flatMap((workload) => ownership.crdsOf.get(workload) ?? [])),
+    ...(declared.length > 0 ? [] : workloadGroup.workloads.flatMap((workload) => ownership.crdsOf.get(workload) ?? [])),
   ]);
   const crdGroups = sortBy(
     unique([...crds.map(({ spec }) => spec.group), ...declared.map((crdName) => crdName.replace(/^[^.]*\./, ''))]),
     String,
   );
-  const products = productsFor([...config.products, ...PRODUCTS], crdGroups, family.workloads.map(mainImageOf));
+  const products = productsFor([...config.products, ...PRODUCTS], crdGroups, workloadGroup.workloads.map(mainImageOf));
   const installed =
-    family.csvs?.find((csv) => csv.metadata.name === family.subscription?.status.installedCSV) ?? family.csvs?.[0];
+    workloadGroup.csvs?.find((csv) => csv.metadata.name === workloadGroup.subscription?.status.installedCSV) ??
+    workloadGroup.csvs?.[0];
   const id = `${namespace}/${name}`;
   const others = [
-    ...family.workloads.map((w) => `${namespaceOf(w)}/${w.metadata.name}`),
-    family.fallback && `${family.fallback.namespace}/${family.fallback.name}`,
+    ...workloadGroup.workloads.map((w) => `${namespaceOf(w)}/${w.metadata.name}`),
+    workloadGroup.fallback && `${workloadGroup.fallback.namespace}/${workloadGroup.fallback.name}`,
   ];
   return {
-    ...family,
+    ...workloadGroup,
     id,
     namespace,
     name,
-    title: config.operators.rename[id] ?? family.clusterOperator?.metadata.name ?? name,
+    title: config.operators.rename[id] ?? workloadGroup.clusterOperator?.metadata.name ?? name,
     aliases: unique(others.filter(present)).filter((alias) => alias !== id),
     version:
-      family.clusterOperator?.status.versions.find((version) => version.name === 'operator')?.version ??
-      family.extension?.status.install.bundle.version ??
-      (family.subscription && installed?.spec.version) ??
+      workloadGroup.clusterOperator?.status.versions.find((version) => version.name === 'operator')?.version ??
+      workloadGroup.extension?.status.install.bundle.version ??
+      (workloadGroup.subscription && installed?.spec.version) ??
       (controller &&
         (splitImage(mainImageOf(controller)).tag ?? controller.metadata.labels['app.kubernetes.io/version'])) ??
       installed?.spec.version,
@@ -133,9 +140,9 @@ export function discover(view: View, config: Config): Inventory {
   const rbac = new Rbac(view);
   const found = findBackends(view, workloads);
   const locks = findLocks(view, workloads, rbac);
-  const { families, ownership } = findFamilies({ view, workloads, rbac, backends: found, locks, config });
+  const { workloadGroups, ownership } = findGroups({ view, workloads, rbac, backends: found, locks, config });
   const all = sortBy(
-    families.map((family) => describe(family, view, rbac, ownership, config)),
+    workloadGroups.map((workloadGroup) => describe(workloadGroup, view, rbac, ownership, config)),
     ({ id }) => id,
     (operator) => -operator.workloads.length,
   );

@@ -8,7 +8,7 @@ import { groupBy, present, sortBy, unique } from '@/lib/text/collections';
 import { toMs } from '@/lib/text/time';
 import { domainOf, overlap, soundsLikeController, wordsOf } from './names';
 import { hostnameOf, looksLikePodName, type Workloads } from './pods';
-import { accountOfWorkload, type Rbac } from './rbac';
+import { type Rbac, serviceAccountOf } from './rbac';
 import { electionNamespace, electsByFlag, settingsOf } from './settings';
 
 export interface Lock {
@@ -89,7 +89,7 @@ export function findLocks(view: View, workloads: Workloads, rbac: Rbac): Lock[] 
       name: lock.object.metadata.name,
     };
     const belongs = (workload: Workload) =>
-      lockNamespaces(workload, rbac).includes(namespace) || rbac.allows(accountOfWorkload(workload), action);
+      lockNamespaces(workload, rbac).includes(namespace) || rbac.allows(serviceAccountOf(workload), action);
     const isUnambiguous = named.length === 1 && (namespace === 'kube-system' || !rbac.readable);
     return { ...lock, workload: named.find(belongs) ?? (isUnambiguous ? named[0] : undefined) };
   });

@@ -1,11 +1,11 @@
 import { Kinds } from '@/lib/snapshot/kinds';
-import { accountOf, keyOf, namespaceOf } from '@/lib/snapshot/objects';
+import { keyOf, namespaceOf, serviceAccountNameOf } from '@/lib/snapshot/objects';
 import type { Csv, Subscription } from '@/lib/snapshot/schemas/olm';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import type { View } from '@/lib/snapshot/view';
 import { groupBy, sortBy, uniqueBy } from '@/lib/text/collections';
-import type { Family } from './family';
 import type { Workloads } from './pods';
+import type { WorkloadGroup } from './workload-group';
 
 const PACKAGE_LABEL = 'operators.coreos.com/';
 
@@ -35,10 +35,15 @@ function isInstalledBy({ metadata }: Workload, csv: Csv): boolean {
 }
 
 /** One family for each package in a namespace, whether it has a Subscription, CSVs or both. */
-function packagesIn(namespace: string, subscriptions: Subscription[], csvs: Csv[], workloads: Workloads): Family[] {
+function packagesIn(
+  namespace: string,
+  subscriptions: Subscription[],
+  csvs: Csv[],
+  workloads: Workloads,
+): WorkloadGroup[] {
   const csvsByPackage = groupBy(csvs, (csv) => packageOf(csv, subscriptions));
   const names = sortBy(new Set([...subscriptions.map(({ spec }) => spec.name), ...csvsByPackage.keys()]), String);
-  const families = names.map((name): Family => {
+  const workloadGroups = names.map((name): WorkloadGroup => {
     const own = csvsByPackage.get(name) ?? [];
     return {
       fallback: { namespace, name },
@@ -48,20 +53,20 @@ function packagesIn(namespace: string, subscriptions: Subscription[], csvs: Csv[
     };
   });
   // Two CSVs that name one Deployment are versions of one operator, whatever they are called.
-  for (const [index, family] of families.entries()) {
-    const twin = families
+  for (const [index, workloadGroup] of workloadGroups.entries()) {
+    const twin = workloadGroups
       .slice(0, index)
-      .find((other) => other.workloads.some((workload) => family.workloads.includes(workload)));
+      .find((other) => other.workloads.some((workload) => workloadGroup.workloads.includes(workload)));
     if (!twin) continue;
-    twin.subscription ??= family.subscription;
-    twin.csvs = [...(twin.csvs ?? []), ...(family.csvs ?? [])];
-    twin.workloads = uniqueBy([...twin.workloads, ...family.workloads], keyOf);
-    Object.assign(family, { fallback: undefined, workloads: [] });
+    twin.subscription ??= workloadGroup.subscription;
+    twin.csvs = [...(twin.csvs ?? []), ...(workloadGroup.csvs ?? [])];
+    twin.workloads = uniqueBy([...twin.workloads, ...workloadGroup.workloads], keyOf);
+    Object.assign(workloadGroup, { fallback: undefined, workloads: [] });
   }
-  return families.filter(({ fallback }) => fallback);
+  return workloadGroups.filter(({ fallback }) => fallback);
 }
 
-export function olmFamilies(view: View, workloads: Workloads): Family[] {
+export function olmGroups(view: View, workloads: Workloads): WorkloadGroup[] {
   const subscriptions = groupBy(sortBy(view.list(Kinds.Subscription).items, keyOf), namespaceOf);
   const csvs = groupBy(sortBy(view.list(Kinds.Csv).items, keyOf), namespaceOf);
   const packages = [...new Set([...subscriptions.keys(), ...csvs.keys()])].flatMap((namespace) =>
@@ -70,7 +75,7 @@ export function olmFamilies(view: View, workloads: Workloads): Family[] {
   const extensions = view.list(Kinds.ClusterExtension).items.filter(({ spec }) => view.inScope(spec.namespace));
   return [
     ...packages,
-    ...extensions.map((extension): Family => {
+    ...extensions.map((extension): WorkloadGroup => {
       const { spec, metadata } = extension;
       return {
         fallback: { namespace: spec.namespace || 'cluster', name: spec.source.catalog.packageName ?? metadata.name },
@@ -84,11 +89,15 @@ export function olmFamilies(view: View, workloads: Workloads): Family[] {
 }
 
 /** A CSV with no Subscription and no rights of its own, on another operator's account, is a part of that operator. */
-export function borrowsAccountOf(family: Family, workload: Workload): boolean {
-  if (family.subscription || family.clusterOperator || family.fallback?.namespace !== namespaceOf(workload))
+export function borrowsAccountOf(workloadGroup: WorkloadGroup, workload: Workload): boolean {
+  if (
+    workloadGroup.subscription ||
+    workloadGroup.clusterOperator ||
+    workloadGroup.fallback?.namespace !== namespaceOf(workload)
+  )
     return false;
-  const account = accountOf(workload.spec.template);
+  const account = serviceAccountNameOf(workload.spec.template);
   const usesAccount = ({ spec }: Csv) =>
-    spec.install.spec.deployments.some((deployment) => accountOf(deployment.spec.template) === account);
-  return account !== 'default' && (family.csvs ?? []).some(usesAccount);
+    spec.install.spec.deployments.some((deployment) => serviceAccountNameOf(deployment.spec.template) === account);
+  return account !== 'default' && (workloadGroup.csvs ?? []).some(usesAccount);
 }

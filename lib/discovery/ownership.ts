@@ -1,12 +1,12 @@
-import { accountOf, namespaceOf } from '@/lib/snapshot/objects';
+import { namespaceOf, serviceAccountNameOf } from '@/lib/snapshot/objects';
 import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { groupBy, memoizeWeakly, unique } from '@/lib/text/collections';
-import { sameRelease } from './kinship';
+import { awaitsCrds, type CrdPermission, crdPermissionsOf, isUnconfined } from './crd-permissions';
 import { domainOf, overlap, programOf, soundsLikeController, wordsOf, wordsOfWorkload } from './names';
 import type { Workloads } from './pods';
 import type { Rbac } from './rbac';
-import { awaitsCrds, type Holding, holdingsOf, isUnconfined } from './rights';
+import { sameRelease } from './same-install';
 import { declaresItselfOperator } from './signs';
 
 /** Who reconciles which CRD. */
@@ -41,17 +41,17 @@ function best<T>(candidates: T[], ...scores: ((candidate: T) => number | boolean
 }
 
 /** Every pod without an account of its own has the default account's rights, so those rights do not single one out. */
-function speaksForAccount(workload: Workload, workloads: Workloads): boolean {
-  const isOnDefault = ({ spec }: Workload) => accountOf(spec.template) === 'default';
+function isSoleUserOfAccount(workload: Workload, workloads: Workloads): boolean {
+  const isOnDefault = ({ spec }: Workload) => serviceAccountNameOf(spec.template) === 'default';
   if (!isOnDefault(workload) || soundsLikeController(workload)) return true;
   return workloads.in(namespaceOf(workload)).filter(isOnDefault).length === 1;
 }
 
 /** Leaves out the rights that a workload has as a client: an operator's over ServiceMonitors, a deployer's over all. */
-function withoutClients(holdings: Holding[], isPlausible: (workload: Workload) => boolean): Holding[] {
-  const byGroup = groupBy(holdings, ({ crd }) => crd.spec.group);
-  const isStrong = ({ workload, crd, right }: Holding) => right === 'status' || affinity(workload, crd) > 0;
-  return [...groupBy(holdings, ({ workload }) => workload)].flatMap(([workload, own]) => {
+function withoutClients(permissions: CrdPermission[], isPlausible: (workload: Workload) => boolean): CrdPermission[] {
+  const byGroup = groupBy(permissions, ({ crd }) => crd.spec.group);
+  const isStrong = ({ workload, crd, right }: CrdPermission) => right === 'status' || affinity(workload, crd) > 0;
+  return [...groupBy(permissions, ({ workload }) => workload)].flatMap(([workload, own]) => {
     const homes = new Set(own.filter(isStrong).map(({ crd }) => domainOf(crd.spec.group)));
     const domains = new Set(own.map(({ crd }) => domainOf(crd.spec.group)));
     return [...groupBy(own, ({ crd }) => crd.spec.group)].flatMap(([group, held]) => {
@@ -90,18 +90,21 @@ function namesakes(candidates: Workload[], crd: Crd): Workload[] {
 export function findOwnership(crds: Crd[], workloads: Workloads, rbac: Rbac, known: Set<Workload>): Ownership {
   const ownable = crds.filter(({ spec }) => !FRAMEWORK_KIND.test(spec.names.kind));
   const crdsByGroup = groupBy(ownable, ({ spec }) => spec.group);
-  const speakers = workloads.all.filter((workload) => known.has(workload) || speaksForAccount(workload, workloads));
+  const candidateOwners = workloads.all.filter(
+    (workload) => known.has(workload) || isSoleUserOfAccount(workload, workloads),
+  );
   const isPlausible = (workload: Workload) => known.has(workload) || soundsLikeController(workload);
-  const holdings = withoutClients(
-    speakers.flatMap((workload) => holdingsOf(workload, rbac, crdsByGroup)),
+  const permissions = withoutClients(
+    candidateOwners.flatMap((workload) => crdPermissionsOf(workload, rbac, crdsByGroup)),
     isPlausible,
   );
-  const byCrd = groupBy(holdings, ({ crd }) => crd);
-  const withRights = new Set(holdings.map(({ workload }) => workload));
+  const byCrd = groupBy(permissions, ({ crd }) => crd);
+  const withRights = new Set(permissions.map(({ workload }) => workload));
   // An operator whose role or binding is broken has no rights to be known by, just when it most needs a card.
-  const isDispossessed = (workload: Workload) => !withRights.has(workload) && declaresItselfOperator(workload);
-  const unexplained = speakers.filter(
-    (workload) => isUnconfined(workload, rbac) || isDispossessed(workload) || (!rbac.readable && isPlausible(workload)),
+  const hasLostPermissions = (workload: Workload) => !withRights.has(workload) && declaresItselfOperator(workload);
+  const unexplained = candidateOwners.filter(
+    (workload) =>
+      isUnconfined(workload, rbac) || hasLostPermissions(workload) || (!rbac.readable && isPlausible(workload)),
   );
 
   const ownersOf = (crd: Crd): Workload[] => {
@@ -123,7 +126,7 @@ export function findOwnership(crds: Crd[], workloads: Workloads, rbac: Rbac, kno
     ({ workload }) => workload,
   );
   const writers = groupBy(
-    holdings.filter(({ right }) => right !== 'object'),
+    permissions.filter(({ right }) => right !== 'object'),
     ({ workload }) => workload,
   );
   const definedGroups = groupBy(crds, ({ spec }) => spec.group);
@@ -132,8 +135,8 @@ export function findOwnership(crds: Crd[], workloads: Workloads, rbac: Rbac, kno
     statusRights: new Map([...writers].map(([workload, own]) => [workload, own.length])),
     reconcilers: new Set([
       ...owned.keys(),
-      ...holdings.filter(({ right }) => right === 'status').map(({ workload }) => workload),
-      ...speakers.filter((workload) => awaitsCrds(workload, rbac, definedGroups)),
+      ...permissions.filter(({ right }) => right === 'status').map(({ workload }) => workload),
+      ...candidateOwners.filter((workload) => awaitsCrds(workload, rbac, definedGroups)),
     ]),
   };
 }

@@ -1,12 +1,12 @@
 import { Kinds } from '@/lib/snapshot/kinds';
-import { accountOf, namespaceOf } from '@/lib/snapshot/objects';
+import { namespaceOf, serviceAccountNameOf } from '@/lib/snapshot/objects';
 import type { PolicyRule, Role, RoleBinding } from '@/lib/snapshot/schemas/extensions';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { matches } from '@/lib/snapshot/selectors';
 import type { View } from '@/lib/snapshot/view';
 import { groupBy } from '@/lib/text/collections';
 
-export interface Account {
+export interface ServiceAccountRef {
   namespace: string;
   name: string;
 }
@@ -31,8 +31,8 @@ const USER_ROLES = ['cluster-admin', 'admin', 'edit', 'view'];
 
 const EVERYTHING: PolicyRule = { apiGroups: ['*'], resources: ['*'], verbs: ['*'], resourceNames: [] };
 
-export function accountOfWorkload(workload: Workload): Account {
-  return { namespace: namespaceOf(workload), name: accountOf(workload.spec.template) };
+export function serviceAccountOf(workload: Workload): ServiceAccountRef {
+  return { namespace: namespaceOf(workload), name: serviceAccountNameOf(workload.spec.template) };
 }
 
 export function ruleAllows(rule: PolicyRule, { verb, group, resource, name }: Action): boolean {
@@ -79,8 +79,8 @@ export class Rbac {
   }
 
   /** Rules given to this account by name, through a role that is not one of those made for people. */
-  ownGrants(owner: Workload | Account): Grant[] {
-    const { namespace, name } = 'metadata' in owner ? accountOfWorkload(owner) : owner;
+  ownGrants(owner: Workload | ServiceAccountRef): Grant[] {
+    const { namespace, name } = 'metadata' in owner ? serviceAccountOf(owner) : owner;
     const all = this.grantsTo(`system:serviceaccount:${namespace}:${name}`);
     return all.filter(
       ({ binding: { roleRef }, rule }) =>
@@ -88,7 +88,7 @@ export class Rbac {
     );
   }
 
-  allGrants({ namespace, name }: Account): Grant[] {
+  allGrants({ namespace, name }: ServiceAccountRef): Grant[] {
     const subjects = [
       `system:serviceaccount:${namespace}:${name}`,
       `system:serviceaccounts:${namespace}`,
@@ -98,7 +98,7 @@ export class Rbac {
     return subjects.flatMap((subject) => this.grantsTo(subject));
   }
 
-  allows(account: Account, action: Action): boolean {
+  allows(account: ServiceAccountRef, action: Action): boolean {
     return this.allGrants(account).some(
       ({ rule, binding }) =>
         (binding.metadata.namespace ?? action.namespace) === action.namespace && ruleAllows(rule, action),

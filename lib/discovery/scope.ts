@@ -7,7 +7,7 @@ import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { parseSelector } from '@/lib/snapshot/selectors';
 import type { View } from '@/lib/snapshot/view';
 import { present, sortBy, unique } from '@/lib/text/collections';
-import { accountOfWorkload, type Rbac, ruleAllows } from './rbac';
+import { type Rbac, ruleAllows, serviceAccountOf } from './rbac';
 import { readSetting, type Setting, settingsOf } from './settings';
 
 type Rules = NonNullable<Product['scope']>;
@@ -121,7 +121,7 @@ function grantedNamespaces(rbac: Rbac, workload: Workload, crds: Crd[]): string[
     .filter(({ spec }) => spec.scope !== 'Cluster')
     .map(({ spec }) => ({ verb: 'watch', group: spec.group, resource: spec.names.plural }));
   const grants = rbac
-    .allGrants(accountOfWorkload(workload))
+    .allGrants(serviceAccountOf(workload))
     .filter(({ rule }) => watches.some((action) => ruleAllows(rule, action)));
   const namespaces = grants.map(({ binding }) => binding.metadata.namespace);
   return rbac.readable && namespaces.length > 0 && namespaces.every(present)

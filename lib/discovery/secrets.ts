@@ -63,7 +63,7 @@ export function splitReference(reference: string | undefined): { namespace: stri
 }
 
 function mentionsOf(view: View, backend: Backend): Mention[] {
-  const annotations = backend.callers.map(({ object }) => object.metadata.annotations);
+  const annotations = backend.registrations.map(({ object }) => object.metadata.annotations);
   const injected = annotations.flatMap((all) => {
     const source = splitReference(all['cert-manager.io/inject-ca-from']);
     const certificate = source && view.find(Kinds.Certificate, source.namespace, source.name);

@@ -1,9 +1,9 @@
-import { accountOf } from '@/lib/snapshot/objects';
+import { serviceAccountNameOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { memoizeWeakly } from '@/lib/text/collections';
+import { mayWrite } from './crd-permissions';
 import { repositoryOf, soundsLikeController } from './names';
 import type { Rbac } from './rbac';
-import { mayWrite } from './rights';
 import { electsByFlag, settingsOf } from './settings';
 
 /** Rights that only a controller needs. They make a workload a helper of its kin, never an operator by themselves. */
@@ -15,7 +15,7 @@ const CONTROLLER_RESOURCES = [
 ];
 
 /** Set up to hold a lock. One that has crashed since it was installed has never made it. */
-export function campaigns(workload: Workload, rbac: Rbac): boolean {
+export function usesLeaderElection(workload: Workload, rbac: Rbac): boolean {
   return electsByFlag(workload) === true && mayWrite(workload, rbac, ['leases']);
 }
 
@@ -24,7 +24,7 @@ export const declaresItselfOperator = memoizeWeakly((workload: Workload): boolea
   const { name, labels, ownerReferences } = workload.metadata;
   if (/(^|-)(operator|controller-manager)$/.test(name) || 'olm.owner' in labels || electsByFlag(workload)) return true;
   // What a custom resource owns is an operand, and what has no account of its own can reconcile nothing.
-  if (ownerReferences.length > 0 || accountOf(workload.spec.template) === 'default') return false;
+  if (ownerReferences.length > 0 || serviceAccountNameOf(workload.spec.template) === 'default') return false;
   return (
     /(^|[-/])operator$/.test(repositoryOf(workload)) ||
     [name, repositoryOf(workload)].some((text) => /(^|[-/])controller$/.test(text)) ||

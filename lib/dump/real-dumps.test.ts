@@ -16,16 +16,16 @@ describe.skipIf(!hasSharedData)('a must-gather of OpenShift 4.8', () => {
 
   test('is read whole, as at the start of its capture', () => {
     const times = { asOf: '2021-09-13T15:31:10.219Z', capturedUntil: '2021-09-13T15:34:43.222Z' };
-    expect(diagnosis.scene.view.snapshot).toMatchObject({ ...times, problems: [] });
+    expect(diagnosis.model.view.snapshot).toMatchObject({ ...times, problems: [] });
   });
 
   test('gives each of its 31 ClusterOperators a card, with a workload', () => {
-    const cards = diagnosis.scene.inventory.operators.filter(({ clusterOperator }) => clusterOperator);
+    const cards = diagnosis.model.inventory.operators.filter(({ clusterOperator }) => clusterOperator);
     expect(cards.filter(({ workloads }) => workloads.length > 0)).toHaveLength(31);
   });
 
   test("ties each of its 35 legacy locks to its holder's pod", () => {
-    const locks = diagnosis.scene.inventory.operators.flatMap((operator) => operator.locks);
+    const locks = diagnosis.model.inventory.operators.flatMap((operator) => operator.locks);
     expect(locks).toHaveLength(35);
     expect(locks.filter(({ pod }) => !pod).map(({ holder }) => holder)).toEqual([]);
   });
@@ -49,8 +49,8 @@ describe.skipIf(!hasSharedData)('a must-gather of OpenShift 4.8', () => {
 
 describe.skipIf(!hasSharedData)('other real dumps', () => {
   test('a support bundle of a healthy k3s raises nothing, and says that it lacks webhooks', async () => {
-    const { report, scene } = await open('troubleshoot-bundle-k3s');
-    expect([report.findings, report.operators, scene.view.snapshot.problems]).toEqual([[], [], []]);
+    const { report, model } = await open('troubleshoot-bundle-k3s');
+    expect([report.findings, report.operators, model.view.snapshot.problems]).toEqual([[], [], []]);
     expect(report.gaps.map(({ what }) => what)).toContain(
       'validatingwebhookconfigurations.admissionregistration.k8s.io',
     );

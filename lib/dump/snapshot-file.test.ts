@@ -32,9 +32,9 @@ test.each([
   const { fixture } = sampleCluster();
   fixture.observations = {};
   fixture.resource.spec = { tls: { secretName: 'own-tls' } };
-  const { report, scene } = fixture.diagnose();
-  const opened = await readOne(write(scene.view.snapshot));
-  expect(opened.collections).toEqual(scene.view.snapshot.collections);
+  const { report, model } = fixture.diagnose();
+  const opened = await readOne(write(model.view.snapshot));
+  expect(opened.collections).toEqual(model.view.snapshot.collections);
   expect(reportOn(opened)).toEqual({ ...report, cluster: { ...report.cluster, source: 'dump' } });
 });
 

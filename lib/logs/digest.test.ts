@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { MINUTE, toIso } from '@/lib/text/time';
 import { digestLog } from './digest';
 import { parseEntries } from './entries';
-import { isOngoing, killerOf } from './judgement';
+import { fatalLine, isOngoing } from './judgement';
 
 const NOW = Date.parse('2026-01-02T12:00:00Z');
 const SEEDED = { seed: 5, numRuns: 200 };
@@ -71,7 +71,7 @@ test.each([
     0,
   ],
 ])('what ended a run is %s', (_, messages, index) => {
-  expect(killerOf(digest(messages.map((message) => at(1, zap(message))))).line.message).toBe(messages[index]);
+  expect(fatalLine(digest(messages.map((message) => at(1, zap(message))))).line.message).toBe(messages[index]);
 });
 
 describe('whatever is in the log', () => {

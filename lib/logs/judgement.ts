@@ -29,36 +29,36 @@ function isBare({ message, trace }: Signature): boolean {
   return !message.includes(': ') && trace.length === 0 && !meaningOf(message) && !readingOf(message);
 }
 
-function explanationOf(lastWords: Signature, complaints: Signature[]): Signature | undefined {
-  const near = complaints.filter(({ last }) => !(toMs(lastWords.last) - toMs(last) > CLOSING_MS));
+function explanationOf(lastError: Signature, complaints: Signature[]): Signature | undefined {
+  const near = complaints.filter(({ last }) => !(toMs(lastError.last) - toMs(last) > CLOSING_MS));
   const known = near.filter(({ message }) => (meaningOf(message)?.type ?? 'election-lost') !== 'election-lost');
-  if (meaningOf(lastWords.message)?.type === 'election-lost')
+  if (meaningOf(lastError.message)?.type === 'election-lost')
     return known.find(({ message }) => /\b(lock|lease)/i.test(message));
   // controller-runtime names the resource in a line of its own, and then panics again.
-  if (lastWords.message.startsWith('panic: '))
+  if (lastError.message.startsWith('panic: '))
     return near.find(
-      ({ message, position }) => message.includes('Observed a panic') && position === lastWords.position - 1,
+      ({ message, position }) => message.includes('Observed a panic') && position === lastError.position - 1,
     );
-  if (CONSEQUENCE.test(lastWords.message)) {
+  if (CONSEQUENCE.test(lastError.message)) {
     return (
       known.find(({ message }) => meaningOf(message)?.type !== 'lock-error') ??
       near.find(({ message }) => /failed to (list|watch)/i.test(message))
     );
   }
   const isJustBefore = ({ position, level }: Signature) =>
-    level !== 'warning' && position < lastWords.position && lastWords.position - position < 10;
-  return isBare(lastWords) ? near.find((other) => isJustBefore(other) && !isBare(other)) : undefined;
+    level !== 'warning' && position < lastError.position && lastError.position - position < 10;
+  return isBare(lastError) ? near.find((other) => isJustBefore(other) && !isBare(other)) : undefined;
 }
 
 /** The error that ended a run, which is often not its last line. */
-export function killerOf(digest: LogDigest): { line: Signature; lastWords: Signature } | undefined {
+export function fatalLine(digest: LogDigest): { line: Signature; lastError: Signature } | undefined {
   const complaints = sortBy(digest.signatures, (signature) => -signature.position).filter(
     ({ message, level }) =>
       level === 'fatal' || (meaningOf(message)?.type !== 'routine' && !SHUTDOWN_NOISE.test(message)),
   );
   const closing = complaints.filter(({ position }) => digest.entries - position < CLOSING_ENTRIES);
-  const lastWords =
+  const lastError =
     closing.find(({ level }) => level === 'fatal') ??
     closing.find(({ level, message }) => level === 'error' || CONSEQUENCE.test(message));
-  return lastWords && { line: explanationOf(lastWords, complaints) ?? lastWords, lastWords };
+  return lastError && { line: explanationOf(lastError, complaints) ?? lastError, lastError };
 }

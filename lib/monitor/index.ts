@@ -15,8 +15,8 @@ export async function checkOnce(options: SourceOptions): Promise<Diagnosis> {
 }
 
 /** Whether the cluster answered, yet let nothing at all be read. */
-export function readNothing({ scene }: Diagnosis): boolean {
-  const { cluster, collections } = scene.view.snapshot;
+export function readNothing({ model }: Diagnosis): boolean {
+  const { cluster, collections } = model.view.snapshot;
   return cluster.source === 'live' && collections.every((collection) => isUnread(collection as Read<unknown>));
 }
 

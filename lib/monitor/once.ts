@@ -25,7 +25,7 @@ export async function readOnce(connection: Connection, settings: Settings, names
   try {
     let diagnosis = await readToTheEnd(session, AbortSignal.timeout(LONGEST_READ_MS));
     const patience = AbortSignal.timeout(LOOK_AGAIN_MS);
-    while (diagnosis.scene.view.inDoubt && !diagnosis.report.loading && !patience.aborted) {
+    while (diagnosis.model.view.inDoubt && !diagnosis.report.loading && !patience.aborted) {
       session.reader.follow();
       await sleep(GLANCE_MS);
       await session.answered(patience);

@@ -45,8 +45,8 @@ export class RestartBackfill {
   constructor(private readonly options: PrometheusOptions) {}
 
   /** Asks again when the workloads have changed, or the last answer is old. Never rejects. */
-  async refresh({ scene }: Diagnosis): Promise<void> {
-    const workloads = scene.inventory.operators.flatMap((operator) => operator.workloads);
+  async refresh({ model }: Diagnosis): Promise<void> {
+    const workloads = model.inventory.operators.flatMap((operator) => operator.workloads);
     const pods = `(${anyOf(workloads.map(({ metadata }) => metadata.name))})-.+`;
     const matchers = [
       `namespace=~${JSON.stringify(anyOf(workloads.map(namespaceOf)))}`,
@@ -55,14 +55,14 @@ export class RestartBackfill {
     ]
       .filter(Boolean)
       .join(',');
-    const age = scene.now - this.last.at;
+    const age = model.now - this.last.at;
     const isDue = age > REFRESH_MS || (age > RETRY_MS && (this.problem || matchers !== this.last.matchers));
     if (!isDue || this.last.isRunning || workloads.length === 0) return;
-    this.last = { matchers, at: scene.now, isRunning: true };
+    this.last = { matchers, at: model.now, isRunning: true };
     try {
-      const tiers = await Promise.all(TIERS.map((_, index) => this.readTier(matchers, scene.now, index)));
+      const tiers = await Promise.all(TIERS.map((_, index) => this.readTier(matchers, model.now, index)));
       this.restarts = attributeRestarts(
-        scene,
+        model,
         tiers.flatMap(({ restarts }) => restarts),
       );
       this.covered = sortBy(

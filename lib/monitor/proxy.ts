@@ -1,8 +1,8 @@
 import { type ApiClient, ApiError, unreadFrom } from '@/lib/cluster/client';
 import { logLines, maskAndClip } from '@/lib/logs/entries';
 import { redactObject } from '@/lib/redact/object';
-import { allBelongings, type Belonging } from '@/lib/report/belongings';
 import type { Diagnosis } from '@/lib/report/diagnose';
+import { allRelatedObjects, type RelatedObject } from '@/lib/report/related-objects';
 import { apiPath, Kinds } from '@/lib/snapshot/kinds';
 import { foundValue, type Snapshot } from '@/lib/snapshot/snapshot';
 import { View } from '@/lib/snapshot/view';
@@ -18,8 +18,8 @@ interface LogRequest {
 
 /** Where objects and logs come from. Both throw an ApiError for what is not there. */
 interface Objects {
-  get(target: Belonging): Promise<Record<string, unknown>>;
-  log(pod: Belonging, request: LogRequest): Promise<string>;
+  get(target: RelatedObject): Promise<Record<string, unknown>>;
+  log(pod: RelatedObject, request: LogRequest): Promise<string>;
 }
 
 const DEFAULT_LINES = 500;
@@ -65,7 +65,7 @@ const addressOf = (group = '', plural = '', namespace = '', name = '') =>
 
 const allowed = memoizeWeakly(
   (diagnosis: Diagnosis) =>
-    new Map(allBelongings(diagnosis).map((b) => [addressOf(b.kind.group, b.kind.plural, b.namespace, b.name), b])),
+    new Map(allRelatedObjects(diagnosis).map((b) => [addressOf(b.kind.group, b.kind.plural, b.namespace, b.name), b])),
 );
 
 function json(status: number, value: unknown): Proxied {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { holdingsOf, placeOf } from '@/lib/checks/certificates/holdings';
-import type { Scene } from '@/lib/checks/scene';
+import { certificateUsesOf, placeOf } from '@/lib/checks/certificates/holdings';
+import type { Model } from '@/lib/checks/scene';
 import type { Operator } from '@/lib/discovery/inventory';
 import type { Reading } from '@/lib/history/reading';
 import type { Diagnosis } from '@/lib/report/diagnose';
@@ -18,8 +18,8 @@ const templateHash = memoizeWeakly(({ spec }: Workload) =>
 );
 
 /** A pod remembers its last restart, which is known even if nobody was watching. */
-function rememberedRestarts(scene: Scene): Restart[] {
-  return [...scene.workloads()]
+function rememberedRestarts(model: Model): Restart[] {
+  return [...model.workloads()]
     .flatMap(({ pods }) => pods)
     .flatMap((pod) =>
       statusesOf(pod).flatMap(({ name: container, restartCount, lastState }) => {
@@ -31,52 +31,52 @@ function rememberedRestarts(scene: Scene): Restart[] {
 }
 
 /** Ties each restart to its operator, even where the pod is gone, and leaves out the others. */
-export function attributeRestarts(scene: Scene, restarts: Restart[]): RestartEvent[] {
+export function attributeRestarts(model: Model, restarts: Restart[]): RestartEvent[] {
   const owners = new Map(
-    [...scene.workloads()].flatMap(({ workload, pods }) => pods.map((pod) => [titleOf(pod), workload] as const)),
+    [...model.workloads()].flatMap(({ workload, pods }) => pods.map((pod) => [titleOf(pod), workload] as const)),
   );
   return restarts.flatMap(({ namespace, ...restart }) => {
     const workload =
       owners.get(titleOf({ kind: 'Pod', namespace, name: restart.pod })) ??
-      scene.inventory.workloads.namedLike(restart.pod, namespace).find((named) => namespaceOf(named) === namespace);
-    const operator = scene.operatorOf(workload);
+      model.inventory.workloads.namedLike(restart.pod, namespace).find((named) => namespaceOf(named) === namespace);
+    const operator = model.operatorOf(workload);
     return workload && operator ? [{ ...restart, operator: operator.id, workload: nameOf(workload) }] : [];
   });
 }
 
-function restartsIn(scene: Scene): RestartEvent[] {
-  const all = [...(scene.view.snapshot.observations?.restarts ?? []), ...rememberedRestarts(scene)];
+function restartsIn(model: Model): RestartEvent[] {
+  const all = [...(model.view.snapshot.observations?.restarts ?? []), ...rememberedRestarts(model)];
   return attributeRestarts(
-    scene,
+    model,
     uniqueBy(all, ({ namespace, pod, container, at }) => [namespace, pod, container, at].join()),
   );
 }
 
-function certificatesOf(scene: Scene, operator: Operator): Reading['certificates'] {
-  const newestFirst = sortBy(scene.shared(holdingsOf, operator), ({ certificate }) => -certificate.notBefore);
-  return uniqueBy(newestFirst, placeOf).map((holding) => ({
+function certificatesOf(model: Model, operator: Operator): Reading['certificates'] {
+  const newestFirst = sortBy(model.shared(certificateUsesOf, operator), ({ certificate }) => -certificate.notBefore);
+  return uniqueBy(newestFirst, placeOf).map((use) => ({
     operator: operator.id,
-    where: placeOf(holding),
-    fingerprint: holding.certificate.fingerprint,
-    notAfter: toIso(holding.certificate.notAfter),
+    where: placeOf(use),
+    fingerprint: use.certificate.fingerprint,
+    notAfter: toIso(use.certificate.notAfter),
   }));
 }
 
 /** What history keeps of a diagnosis. */
-export function readingOf({ report, scene }: Diagnosis): Reading {
-  const { operators } = scene.inventory;
+export function readingOf({ report, model }: Diagnosis): Reading {
+  const { operators } = model.inventory;
   return {
     report,
-    restarts: restartsIn(scene),
+    restarts: restartsIn(model),
     leaders: operators.flatMap(({ id, locks }) =>
       locks.map(({ object, holder }) => ({ operator: id, lock: titleOf(object), holder })),
     ),
-    templates: [...scene.workloads()].map(({ operator, workload }) => ({
+    templates: [...model.workloads()].map(({ operator, workload }) => ({
       operator: operator.id,
       workload: nameOf(workload),
       images: workload.spec.template.spec.containers.map(({ image }) => image),
       hash: workload.metadata.annotations['deployment.kubernetes.io/revision'] ?? templateHash(workload),
     })),
-    certificates: operators.flatMap((operator) => certificatesOf(scene, operator)),
+    certificates: operators.flatMap((operator) => certificatesOf(model, operator)),
   };
 }

@@ -12,9 +12,9 @@ import type { ClusterMonitor, Proxied } from './types';
 
 const oldestFirst = <T extends { at: string }>(moments: T[]) => sortBy(moments, ({ at }) => toMs(at));
 
-function leadersIn({ scene, report }: Diagnosis): Timeline['leaders'] {
-  const { observations } = scene.view.snapshot;
-  return scene.inventory.operators.flatMap(({ id, locks }) =>
+function leadersIn({ model, report }: Diagnosis): Timeline['leaders'] {
+  const { observations } = model.view.snapshot;
+  return model.inventory.operators.flatMap(({ id, locks }) =>
     locks.flatMap(({ object, holder, record }) => {
       const { firstTerm, handovers = [] } = observations?.locks[keyOf(object)] ?? {};
       const terms =
@@ -57,8 +57,8 @@ export class RecordedMonitor implements ClusterMonitor {
   }
 
   timeline(span: Span, operator?: string): Timeline {
-    const { report, scene } = this.diagnosis;
-    const since = scene.view.snapshot.observations?.since;
+    const { report, model } = this.diagnosis;
+    const since = model.view.snapshot.observations?.since;
     const isWanted = (entry: { operator: string | null }) => !operator || entry.operator === operator;
     const isInSpan = ({ at }: { at: string }) => toMs(at) >= toMs(span.from) && toMs(at) <= toMs(span.to);
     const observedFrom = since && latest([since, span.from]);
@@ -79,7 +79,7 @@ export class RecordedMonitor implements ClusterMonitor {
   }
 
   proxy(path: string, query: URLSearchParams): Promise<Proxied> {
-    return proxy(this.diagnosis, recordedObjects(this.diagnosis.scene.view.snapshot), path, query);
+    return proxy(this.diagnosis, recordedObjects(this.diagnosis.model.view.snapshot), path, query);
   }
 
   snapshotFile(): Buffer {

@@ -101,7 +101,7 @@ export class Session extends EventEmitter<{ change: [] }> {
       },
       onChange: () => this.emit('change'),
     });
-    this.reader.want(FIRST_RING.map((kind) => ({ type: 'objects', kind })));
+    this.reader.request(FIRST_RING.map((kind) => ({ type: 'objects', kind })));
   }
 
   async judge(): Promise<Diagnosis> {
@@ -110,7 +110,7 @@ export class Session extends EventEmitter<{ change: [] }> {
     const steps = diagnoseInSteps({ ...reader.snapshot(), observations: observer.observations() }, this.settings);
     const diagnosis = await finishGently(steps);
     observer.time(diagnosis.causes.untimed);
-    reader.want([...diagnosis.scene.view.wants.values()]);
+    reader.request([...diagnosis.model.view.requests.values()]);
     this.isWhole = wasAnswered && reader.pending === 0;
     return diagnosis;
   }

@@ -1,6 +1,6 @@
 import { type Causes, findCauses } from '@/lib/causes';
 import { runChecks } from '@/lib/checks/run';
-import { Scene } from '@/lib/checks/scene';
+import { Model } from '@/lib/checks/scene';
 import type { Settings } from '@/lib/config/schema';
 import { discover } from '@/lib/discovery/inventory';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
@@ -15,7 +15,7 @@ import { statusOf, worstOf } from './status';
 /** A report, and what it was made from: pages take their detail from the scene, and the monitor its reading list. */
 export interface Diagnosis {
   report: Report;
-  scene: Scene;
+  model: Model;
   causes: Causes;
 }
 
@@ -27,15 +27,15 @@ export function diagnose(snapshot: Snapshot, settings: Settings): Diagnosis {
 /** The same, with pauses in which a server can answer its viewers. */
 export function* diagnoseInSteps(snapshot: Snapshot, settings: Settings): Generator<void, Diagnosis> {
   const view = new View(snapshot);
-  const scene = new Scene(view, discover(view, settings.config), settings);
+  const model = new Model(view, discover(view, settings.config), settings);
   yield;
-  const { baselines, crashes } = yield* runChecks(scene);
+  const { baselines, crashes } = yield* runChecks(model);
   yield;
-  const causes = findCauses(scene);
-  const findings = findingsOf(scene, causes.faults);
-  const operators = [...baselines].map(([operator, own]) => operatorReport(scene, causes, operator, own));
+  const causes = findCauses(model);
+  const findings = findingsOf(model, causes.faults);
+  const operators = [...baselines].map(([operator, own]) => operatorReport(model, causes, operator, own));
   // Finding no operator means nothing where there was nowhere to look.
-  const isBlind = !scene.inventory.workloads.readable || crashes.size > 0;
+  const isBlind = !model.inventory.workloads.readable || crashes.size > 0;
   const { id, name, source } = snapshot.cluster;
   const report: Report = {
     schemaVersion: 1,
@@ -52,7 +52,7 @@ export function* diagnoseInSteps(snapshot: Snapshot, settings: Settings): Genera
     findings,
     gaps: gapsOf(view, crashes),
   };
-  return { report: snapshot.lost ? asStale(report, snapshot.lost) : report, scene, causes };
+  return { report: snapshot.lost ? asStale(report, snapshot.lost) : report, model, causes };
 }
 
 /** The last known state. Whatever was wrong is still shown, but the cluster is no longer called healthy. */

@@ -1,7 +1,7 @@
 import { type Fault, idOf, rankOf, signalOf } from '@/lib/causes/fault';
 import { CATALOGUE } from '@/lib/checks/catalogue';
-import { provenanceOf } from '@/lib/checks/provenance';
-import type { Scene } from '@/lib/checks/scene';
+import { managedBy } from '@/lib/checks/provenance';
+import type { Model } from '@/lib/checks/scene';
 import { keyOf } from '@/lib/snapshot/objects';
 import { sortBy, unique } from '@/lib/text/collections';
 import { toIso, toMs } from '@/lib/text/time';
@@ -9,17 +9,17 @@ import type { Finding } from './schema';
 import { causeTrees, membersOf } from './tree';
 
 /** A symptom is silenced with its causes, unless one of them still speaks. */
-function silenceOf(scene: Scene, fault: Fault): Finding['silenced'] {
-  const own = scene.settings.config.silences.find(
+function silenceOf(model: Model, fault: Fault): Finding['silenced'] {
+  const own = model.settings.config.silences.find(
     ({ code, object, until }) =>
-      code === fault.code && keyOf(object) === keyOf(fault.object) && toMs(until) > scene.now,
+      code === fault.code && keyOf(object) === keyOf(fault.object) && toMs(until) > model.now,
   );
   if (own) return { reason: own.reason, until: toIso(toMs(own.until)) };
-  const inherited = fault.causes.map((cause) => silenceOf(scene, cause));
+  const inherited = fault.causes.map((cause) => silenceOf(model, cause));
   return inherited.every(Boolean) ? inherited[0] : undefined;
 }
 
-function findingOf(scene: Scene, fault: Fault): Finding {
+function findingOf(model: Model, fault: Fault): Finding {
   const { code, severity, object, summary, impact, since, evidence, fix } = fault;
   return {
     id: idOf(fault),
@@ -35,11 +35,11 @@ function findingOf(scene: Scene, fault: Fault): Finding {
     since,
     evidence,
     fix: {
-      summary: [fix.summary, fix.edits && provenanceOf(fix.edits)].filter(Boolean).join(' '),
+      summary: [fix.summary, fix.edits && managedBy(fix.edits)].filter(Boolean).join(' '),
       commands: unique(fix.commands),
     },
     causedBy: fault.causes.map(idOf).sort(),
-    silenced: silenceOf(scene, fault),
+    silenced: silenceOf(model, fault),
   };
 }
 
@@ -54,6 +54,6 @@ export function inReadingOrder(findings: Finding[]): Finding[] {
   return unique(causeTrees(worstFirst).flatMap(membersOf));
 }
 
-export function findingsOf(scene: Scene, faults: Fault[]): Finding[] {
-  return inReadingOrder(faults.map((fault) => findingOf(scene, fault)));
+export function findingsOf(model: Model, faults: Fault[]): Finding[] {
+  return inReadingOrder(faults.map((fault) => findingOf(model, fault)));
 }

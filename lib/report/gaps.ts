@@ -1,7 +1,7 @@
 import type { Outcome } from '@/lib/checks/run';
+import { describeRequest } from '@/lib/snapshot/requests';
 import type { Unread } from '@/lib/snapshot/snapshot';
 import type { View } from '@/lib/snapshot/view';
-import { describeWant } from '@/lib/snapshot/wants';
 import { groupBy, present, sortBy } from '@/lib/text/collections';
 import { capitalise, listOf } from '@/lib/text/words';
 import { chartValueFor } from './rbac';
@@ -18,7 +18,11 @@ function whyOf({ state, detail }: Unread, { snapshot }: View): string {
 
 /** What the checks asked for and did not get: one gap for each thing and reason, however many namespaces. */
 function unreadWants(view: View): Gap[] {
-  const described = [...view.gaps.values()].map(({ want, unread }) => ({ ...describeWant(want), want, unread }));
+  const described = [...view.gaps.values()].map(({ request, unread }) => ({
+    ...describeRequest(request),
+    request,
+    unread,
+  }));
   return [...groupBy(described, ({ what, unread }) => `${what} ${unread.state}`).values()].map((same) => {
     const [{ what, permission, unread }] = same;
     const places = same.map(({ where }) => where);
@@ -26,7 +30,7 @@ function unreadWants(view: View): Gap[] {
       what: places.every(present) ? `${what} in ${listOf(places.sort())}` : what,
       why: whyOf(unread, view),
       permission: unread.state === 'forbidden' ? permission : undefined,
-      chartValue: unread.state === 'forbidden' ? chartValueFor(same.map(({ want }) => want)) : undefined,
+      chartValue: unread.state === 'forbidden' ? chartValueFor(same.map(({ request }) => request)) : undefined,
       state: unread.state,
     };
   });

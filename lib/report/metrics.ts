@@ -1,6 +1,6 @@
-import { holdingsOf, placeOf } from '@/lib/checks/certificates/holdings';
+import { certificateUsesOf, placeOf } from '@/lib/checks/certificates/holdings';
 import { observationOf } from '@/lib/checks/lease/liveness';
-import type { Scene } from '@/lib/checks/scene';
+import type { Model } from '@/lib/checks/scene';
 import { inspections } from '@/lib/checks/webhooks/inspection';
 import type { Operator } from '@/lib/discovery/inventory';
 import { keyOf } from '@/lib/snapshot/objects';
@@ -42,22 +42,22 @@ function findingSamples({ findings, cluster }: Report, publicUrl = ''): Sample[]
   return [...samples, ['findings_omitted', {}, findings.length - shown.length]];
 }
 
-function operatorSamples(scene: Scene, operator: Operator): Sample[] {
-  const soonestFirst = sortBy(scene.shared(holdingsOf, operator), ({ certificate }) => certificate.notAfter);
-  const certificates = uniqueBy(soonestFirst, placeOf).map((holding): Sample => {
-    const labels = { operator: operator.id, where: placeOf(holding) };
-    return ['certificate_expiry_timestamp_seconds', labels, holding.certificate.notAfter / SECOND];
+function operatorSamples(model: Model, operator: Operator): Sample[] {
+  const soonestFirst = sortBy(model.shared(certificateUsesOf, operator), ({ certificate }) => certificate.notAfter);
+  const certificates = uniqueBy(soonestFirst, placeOf).map((use): Sample => {
+    const labels = { operator: operator.id, where: placeOf(use) };
+    return ['certificate_expiry_timestamp_seconds', labels, use.certificate.notAfter / SECOND];
   });
   const leases = operator.locks.flatMap((lock): Sample[] => {
-    const age = scene.age(observationOf(scene, lock)?.changedAt ?? lock.record?.renewTime);
+    const age = model.age(observationOf(model, lock)?.changedAt ?? lock.record?.renewTime);
     const labels = { operator: operator.id, lease: keyOf(lock.object) };
     return Number.isNaN(age) ? [] : [['lease_age_seconds', labels, Math.max(age, 0) / SECOND]];
   });
   return [...certificates.slice(0, MAX_PER_OPERATOR), ...leases.slice(0, MAX_PER_OPERATOR)];
 }
 
-function probeSamples(scene: Scene): Sample[] {
-  return inspections(scene).flatMap(({ backend, operator, servers, path, apis }) => {
+function probeSamples(model: Model): Sample[] {
+  return inspections(model).flatMap(({ backend, operator, servers, path, apis }) => {
     const handshakes = servers.map(({ handshake }) => foundValue(handshake)).filter(present);
     const results = {
       handshake: handshakes.filter(({ outcome }) => outcome !== 'inconclusive').map(({ outcome }) => outcome === 'tls'),
@@ -73,7 +73,7 @@ function probeSamples(scene: Scene): Sample[] {
   });
 }
 
-export function samplesOf({ report, scene }: Diagnosis, publicUrl?: string): Sample[] {
+export function samplesOf({ report, model }: Diagnosis, publicUrl?: string): Sample[] {
   const samples: Sample[] = [
     ['stale', {}, Number(report.stale)],
     ['last_refresh_timestamp_seconds', {}, toMs(report.asOf) / SECOND],
@@ -82,8 +82,8 @@ export function samplesOf({ report, scene }: Diagnosis, publicUrl?: string): Sam
       WORST_FIRST.map((status): Sample => ['operator_status', { operator: id, status }, Number(status === own)]),
     ),
     ...findingSamples(report, publicUrl),
-    ...scene.inventory.operators.flatMap((operator) => operatorSamples(scene, operator)),
-    ...probeSamples(scene),
+    ...model.inventory.operators.flatMap((operator) => operatorSamples(model, operator)),
+    ...probeSamples(model),
   ];
   // Not `cluster` or `namespace`, which Prometheus and Thanos put on a target themselves.
   const cluster = { cluster_id: report.cluster.id, cluster_name: report.cluster.name };

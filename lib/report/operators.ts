@@ -6,8 +6,8 @@ import { Link } from '@/lib/checks/links';
 import { implicated } from '@/lib/checks/reconcile/persistent';
 import { resourcesOf } from '@/lib/checks/reconcile/resources';
 import { troubledResources } from '@/lib/checks/reconcile/states';
-import { listPods, type Scene } from '@/lib/checks/scene';
-import type { Caller } from '@/lib/discovery/backends';
+import { listPods, type Model } from '@/lib/checks/scene';
+import type { Registration } from '@/lib/discovery/backends';
 import type { Operator } from '@/lib/discovery/inventory';
 import { namespaceOf, statusesOf } from '@/lib/snapshot/objects';
 import { sortBy, sum, unique } from '@/lib/text/collections';
@@ -30,38 +30,40 @@ function verdictOf({ faults, settling }: Causes, operator: Operator, signal: Sig
   return young ? { status: 'unknown', summary: `Too recent to call a fault: ${young.summary}` } : baseline;
 }
 
-function restartsOf(scene: Scene, { workloads }: Operator): number | undefined {
-  const listings = workloads.map((workload) => scene.shared(listPods, workload));
+function restartsOf(model: Model, { workloads }: Operator): number | undefined {
+  const listings = workloads.map((workload) => model.shared(listPods, workload));
   if (listings.length === 0 || listings.some(({ unread }) => unread)) return undefined;
   return sum(listings.flatMap(({ items }) => items.flatMap(statusesOf)).map(({ restartCount = 0 }) => restartCount));
 }
 
-function resourceCounts(scene: Scene, operator: Operator): OperatorReport['resources'] {
-  const listings = scene.shared(resourcesOf, operator);
+function resourceCounts(model: Model, operator: Operator): OperatorReport['resources'] {
+  const listings = model.shared(resourcesOf, operator);
   const total = sum(listings.map(({ items }) => items.length));
   if (total === 0 && listings.every(({ unread }) => unread)) return undefined;
   const byStatus = listings
-    .flatMap((listing) => scene.shared(troubledResources, listing))
-    .filter(({ state, since }) => state !== 'paused' && (!since || scene.hasSettled(since)))
+    .flatMap((listing) => model.shared(troubledResources, listing))
+    .filter(({ state, since }) => state !== 'paused' && (!since || model.hasSettled(since)))
     .map(({ resource }) => resource);
-  const byLog = scene
+  const byLog = model
     .shared(complaintsOf, operator)
-    .flatMap((complaint) => implicated(scene, complaint))
-    .filter((resource) => scene.isBroken(Link.object(resource)));
+    .flatMap((complaint) => implicated(model, complaint))
+    .filter((resource) => model.isBroken(Link.object(resource)));
   return { failing: unique([...byStatus, ...byLog]).length, total, complete: listings.every(({ unread }) => !unread) };
 }
 
 export function operatorReport(
-  scene: Scene,
+  model: Model,
   causes: Causes,
   operator: Operator,
   baselines: Record<Signal, Baseline>,
 ): OperatorReport {
   const { id, namespace, name, title, aliases, version, crdGroups } = operator;
   const verdicts = SIGNALS.map((signal) => [signal, verdictOf(causes, operator, signal, baselines[signal])] as const);
-  const callers = operator.backends.flatMap((backend) => backend.callers);
-  const registrations = (type: Caller['type']) =>
-    sorted(callers.filter((caller) => caller.type === type).map(({ object }) => object.metadata.name));
+  const registrations = operator.backends.flatMap((backend) => backend.registrations);
+  const namesOf = (type: Registration['type']) =>
+    sorted(
+      registrations.filter((registration) => registration.type === type).map(({ object }) => object.metadata.name),
+    );
   return {
     id,
     namespace,
@@ -72,15 +74,18 @@ export function operatorReport(
     status: worstOf(verdicts.map(([, verdict]) => verdict.status)),
     workloads: operator.workloads.map(({ kind, metadata }) => `${kind}/${metadata.name}`),
     leases: operator.locks.map(({ object }) => ({ namespace: namespaceOf(object), name: object.metadata.name })),
-    webhookConfigurations: registrations('admission'),
-    apiServices: registrations('api'),
+    webhookConfigurations: namesOf('admission'),
+    apiServices: namesOf('api'),
     crdGroups,
     crdKinds: sorted(operator.crds.map(({ spec }) => spec.names.kind)),
-    hooks: sorted([...callers.map((caller) => caller.name), ...operator.backends.map(({ host }) => host)]),
+    hooks: sorted([
+      ...registrations.map((registration) => registration.name),
+      ...operator.backends.map(({ host }) => host),
+    ]),
     certSecrets: sorted(operator.secrets.map((secret) => secret.name)),
     watchScope: operator.scope.namespaces,
-    restarts: restartsOf(scene, operator),
-    resources: resourceCounts(scene, operator),
+    restarts: restartsOf(model, operator),
+    resources: resourceCounts(model, operator),
     signals: Object.fromEntries(verdicts) as OperatorReport['signals'],
   };
 }

@@ -1,5 +1,5 @@
 import { Kinds, KNOWN_KINDS } from '@/lib/snapshot/kinds';
-import type { Want } from '@/lib/snapshot/wants';
+import type { ReadRequest } from '@/lib/snapshot/requests';
 import { groupBy, present, sortBy, unique } from '@/lib/text/collections';
 import type { Diagnosis } from './diagnose';
 
@@ -31,31 +31,33 @@ export function baseRules(): Rule[] {
   return [...reads, { apiGroups: [''], resources: ['pods/log'], verbs: ['get'] }];
 }
 
-function optInsFor(wants: Want[]): OptIns {
-  const queries = wants.filter((want) => want.type === 'objects');
+function optInsFor(requests: ReadRequest[]): OptIns {
+  const queries = requests.filter((request) => request.type === 'objects');
   const sorted = (names: (string | undefined)[]) => unique(names.filter(present)).sort();
   const isInBaseRole = ({ kind }: (typeof queries)[number]) =>
     KNOWN_KINDS.some(({ group, plural }) => group === kind.group && plural === kind.plural);
   return {
     secretNamespaces: sorted(queries.filter(({ kind }) => kind === Kinds.Secret).map(({ namespace }) => namespace)),
     probeNamespaces: sorted(
-      wants.map((want) => (want.type === 'handshake' || want.type === 'path' ? want.namespace : undefined)),
+      requests.map((request) =>
+        request.type === 'handshake' || request.type === 'path' ? request.namespace : undefined,
+      ),
     ),
-    apiServerMetrics: wants.some(({ type }) => type === 'counters'),
+    apiServerMetrics: requests.some(({ type }) => type === 'counters'),
     customResourceGroups: sorted(queries.filter((query) => !isInBaseRole(query)).map(({ kind }) => kind.group)),
   };
 }
 
 /** The values under which the chart can read all that this diagnosis asked for. */
-export function optInsOf({ scene }: Diagnosis): OptIns {
-  const optIns = optInsFor([...scene.view.wants.values()]);
+export function optInsOf({ model }: Diagnosis): OptIns {
+  const optIns = optInsFor([...model.view.requests.values()]);
   // A backend that is down is not probed now, and will be once it is back.
-  const backends = scene.inventory.backends.flatMap(({ backend }) => backend.service?.namespace ?? []);
+  const backends = model.inventory.backends.flatMap(({ backend }) => backend.service?.namespace ?? []);
   return { ...optIns, probeNamespaces: unique([...optIns.probeNamespaces, ...backends]).sort() };
 }
 
 /** What to add to the chart's values so that these wants are granted, as Helm's `--set` takes it. */
-export function chartValueFor(wants: Want[]): string | undefined {
-  const [name, value] = Object.entries(optInsFor(wants)).find(([, each]) => each === true || each.length > 0) ?? [];
+export function chartValueFor(requests: ReadRequest[]): string | undefined {
+  const [name, value] = Object.entries(optInsFor(requests)).find(([, each]) => each === true || each.length > 0) ?? [];
   return name && `rbac.${name}=${value === true ? value : `{${value.join(',')}}`}`;
 }

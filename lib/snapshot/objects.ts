@@ -71,7 +71,7 @@ export function statusesOf({ status }: Pod): ContainerStatus[] {
   return [...status.initContainerStatuses, ...status.containerStatuses];
 }
 
-export function accountOf({ spec }: PodTemplate): string {
+export function serviceAccountNameOf({ spec }: PodTemplate): string {
   return spec.serviceAccountName || spec.serviceAccount || 'default';
 }
 

@@ -2,11 +2,11 @@ import { groupBy, memoizeWeakly, sortBy, uniqueBy } from '@/lib/text/collections
 import { toMs } from '@/lib/text/time';
 import { type Kind, Kinds, resourceName } from './kinds';
 import { eventTime, keyOf, type Ref } from './objects';
+import { keyOfRequest, type Probe, type Query, type ReadRequest } from './requests';
 import type { KubeObject, Selector } from './schemas/common';
 import type { KubeEvent } from './schemas/workloads';
 import { formatSelector, matches } from './selectors';
 import { type Collection, isUnread, type ProbeResults, type Read, type Snapshot, type Unread } from './snapshot';
-import { keyOfWant, type Probe, type Query, type Want } from './wants';
 
 /** The objects known to match. With `unread` set there may be more, so an empty list proves nothing. */
 export interface Listing<T> {
@@ -39,8 +39,8 @@ function isComplete({ state }: Collection): boolean {
  * of gaps, so neither can drift from what the checks use.
  */
 export class View {
-  readonly wants = new Map<string, Want>();
-  readonly gaps = new Map<string, { want: Want; unread: Unread }>();
+  readonly requests = new Map<string, ReadRequest>();
+  readonly gaps = new Map<string, { request: ReadRequest; unread: Unread }>();
   /** Set by a check that would know more if it could watch a little longer. */
   inDoubt = false;
   readonly now: number;
@@ -89,11 +89,11 @@ export class View {
   }
 
   probe<P extends Probe>(probe: P): Read<ProbeResults[P['type']]> & { at?: string } {
-    const key = keyOfWant(probe);
-    this.wants.set(key, probe);
+    const key = keyOfRequest(probe);
+    this.requests.set(key, probe);
     const result = this.snapshot.probes[key];
     const read = (result?.read ?? NOT_COLLECTED) as Read<ProbeResults[P['type']]>;
-    if (isUnread(read)) this.gaps.set(key, { want: probe, unread: read });
+    if (isUnread(read)) this.gaps.set(key, { request: probe, unread: read });
     return { ...read, at: result?.at };
   }
 
@@ -112,7 +112,7 @@ export class View {
   }
 
   private query(query: Query, selector?: Selector): Listing<KubeObject> {
-    const key = keyOfWant(query);
+    const key = keyOfRequest(query);
     let listing = this.listings.get(key);
     if (!listing) {
       listing = this.lacks(query.kind) ? { items: [] } : this.answer(query, selector);
@@ -145,11 +145,11 @@ export class View {
 
     const whole = covering.find(isComplete);
     // A Secret is only ever asked for by name, even where a dump holds them all.
-    const want =
+    const request =
       whole && kind !== Kinds.Secret
         ? { ...query, namespace: whole.namespace, name: whole.name, selector: whole.selector }
         : query;
-    this.wants.set(keyOfWant(want), want);
+    this.requests.set(keyOfRequest(request), request);
     const scope = !namespace && kind.namespaced ? this.snapshot.namespaces : undefined;
     const inScope = (all: KubeObject[]) =>
       scope ? all.filter(({ metadata }) => this.inScope(metadata.namespace)) : all;
@@ -163,7 +163,7 @@ export class View {
     if (parts?.every((part) => part && isComplete(part))) return { items };
     if (name && items.length > 0) return { items };
     const unread = failure ? ({ state: failure.state, detail: failure.detail } as Unread) : NOT_COLLECTED;
-    this.gaps.set(keyOfWant(query), { want: query, unread });
+    this.gaps.set(keyOfRequest(query), { request: query, unread });
     return { items, unread };
   }
 }

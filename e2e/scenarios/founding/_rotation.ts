@@ -35,8 +35,8 @@ export async function stageRotation(
   await rotate(api);
   await until(`${cast.groupVersion} to fail`, async () => !(await api.answers()));
   const error = `unable to retrieve the complete list of server APIs: ${cast.groupVersion}: the server is currently unable to handle the request`;
-  const lastWords = `error running controllers: failed to get api versions from server: ${error}`;
-  const crashing = crashLoop([render(klog('F', lastWords, 'controller_manager.go:237'))], 255);
+  const lastError = `error running controllers: failed to get api versions from server: ${error}`;
+  const crashing = crashLoop([render(klog('F', lastError, 'controller_manager.go:237'))], 255);
   await victim.setState(async (pod) =>
     pod.state.restarts && (await api.answers()) ? { restarts: 8 } : pod.state.restarts === 8 ? pod.state : crashing,
   );

@@ -15,8 +15,8 @@ export default scenario({
     });
     const lock = `${operator.namespace}/${LOCK}`;
     const time = toIso(Date.now() - 3 * MINUTE);
-    const line = (level: string, caller: string, message: string) =>
-      JSON.stringify({ level, time, logger: 'controller', caller, message, commit: '2a09110' });
+    const line = (level: string, registration: string, message: string) =>
+      JSON.stringify({ level, time, logger: 'controller', registration, message, commit: '2a09110' });
     const log = [
       line(
         'INFO',

@@ -28,8 +28,8 @@ export default scenario({
     });
     // Pod addresses are exempt from the proxy, so services/proxy gets through and only calls by name fail.
     const error = `Internal error occurred: failed calling webhook "${webhook.name}": failed to call webhook: Post "https://${webhook.host}:443/validate?timeout=10s": Gateway Timeout`;
-    const caller = await lab.operator({ name: 'site-publisher' });
-    await caller.keepLogging(zap('error', 'Reconciler error', { error }));
+    const registration = await lab.operator({ name: 'site-publisher' });
+    await registration.keepLogging(zap('error', 'Reconciler error', { error }));
     return { roots: [{ code: 'webhook/calls-failing', object: apiServer.ref, fix: [/no_proxy/i] }] };
   },
 });

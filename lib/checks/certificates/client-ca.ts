@@ -8,18 +8,18 @@ import { asOutage } from '../webhooks/impact';
 import { apiAnswers, inspections } from '../webhooks/inspection';
 
 /** The other direction of trust: an aggregated API must accept the API server's front-proxy certificate. */
-export const staleClientCa: Check = function* (scene) {
-  for (const inspection of inspections(scene)) {
+export const staleClientCa: Check = function* (model) {
+  for (const inspection of inspections(model)) {
     const { backend, operator, apis, pods } = inspection;
     const [workload] = backend.workloads;
     const [api] = apis;
     if (!workload || !api || apiAnswers(inspection)) continue;
     const reply = foundValue(api.reply);
-    const available = api.caller.apiService && conditionOf(api.caller.apiService, 'Available');
+    const available = api.registration.apiService && conditionOf(api.registration.apiService, 'Available');
     const isRefusedByCheck = available?.status === 'False' && /bad status from \S+ 401\b/.test(available.message ?? '');
     const complaint =
       operator &&
-      scene
+      model
         .shared(complaintsOf, operator)
         .find((each) => each.workload === workload && each.meaning?.type === 'client-rejected');
     const isRefused = isRefusedByCheck || reply?.status === 401;
@@ -27,10 +27,10 @@ export const staleClientCa: Check = function* (scene) {
     const isFailing =
       available?.status === 'False'
         ? /bad status/.test(available.message ?? '')
-        : !reply && inspection.witnesses.length > 0;
+        : !reply && inspection.failedCalls.length > 0;
     if (!isRefused && !(complaint && persists(complaint) && isFailing)) continue;
     const [pod] = pods;
-    yield asOutage(scene, inspection, {
+    yield asOutage(model, inspection, {
       code: 'certificate/stale-client-ca',
       object: refOf(workload),
       likely: !complaint || !isRefused,
@@ -38,18 +38,18 @@ export const staleClientCa: Check = function* (scene) {
       since: isRefusedByCheck ? available.lastTransitionTime : complaint?.signature.first,
       transient: true,
       evidence: [
-        available?.status === 'False' && scene.condition(api.caller.object, available),
-        reply?.status === 401 && { source: `GET /apis/${api.caller.name}`, text: `401: ${reply.detail}` },
-        complaint && logEvidence(scene, complaint),
+        available?.status === 'False' && model.condition(api.registration.object, available),
+        reply?.status === 401 && { source: `GET /apis/${api.registration.name}`, text: `401: ${reply.detail}` },
+        complaint && logEvidence(model, complaint),
         pod &&
-          scene.fact(
+          model.fact(
             pod,
             `Running since ${formatTime(podStart(pod))}. It reads that CA from ConfigMap kube-system/extension-apiserver-authentication.`,
           ),
       ].filter(present),
       fix: {
         summary: `Restart ${titleOf(workload)} so that it loads the current CA.`,
-        commands: [scene.kubectl.restart(workload)],
+        commands: [model.kubectl.restart(workload)],
       },
     });
   }

@@ -4,15 +4,15 @@ import { keyOf, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
-import { present, sieve, sortBy, uniqueBy } from '@/lib/text/collections';
+import { memoizedFilter, present, sortBy, uniqueBy } from '@/lib/text/collections';
 import { type Certificate, parseBase64Certificates } from '@/lib/x509/certificate';
 import { resourcesOf } from '../reconcile/resources';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { inspections } from '../webhooks/inspection';
 import { renewalOf, type Stored, secretsIn, servedBy, storedIn } from './stored';
 
 /** A certificate that an operator depends on, and where it was found. */
-export interface Holding {
+export interface CertificateUse {
   certificate: Certificate;
   role: 'served' | 'stored' | 'caBundle' | 'resource';
   where: string;
@@ -26,24 +26,24 @@ export interface Holding {
 /** Secrets are fetched one by one, so an operator with thousands of resources has only some of theirs read. */
 const MAX_RESOURCE_SECRETS = 20;
 
-const namingSecrets = sieve(({ tlsSecrets }: CustomResource) => tlsSecrets.length > 0);
+const namingSecrets = memoizedFilter(({ tlsSecrets }: CustomResource) => tlsSecrets.length > 0);
 
 /** Of a bundle of CAs, the one that lasts longest: old ones are left in on purpose. */
 function mostDurable(certificates: Certificate[]): Certificate | undefined {
   return sortBy(certificates, ({ notAfter }) => -notAfter)[0];
 }
 
-export function storedForResource(scene: Scene, { metadata, tlsSecrets }: CustomResource): Stored[] {
+export function storedForResource(model: Model, { metadata, tlsSecrets }: CustomResource): Stored[] {
   return tlsSecrets
-    .map((name) => metadata.namespace && scene.view.find(Kinds.Secret, metadata.namespace, name))
+    .map((name) => metadata.namespace && model.view.find(Kinds.Secret, metadata.namespace, name))
     .filter(present)
     .flatMap(storedIn);
 }
 
-export function holdingsOf(scene: Scene, operator: Operator): Holding[] {
-  const fromSecret = (stored: Stored, role: Holding['role'], users: Workload[], suffix = ''): Holding => {
+export function certificateUsesOf(model: Model, operator: Operator): CertificateUse[] {
+  const fromSecret = (stored: Stored, role: CertificateUse['role'], users: Workload[], suffix = ''): CertificateUse => {
     const certificate = (stored.leaf.isCa && mostDurable(stored.chain)) || stored.leaf;
-    const renewal = renewalOf(scene, certificate, stored.secret);
+    const renewal = renewalOf(model, certificate, stored.secret);
     return {
       certificate,
       role,
@@ -61,37 +61,42 @@ export function holdingsOf(scene: Scene, operator: Operator): Holding[] {
       .filter(present);
     return storedIn(secret).map((each) => fromSecret(each, 'stored', users));
   });
-  const named = scene.shared(resourcesOf, operator).flatMap(({ items }) => namingSecrets(items));
+  const named = model.shared(resourcesOf, operator).flatMap(({ items }) => namingSecrets(items));
   const ofResources = sortBy(named, keyOf)
     .slice(0, MAX_RESOURCE_SECRETS)
     .flatMap((resource) =>
-      storedForResource(scene, resource).map((each) =>
+      storedForResource(model, resource).map((each) =>
         fromSecret(each, 'resource', [], ` (named by ${titleOf(resource)})`),
       ),
     );
-  const inUse = inspections(scene, operator).flatMap(({ backend, servers }) => {
-    const verifying = backend.callers.filter(({ skipsVerification }) => !skipsVerification);
+  const inUse = inspections(model, operator).flatMap(({ backend, servers }) => {
+    const verifying = backend.registrations.filter(({ skipsVerification }) => !skipsVerification);
     const sibling = stored.find(({ users }) => users.some((user) => backend.workloads.includes(user)))?.stored?.secret;
-    const holding = (certificate: Certificate | undefined, role: Holding['role'], where: string, holder: KubeObject) =>
+    const use = (
+      certificate: Certificate | undefined,
+      role: CertificateUse['role'],
+      where: string,
+      holder: KubeObject,
+    ) =>
       certificate && {
         certificate,
         role,
         where,
         holder,
         users: backend.workloads,
-        renewal: renewalOf(scene, certificate, sibling),
+        renewal: renewalOf(model, certificate, sibling),
       };
     return [
       ...(verifying.length > 0 ? servers : []).map((server) =>
-        holding(
+        use(
           servedBy(server)[0],
           'served',
           `Served by ${server.pod.metadata.name}:${server.port}`,
-          scene.inventory.workloads.ownerOf(server.pod) ?? server.pod,
+          model.inventory.workloads.ownerOf(server.pod) ?? server.pod,
         ),
       ),
       ...verifying.map(({ caBundle = '', object }) =>
-        holding(mostDurable(parseBase64Certificates(caBundle)), 'caBundle', `caBundle of ${titleOf(object)}`, object),
+        use(mostDurable(parseBase64Certificates(caBundle)), 'caBundle', `caBundle of ${titleOf(object)}`, object),
       ),
     ];
   });
@@ -102,6 +107,6 @@ export function holdingsOf(scene: Scene, operator: Operator): Holding[] {
 }
 
 /** Where a certificate is, in words that outlive a pod. */
-export function placeOf({ role, holder, where }: Holding): string {
+export function placeOf({ role, holder, where }: CertificateUse): string {
   return role === 'served' ? `Served by ${titleOf(holder)}` : where;
 }

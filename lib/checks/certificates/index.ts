@@ -7,7 +7,7 @@ import type { SignalChecks } from '../finding';
 import { whyUnread } from '../scene';
 import { inspections } from '../webhooks/inspection';
 import { staleClientCa } from './client-ca';
-import { holdingsOf } from './holdings';
+import { certificateUsesOf } from './holdings';
 import { issuance } from './issuance';
 import { lifetimes } from './lifetime';
 import { outlivedItsCertificate } from './stale';
@@ -16,9 +16,9 @@ import { trust } from './trust';
 
 export const certificates: SignalChecks = {
   checks: [issuance, trust, staleClientCa, lifetimes],
-  baseline(scene, operator) {
-    const verified = inspections(scene, operator).filter(
-      ({ backend }) => backend.service && backend.callers.some((caller) => !caller.skipsVerification),
+  baseline(model, operator) {
+    const verified = inspections(model, operator).filter(
+      ({ backend }) => backend.service && backend.registrations.some((registration) => !registration.skipsVerification),
     );
     const isServed = (inspection: (typeof verified)[number]) =>
       inspection.servers.some((server) => servedBy(server).length > 0);
@@ -32,7 +32,7 @@ export const certificates: SignalChecks = {
       ];
       return { status: 'unknown', summary: `The serving certificate was not seen. ${reasons.join('; ')}` };
     }
-    const outlived = verified.map((inspection) => outlivedItsCertificate(scene, inspection)).find(present);
+    const outlived = verified.map((inspection) => outlivedItsCertificate(model, inspection)).find(present);
     if (outlived && isUnread(outlived.server.handshake)) {
       const { server, since } = outlived;
       return {
@@ -42,7 +42,7 @@ export const certificates: SignalChecks = {
     }
     const unlistedManagers = secretsIn(operator.secrets)
       .filter(({ metadata }) => metadata.annotations['cert-manager.io/certificate-name'])
-      .map(({ metadata }) => scene.view.list(Kinds.Certificate, metadata.namespace).unread)
+      .map(({ metadata }) => model.view.list(Kinds.Certificate, metadata.namespace).unread)
       .find(isRefused);
     if (unlistedManagers) {
       return {
@@ -50,13 +50,13 @@ export const certificates: SignalChecks = {
         summary: `Valid now, but whether cert-manager can renew it was not read: ${whyUnread(unlistedManagers, `list ${resourceName(Kinds.Certificate)}`)}`,
       };
     }
-    const holdings = scene.shared(holdingsOf, operator);
+    const uses = model.shared(certificateUsesOf, operator);
     const [soonest] = sortBy(
-      holdings.filter(({ certificate }) => certificate.notAfter > scene.now),
+      uses.filter(({ certificate }) => certificate.notAfter > model.now),
       ({ certificate }) => certificate.notAfter,
     );
     if (!soonest) {
-      const unlisted = scene.view.list(Kinds.ValidatingWebhooks).unread;
+      const unlisted = model.view.list(Kinds.ValidatingWebhooks).unread;
       if (unreadSecret) return { status: 'unknown', summary: `Secrets: ${whyUnread(unreadSecret, 'get secrets')}` };
       if (unlisted && unlisted.state !== 'not-collected')
         return {
@@ -65,7 +65,7 @@ export const certificates: SignalChecks = {
         };
       return { status: 'none', summary: 'No certificate to verify' };
     }
-    const total = unique(holdings.map(({ certificate }) => certificate.fingerprint)).length;
+    const total = unique(uses.map(({ certificate }) => certificate.fingerprint)).length;
     const caveat = !verified.every(isServed) ? '; served one not probed' : unreadSecret ? '; Secrets not read' : '';
     return {
       status: 'healthy',

@@ -1,4 +1,4 @@
-import type { Caller } from '@/lib/discovery/backends';
+import type { Registration } from '@/lib/discovery/backends';
 import { splitReference } from '@/lib/discovery/secrets';
 import { PRODUCTS } from '@/lib/knowledge/products';
 import { Kinds } from '@/lib/snapshot/kinds';
@@ -7,7 +7,7 @@ import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { foundValue } from '@/lib/snapshot/snapshot';
 import { sortBy } from '@/lib/text/collections';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 
 export interface Injection {
   /** A sentence on who should fill the caBundle, and what stops them where that can be seen. */
@@ -19,14 +19,14 @@ export interface Injection {
 }
 
 function obstacleIn(
-  scene: Scene,
+  model: Model,
   annotation: string,
   value: string,
 ): { text?: string; needs: Link[]; isAbsent?: boolean } {
   const source = splitReference(value);
   if (!source) return { needs: [] };
   const fromSecret = annotation.endsWith('-secret');
-  const certificate = fromSecret ? undefined : scene.view.get(Kinds.Certificate, source.namespace, source.name);
+  const certificate = fromSecret ? undefined : model.view.get(Kinds.Certificate, source.namespace, source.name);
   if (certificate?.state === 'absent')
     return { text: `Certificate ${value} does not exist`, needs: [], isAbsent: true };
   const name = certificate ? foundValue(certificate)?.spec.secretName : source.name;
@@ -35,7 +35,7 @@ function obstacleIn(
       ? Link.object({ kind: 'Secret', namespace: source.namespace, name })
       : Link.sight(Kinds.Certificate, source.namespace),
   ];
-  const secret = name ? scene.view.find(Kinds.Secret, source.namespace, name) : undefined;
+  const secret = name ? model.view.find(Kinds.Secret, source.namespace, name) : undefined;
   if (secret && !secret.data['ca.crt']) return { text: `${titleOf(secret)} has no ca.crt`, needs };
   const isBarred =
     fromSecret && secret && secret.metadata.annotations['cert-manager.io/allow-direct-injection'] !== 'true';
@@ -52,21 +52,21 @@ function workOf(injector: Workload): Link[] {
 }
 
 /** Follows a caBundle to the controller that is asked to fill it. */
-export function injectionOf(scene: Scene, { object }: Caller): Injection | undefined {
-  for (const { name, injectsCa } of [...scene.settings.config.products, ...PRODUCTS]) {
+export function injectionOf(model: Model, { object }: Registration): Injection | undefined {
+  for (const { name, injectsCa } of [...model.settings.config.products, ...PRODUCTS]) {
     const annotation = injectsCa?.annotations.find((key) => key in object.metadata.annotations);
     if (!injectsCa || !annotation) continue;
     const value = object.metadata.annotations[annotation] ?? '';
-    const { all, readable } = scene.inventory.workloads;
+    const { all, readable } = model.inventory.workloads;
     // Any of several could fill it, so the one that is known to be broken says most.
     const injectors = sortBy(
       all.filter(({ metadata }) => new RegExp(injectsCa.workload).test(metadata.name)),
-      (injector) => !scene.isBroken(Link.working(injector)),
+      (injector) => !model.isBroken(Link.working(injector)),
       keyOf,
     );
     const [workload] = injectors;
-    const obstacle = obstacleIn(scene, annotation, value);
-    const isMissing = !workload && readable && !scene.view.snapshot.namespaces;
+    const obstacle = obstacleIn(model, annotation, value);
+    const isMissing = !workload && readable && !model.view.snapshot.namespaces;
     const but = obstacle.text ?? (isMissing ? 'no such injector runs in this cluster' : undefined);
     return {
       text: `${annotation}: ${value} asks ${name}'s injector${workload ? ` (${titleOf(workload)})` : ''} to fill it${but ? `, but ${but}` : ''}.`,

@@ -4,40 +4,38 @@ import { uniqueBy } from '@/lib/text/collections';
 import { formatDuration, formatTime, toIso } from '@/lib/text/time';
 import type { Check } from '../finding';
 import { Link } from '../links';
-import { holdingsOf } from './holdings';
+import { certificateUsesOf } from './holdings';
 import { issuingControllers } from './issuance';
 import { reissue } from './remedies';
 import { describeCertificate, storedEvidence } from './stored';
 
 /** Certificates that have run out, or are past the point at which their own manager renews them. */
-export const lifetimes: Check = function* (scene) {
-  for (const operator of scene.inventory.operators) {
-    const holdings = scene.shared(holdingsOf, operator);
-    const earlier = scene.drafts.filter(
+export const lifetimes: Check = function* (model) {
+  for (const operator of model.inventory.operators) {
+    const uses = model.shared(certificateUsesOf, operator);
+    const earlier = model.drafts.filter(
       (draft) => draft.operator === operator && draft.code.startsWith('certificate/'),
     );
     const isReported = (fingerprint: string) =>
       earlier.some(({ evidence }) => evidence.some(({ text }) => text.includes(fingerprint.slice(0, 23))));
     for (const { certificate, role, where, holder, stored, users, renewal } of uniqueBy(
-      holdings,
-      (holding) => holding.certificate.fingerprint,
+      uses,
+      (use) => use.certificate.fingerprint,
     )) {
-      const isExpired = certificate.notAfter < scene.now;
+      const isExpired = certificate.notAfter < model.now;
       const isBlamed =
         earlier.some(({ object }) => keyOf(object) === keyOf(holder)) ||
-        (!isExpired && scene.isBroken(Link.object(holder)));
+        (!isExpired && model.isBroken(Link.object(holder)));
       // The copy of an old CA beside a leaf is not what anybody verifies against.
       const isSpareCa =
         certificate.isCa &&
         role === 'stored' &&
-        holdings.some((other) => other.role === 'caBundle') &&
-        !holdings.some(
-          (other) => other.role === 'caBundle' && other.certificate.fingerprint === certificate.fingerprint,
-        );
-      if (renewal.at > scene.now || isBlamed || isSpareCa || isReported(certificate.fingerprint)) continue;
+        uses.some((other) => other.role === 'caBundle') &&
+        !uses.some((other) => other.role === 'caBundle' && other.certificate.fingerprint === certificate.fingerprint);
+      if (renewal.at > model.now || isBlamed || isSpareCa || isReported(certificate.fingerprint)) continue;
       const successor =
         role === 'served' &&
-        holdings.find(
+        uses.find(
           (other) =>
             other.role === 'stored' &&
             other.certificate.notAfter > certificate.notAfter &&
@@ -55,7 +53,7 @@ export const lifetimes: Check = function* (scene) {
           : 'nothing is known to renew it';
       const renewers =
         renewal.by === 'cert-manager'
-          ? issuingControllers(scene)
+          ? issuingControllers(model)
           : renewal.by
             ? operator.workloads.map(Link.working)
             : [];
@@ -72,7 +70,7 @@ export const lifetimes: Check = function* (scene) {
         transient: !isExpired,
         evidence: [
           stored
-            ? storedEvidence(scene, { ...stored, leaf: certificate })
+            ? storedEvidence(model, { ...stored, leaf: certificate })
             : { source: where, text: describeCertificate(certificate) },
         ],
         needs: [
@@ -83,16 +81,16 @@ export const lifetimes: Check = function* (scene) {
         fix: successor
           ? {
               summary: 'Restart it so that it loads the renewed certificate.',
-              commands: [scene.kubectl.restart(holder)],
+              commands: [model.kubectl.restart(holder)],
             }
           : role === 'caBundle'
             ? {
                 summary:
                   'Rotate the CA: issue a new serving certificate from a new one, and put both CAs in the caBundle meanwhile.',
-                commands: [scene.kubectl.on(holder, 'edit')],
+                commands: [model.kubectl.on(holder, 'edit')],
                 edits: holder,
               }
-            : reissue(scene, certificate, stored?.secret, users),
+            : reissue(model, certificate, stored?.secret, users),
       };
     }
   }

@@ -5,56 +5,58 @@ import type { Certificate } from '@/lib/x509/certificate';
 import type { Refusal } from '@/lib/x509/verify';
 import type { Evidence } from '../finding';
 import { Link } from '../links';
-import { type BackendFault, callersInWords } from '../webhooks/impact';
+import { type BackendFault, registrationsInWords } from '../webhooks/impact';
 import type { Server } from '../webhooks/inspection';
 import { atBundle } from './bundle';
 import { ownSecret, reissue } from './remedies';
 import { managersOf, secretsIn, storedIn } from './stored';
-import { judge, refusalInWords, type Trial } from './trial';
+import { refusalInWords, type TlsCheck, verify } from './trial';
 
 /** Unless a newer CA vouches for the same chain, no change to the caBundle helps: the CA itself has to be renewed. */
 function expiredAuthority(
-  trial: Trial,
+  tls: TlsCheck,
   chain: Certificate[],
   authority: Certificate,
 ): Pick<BackendFault, 'object' | 'fix'> | undefined {
-  const { scene, inspection, callers } = trial;
+  const { model, inspection, registrations } = tls;
   const stored = secretsIn(inspection.secrets).flatMap(storedIn);
-  if (stored.some((each) => each.leaf.isCa && !judge(trial, chain, each.chain))) return undefined;
+  if (stored.some((each) => each.leaf.isCa && !verify(tls, chain, each.chain))) return undefined;
   const copies = stored.filter(({ leaf }) => leaf.fingerprint === authority.fingerprint);
-  const home = (copies.find(({ secret }) => secret !== trial.stored?.secret) ?? copies[0])?.secret;
-  const object = home ?? callers[0].object;
+  const home = (copies.find(({ secret }) => secret !== tls.stored?.secret) ?? copies[0])?.secret;
+  const object = home ?? registrations[0].object;
   return {
     object: refOf(object),
     fix: {
       summary: `Renew the CA${home ? ` in ${titleOf(home)}` : ''}, have it sign a new serving certificate, and put it into the caBundle. An operator that makes its own does all that when its certificate Secrets are deleted and it is restarted.`,
       commands: [
-        scene.kubectl.on(object, 'edit'),
-        ...inspection.backend.workloads.map((workload) => scene.kubectl.restart(workload)),
+        model.kubectl.on(object, 'edit'),
+        ...inspection.backend.workloads.map((workload) => model.kubectl.restart(workload)),
       ],
     },
   };
 }
 
 export function badCertificate(
-  trial: Trial,
+  tls: TlsCheck,
   chain: Certificate[],
   refusal: Refusal,
   evidence: Evidence[],
   server?: Server,
 ): BackendFault {
-  const { scene, inspection, roots } = trial;
+  const { model, inspection, roots } = tls;
   const { backend } = inspection;
   const leaf = chain[0] as Certificate;
   // A Secret is blamed only if what it holds is refused too.
-  const secret = trial.stored?.secret;
-  const managers = secret ? managersOf(scene, namespaceOf(secret), secret.metadata.name) : [];
+  const secret = tls.stored?.secret;
+  const managers = secret ? managersOf(model, namespaceOf(secret), secret.metadata.name) : [];
   const manager = managers.find(({ spec }) => spec.dnsNames.includes(backend.host)) ?? managers[0];
   const owner =
-    (server && scene.inventory.workloads.ownerOf(server.pod)) ?? backend.workloads[0] ?? backend.callers[0].object;
+    (server && model.inventory.workloads.ownerOf(server.pod)) ??
+    backend.workloads[0] ??
+    backend.registrations[0].object;
   // Others that call the same server may have a caBundle that is right.
-  const refusers = refusal.type === 'unknown-authority' ? { ...backend, callers: trial.callers } : backend;
-  const summary = `The certificate ${secret ? `in ${titleOf(secret)}` : `that ${titleOf(owner)} serves`} for ${callersInWords(refusers)} ${refusalInWords(refusal, leaf, backend.host)}.`;
+  const refusers = refusal.type === 'unknown-authority' ? { ...backend, registrations: tls.registrations } : backend;
+  const summary = `The certificate ${secret ? `in ${titleOf(secret)}` : `that ${titleOf(owner)} serves`} for ${registrationsInWords(refusers)} ${refusalInWords(refusal, leaf, backend.host)}.`;
   const culprit = 'certificate' in refusal ? refusal.certificate : leaf;
   const code = (
     {
@@ -68,10 +70,10 @@ export function badCertificate(
   const since = refusal.type === 'expired' ? toIso(culprit.notAfter) : undefined;
 
   if (refusal.type === 'unknown-authority' || (culprit !== leaf && roots.includes(culprit))) {
-    const fault = atBundle(trial, chain);
+    const fault = atBundle(tls, chain);
     return {
       ...fault,
-      ...(refusal.type === 'expired' && expiredAuthority(trial, chain, culprit)),
+      ...(refusal.type === 'expired' && expiredAuthority(tls, chain, culprit)),
       code,
       summary,
       evidence: [...evidence, ...fault.evidence.slice(1)],
@@ -92,23 +94,23 @@ export function badCertificate(
       : [],
   };
   if (refusal.type === 'wrong-name' && secret && manager && managers.length > 1)
-    return { ...common, needs: [Link.object(secret)], fix: ownSecret(scene, manager) };
+    return { ...common, needs: [Link.object(secret)], fix: ownSecret(model, manager) };
   if (refusal.type === 'wrong-name' && manager && !manager.spec.dnsNames.includes(backend.host)) {
     const dnsNames = [...manager.spec.dnsNames, backend.host];
     const fix = {
       summary: `Add ${backend.host} to the Certificate's dnsNames. cert-manager then issues a new one.`,
-      commands: [scene.kubectl.merge(manager, { spec: { dnsNames } })],
+      commands: [model.kubectl.merge(manager, { spec: { dnsNames } })],
       edits: manager,
     };
     return {
       ...common,
       object: refOf(manager),
       fix,
-      evidence: [...evidence, scene.fact(manager, `dnsNames: ${manager.spec.dnsNames.join(', ') || 'none'}`)],
+      evidence: [...evidence, model.fact(manager, `dnsNames: ${manager.spec.dnsNames.join(', ') || 'none'}`)],
     };
   }
   const need = refusal.type === 'wrong-name' ? `a certificate with the DNS SAN ${backend.host}` : undefined;
-  const fix = reissue(scene, leaf, secret, backend.workloads, need);
+  const fix = reissue(model, leaf, secret, backend.workloads, need);
   return {
     ...common,
     fix:

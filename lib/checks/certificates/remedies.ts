@@ -3,18 +3,18 @@ import type { ManagedCertificate, Secret } from '@/lib/snapshot/schemas/secrets'
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import type { Certificate } from '@/lib/x509/certificate';
 import type { Fix } from '../finding';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { managerOf, renewalOf } from './stored';
 
 /** Gets a new certificate into a Secret. A restart alone cannot help here: it would load the same one. */
 export function reissue(
-  scene: Scene,
+  model: Model,
   certificate: Certificate,
   secret: Secret | undefined,
   users: Workload[],
   need = 'a new certificate',
 ): Fix {
-  const { kubectl } = scene;
+  const { kubectl } = model;
   const restarts = users.map((workload) => kubectl.restart(workload));
   if (!secret) {
     return {
@@ -22,9 +22,9 @@ export function reissue(
       commands: [...users.map((workload) => kubectl.on(workload, 'describe')), ...restarts],
     };
   }
-  const renewer = managerOf(scene, namespaceOf(secret), secret.metadata.name)
+  const renewer = managerOf(model, namespaceOf(secret), secret.metadata.name)
     ? 'cert-manager'
-    : renewalOf(scene, certificate, secret).by;
+    : renewalOf(model, certificate, secret).by;
   if (renewer && !certificate.isCa) {
     return {
       summary: `Delete ${titleOf(secret)} so that ${renewer} issues ${need}, then restart what serves it. The old private key is lost.`,
@@ -39,7 +39,7 @@ export function reissue(
 }
 
 /** For a Certificate that writes the same Secret as another. Deleting that Secret would only change which one wins. */
-export function ownSecret({ kubectl }: Scene, certificate: ManagedCertificate): Fix {
+export function ownSecret({ kubectl }: Model, certificate: ManagedCertificate): Fix {
   return {
     summary: `Give ${titleOf(certificate)} a secretName of its own, and mount that Secret in the pods that serve it.`,
     commands: [kubectl.on(certificate, 'edit')],

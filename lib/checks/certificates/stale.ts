@@ -5,11 +5,11 @@ import { type Certificate, parseBase64Certificates } from '@/lib/x509/certificat
 import type { Refusal } from '@/lib/x509/verify';
 import { complaintsOf, logEvidence, persists } from '../complaints';
 import type { Evidence } from '../finding';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import type { BackendFault } from '../webhooks/impact';
 import { apiAnswers, type Inspection, type Server } from '../webhooks/inspection';
 import { servedBy, storedFor } from './stored';
-import { refusalInWords, type Trial } from './trial';
+import { refusalInWords, type TlsCheck } from './trial';
 
 const OUTDATED = /x509: certificate (signed by unknown authority|has expired|is valid for)/;
 
@@ -18,7 +18,7 @@ function runningSince({ pod }: Server): number {
 }
 
 /** Whether it was already running when every CA in the caBundle was made. */
-export function predatesRoots({ roots }: Trial, server: Server): boolean {
+export function predatesRoots({ roots }: TlsCheck, server: Server): boolean {
   return roots.every(({ notBefore }) => notBefore > runningSince(server));
 }
 
@@ -30,28 +30,28 @@ const OWN_ISSUE_MS = 10 * MINUTE;
  * certificate then says nothing about the served one: that depends on whether the process reloads.
  */
 export function outlivedItsCertificate(
-  scene: Scene,
+  model: Model,
   inspection: Inspection,
 ): { server: Server; since: number } | undefined {
   const leaf = storedFor(inspection)?.leaf;
   if (!leaf || apiAnswers(inspection)) return undefined;
-  const roots = inspection.backend.callers.flatMap(({ caBundle = '' }) => parseBase64Certificates(caBundle));
+  const roots = inspection.backend.registrations.flatMap(({ caBundle = '' }) => parseBase64Certificates(caBundle));
   const server = inspection.servers.find((each) => {
     const since = runningSince(each);
     const isNewer = ({ notBefore }: Certificate) => notBefore > since + OWN_ISSUE_MS;
-    const hasRunOut = scene.now - since > leaf.notAfter - leaf.notBefore;
+    const hasRunOut = model.now - since > leaf.notAfter - leaf.notBefore;
     return isUnread(each.handshake) && isNewer(leaf) && (hasRunOut || roots.every(isNewer));
   });
   return server && { server, since: runningSince(server) };
 }
 
 function staleFault(
-  { scene, stored, callers }: Trial,
+  { model, stored, registrations }: TlsCheck,
   server: Server,
   flaw: string,
   evidence: Evidence[],
 ): BackendFault {
-  const owner = scene.inventory.workloads.ownerOf(server.pod) ?? server.pod;
+  const owner = model.inventory.workloads.ownerOf(server.pod) ?? server.pod;
   const contrast = stored ? `; the one in ${titleOf(stored.secret)} is good` : '';
   return {
     code: 'certificate/stale',
@@ -59,39 +59,39 @@ function staleFault(
     likely: !stored,
     summary: `${titleOf(owner)} still serves a certificate from before the last rotation, which ${flaw}${contrast}.`,
     // The kubelet takes a minute or two to refresh a mounted Secret.
-    since: lastEdited(stored?.secret ?? callers[0].object),
+    since: lastEdited(stored?.secret ?? registrations[0].object),
     transient: true,
-    evidence: [...evidence, scene.fact(server.pod, `Running since ${formatTime(runningSince(server))}.`)],
+    evidence: [...evidence, model.fact(server.pod, `Running since ${formatTime(runningSince(server))}.`)],
     fix: {
       summary: `Restart ${titleOf(owner)} so that it loads the current certificate.`,
-      commands: [scene.kubectl.restart(owner)],
+      commands: [model.kubectl.restart(owner)],
     },
   };
 }
 
-export function staleServed(trial: Trial, server: Server, refusal: Refusal, evidence: Evidence[]): BackendFault {
-  const flaw = refusalInWords(refusal, servedBy(server)[0] as Certificate, trial.inspection.backend.host);
-  return staleFault(trial, server, flaw, evidence);
+export function staleServed(tls: TlsCheck, server: Server, refusal: Refusal, evidence: Evidence[]): BackendFault {
+  const flaw = refusalInWords(refusal, servedBy(server)[0] as Certificate, tls.inspection.backend.host);
+  return staleFault(tls, server, flaw, evidence);
 }
 
 /** With no handshake, as in a dump: the API server refuses a pod that is older than the material which would pass. */
-export function staleUnseen(trial: Trial, evidence: Evidence[]): BackendFault | undefined {
-  const { scene, inspection, stored } = trial;
-  const { operator, backend, apis, servers, witnesses } = inspection;
+export function staleUnseen(tls: TlsCheck, evidence: Evidence[]): BackendFault | undefined {
+  const { model, inspection, stored } = tls;
+  const { operator, backend, apis, servers, failedCalls } = inspection;
   const rotated = stored && Math.max(stored.leaf.notBefore, toMs(lastEdited(stored.secret)) || 0);
-  const server = servers.find((each) => (rotated ? rotated > runningSince(each) : predatesRoots(trial, each)));
+  const server = servers.find((each) => (rotated ? rotated > runningSince(each) : predatesRoots(tls, each)));
   if (!server || apiAnswers(inspection)) return undefined;
 
-  const replies = apis.flatMap(({ caller, reply }) => {
+  const replies = apis.flatMap(({ registration, reply }) => {
     const text = foundValue(reply)?.detail ?? '';
-    return OUTDATED.test(text) ? [{ source: `GET /apis/${caller.name}`, text }] : [];
+    return OUTDATED.test(text) ? [{ source: `GET /apis/${registration.name}`, text }] : [];
   });
-  const logged = (operator ? scene.shared(complaintsOf, operator) : []).filter(
+  const logged = (operator ? model.shared(complaintsOf, operator) : []).filter(
     (each) =>
       each.meaning?.type === 'certificate-refused' && persists(each) && backend.workloads.includes(each.workload),
   );
   // Any client can refuse a certificate, so the server's own log counts only when callers fail too.
-  const seen = [...replies, ...(witnesses.length > 0 ? logged : []).map((each) => logEvidence(scene, each))];
-  if (seen.length === 0 && !witnesses.some(({ cause }) => OUTDATED.test(cause))) return undefined;
-  return { ...staleFault(trial, server, 'the API server refuses', [...seen, ...evidence]), likely: true };
+  const seen = [...replies, ...(failedCalls.length > 0 ? logged : []).map((each) => logEvidence(model, each))];
+  if (seen.length === 0 && !failedCalls.some(({ cause }) => OUTDATED.test(cause))) return undefined;
+  return { ...staleFault(tls, server, 'the API server refuses', [...seen, ...evidence]), likely: true };
 }

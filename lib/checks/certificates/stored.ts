@@ -10,7 +10,7 @@ import { listOf } from '@/lib/text/words';
 import { type Certificate, parseBase64Certificates, parseCertificates } from '@/lib/x509/certificate';
 import { coversHost } from '@/lib/x509/verify';
 import type { Evidence } from '../finding';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import type { Inspection, Server } from '../webhooks/inspection';
 
 /** The certificates under one key of a Secret. */
@@ -79,20 +79,20 @@ export function storedFor({ backend, secrets, servers }: Inspection): (Stored & 
 }
 
 /** The cert-manager Certificates that fill a Secret. More than one is a mistake. */
-export function managersOf(scene: Scene, namespace: string, secretName: string): ManagedCertificate[] {
-  const { items } = scene.view.list(Kinds.Certificate, namespace);
+export function managersOf(model: Model, namespace: string, secretName: string): ManagedCertificate[] {
+  const { items } = model.view.list(Kinds.Certificate, namespace);
   return sortBy(
     items.filter(({ spec }) => spec.secretName === secretName),
     ({ metadata }) => metadata.name,
   );
 }
 
-export function managerOf(scene: Scene, namespace: string, secretName: string): ManagedCertificate | undefined {
-  return managersOf(scene, namespace, secretName)[0];
+export function managerOf(model: Model, namespace: string, secretName: string): ManagedCertificate | undefined {
+  return managersOf(model, namespace, secretName)[0];
 }
 
-export function renewalOf(scene: Scene, certificate: Certificate, secret?: Secret): { at: number; by?: string } {
-  const status = secret && managerOf(scene, namespaceOf(secret), secret.metadata.name)?.status;
+export function renewalOf(model: Model, certificate: Certificate, secret?: Secret): { at: number; by?: string } {
+  const status = secret && managerOf(model, namespaceOf(secret), secret.metadata.name)?.status;
   const isDescribed = status?.renewalTime && Math.abs(toMs(status.notAfter) - certificate.notAfter) < 2000;
   if (isDescribed) return { at: toMs(status.renewalTime), by: 'cert-manager' };
   const markers = secret
@@ -117,10 +117,10 @@ export function describeCertificate({
   return `For ${names}; issued by ${issuer || 'an unnamed issuer'}; valid from ${formatTime(notBefore)} to ${formatTime(notAfter)}; SHA-256 ${fingerprint.slice(0, 23)}…`;
 }
 
-export function storedEvidence(scene: Scene, { secret, key, leaf }: Stored): Evidence {
+export function storedEvidence(model: Model, { secret, key, leaf }: Stored): Evidence {
   return {
     source: `${titleOf(secret)}, key ${key}`,
     text: describeCertificate(leaf),
-    command: scene.kubectl.certificate(secret, key),
+    command: model.kubectl.certificate(secret, key),
   };
 }

@@ -1,18 +1,18 @@
-import type { Caller } from '@/lib/discovery/backends';
+import type { Registration } from '@/lib/discovery/backends';
 import type { Some } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { listOf } from '@/lib/text/words';
 import type { Certificate } from '@/lib/x509/certificate';
 import { type Refusal, verifyChain } from '@/lib/x509/verify';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import type { Inspection } from '../webhooks/inspection';
 import type { Stored } from './stored';
 
 /** One caBundle of one backend, against what is served and what is stored. */
-export interface Trial {
-  scene: Scene;
+export interface TlsCheck {
+  model: Model;
   inspection: Inspection;
-  callers: Some<Caller>;
+  registrations: Some<Registration>;
   roots: Certificate[];
   stored?: Stored;
 }
@@ -38,6 +38,10 @@ export function refusalInWords(refusal: Refusal, leaf: Certificate, host: string
   }
 }
 
-export function judge({ scene, inspection, roots }: Trial, chain: Certificate[], against = roots): Refusal | undefined {
-  return verifyChain(chain, { host: inspection.backend.host, roots: against, now: scene.now }).refusal;
+export function verify(
+  { model, inspection, roots }: TlsCheck,
+  chain: Certificate[],
+  against = roots,
+): Refusal | undefined {
+  return verifyChain(chain, { host: inspection.backend.host, roots: against, now: model.now }).refusal;
 }

@@ -3,16 +3,16 @@ import { refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { formatTime, MINUTE } from '@/lib/text/time';
 import { excerpt } from '@/lib/text/words';
-import { allComplaints, deathOf, logEvidence, logsOf, needsOfOwn, persists } from '../complaints';
+import { allComplaints, logEvidence, logsOf, needsOfOwn, persists, terminationError } from '../complaints';
 import type { Check, Fix } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { crashOf } from '../workload/crashes';
 import { livenessOf } from './liveness';
 
 const FRESH_LOSS_MS = 15 * MINUTE;
 
-type Remedy = (scene: Scene, workload: Workload) => Fix;
+type Remedy = (model: Model, workload: Workload) => Fix;
 
 function byRestart(summary: string): Remedy {
   return ({ kubectl }, workload) => ({ summary, commands: [kubectl.restart(workload)] });
@@ -95,35 +95,36 @@ function readingOf(message: string): { why: string; remedy?: Remedy } {
   return { why: why ?? excerpt(message), remedy };
 }
 
-function controlPlaneCommands({ kubectl }: Scene): string[] {
+function controlPlaneCommands({ kubectl }: Model): string[] {
   return [kubectl.run(undefined, 'get', '--raw', '/readyz?verbose')];
 }
 
 /** After the restart the lock looks healthy, and only the log of the run before says what happened. */
-export const lostElection: Check = function* (scene) {
-  for (const operator of scene.inventory.operators) {
-    for (const { workload, pod, status } of scene.shared(logsOf, operator)) {
-      const crash = crashOf(scene, status);
-      const death = crash && crash.termination.reason !== 'OOMKilled' ? deathOf(scene, pod, status) : undefined;
-      if (!crash || !death || meaningOf(death.lastWords.message)?.type !== 'election-lost') continue;
+export const lostElection: Check = function* (model) {
+  for (const operator of model.inventory.operators) {
+    for (const { workload, pod, status } of model.shared(logsOf, operator)) {
+      const crash = crashOf(model, status);
+      const death =
+        crash && crash.termination.reason !== 'OOMKilled' ? terminationError(model, pod, status) : undefined;
+      if (!crash || !death || meaningOf(death.lastError.message)?.type !== 'election-lost') continue;
       const { finishedAt } = crash.termination;
       const { why, remedy } = readingOf(death.line.message);
       yield {
         code: 'lease/lost',
         object: refOf(workload),
         operator,
-        severity: crash.isLooping || scene.age(finishedAt) < FRESH_LOSS_MS ? 'warning' : 'info',
+        severity: crash.isLooping || model.age(finishedAt) < FRESH_LOSS_MS ? 'warning' : 'info',
         summary: `${titleOf(workload)} lost its leader lease and exited at ${formatTime(finishedAt)}: ${why}.`,
         since: finishedAt,
-        evidence: [...new Set([death.line, death.lastWords])].map((signature) =>
-          logEvidence(scene, { pod, container: status.name, signature, killed: true }),
+        evidence: [...new Set([death.line, death.lastError])].map((signature) =>
+          logEvidence(model, { pod, container: status.name, signature, killed: true }),
         ),
-        needs: needsOfOwn(scene, workload, death.line.message),
+        needs: needsOfOwn(model, workload, death.line.message),
         breaks: [Link.leading(workload)],
-        fix: remedy?.(scene, workload) ?? {
+        fix: remedy?.(model, workload) ?? {
           summary:
             'Exiting is the right thing for it to do, and it recovers by itself. Check the health of the API server and etcd at that time; a longer lease duration rides out short outages.',
-          commands: controlPlaneCommands(scene),
+          commands: controlPlaneCommands(model),
         },
       };
     }
@@ -131,13 +132,13 @@ export const lostElection: Check = function* (scene) {
 };
 
 /** A refusal by RBAC has a check of its own, which can name the rule to add. */
-export const cannotAcquire: Check = function* (scene) {
-  for (const complaint of allComplaints(scene)) {
+export const cannotAcquire: Check = function* (model) {
+  for (const complaint of allComplaints(model)) {
     const { operator, workload, signature, meaning } = complaint;
     if (complaint.killed || !persists(complaint) || !isLockError(signature.message) || meaning?.type === 'forbidden')
       continue;
     const locks = operator.locks.filter((lock) => lock.workload === workload);
-    if (locks.some((lock) => scene.shared(livenessOf, lock).state === 'live')) continue;
+    if (locks.some((lock) => model.shared(livenessOf, lock).state === 'live')) continue;
     const { why, remedy } = readingOf(signature.message);
     yield {
       code: 'lease/cannot-acquire',
@@ -147,15 +148,15 @@ export const cannotAcquire: Check = function* (scene) {
       summary: `${titleOf(workload)} cannot read or write its leader lock, so it does no work: ${why}.`,
       since: signature.first,
       transient: true,
-      evidence: [logEvidence(scene, complaint)],
-      needs: needsOfOwn(scene, workload, signature.message),
+      evidence: [logEvidence(model, complaint)],
+      needs: needsOfOwn(model, workload, signature.message),
       breaks: [Link.leading(workload), Link.working(workload)],
-      fix: remedy?.(scene, workload) ?? {
+      fix: remedy?.(model, workload) ?? {
         summary:
           "Check the pod's way to the API server (egress policies, a proxy, a mesh) and the health of the control plane.",
         commands: [
-          scene.kubectl.run(workload.metadata.namespace, 'get', 'networkpolicies'),
-          ...controlPlaneCommands(scene),
+          model.kubectl.run(workload.metadata.namespace, 'get', 'networkpolicies'),
+          ...controlPlaneCommands(model),
         ],
       },
     };

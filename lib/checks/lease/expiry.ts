@@ -8,7 +8,7 @@ import { groupBy, sortBy } from '@/lib/text/collections';
 import { earliest, formatTime, MINUTE, toIso, toMs } from '@/lib/text/time';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
-import { listPods, type Scene } from '../scene';
+import { listPods, type Model } from '../scene';
 import { durationOf, livenessOf } from './liveness';
 
 const BUCKET = /\d+-of-(\d+)$/;
@@ -22,8 +22,8 @@ function isStillInUse(lock: Lock, alive: Lock[]): boolean {
 }
 
 /** The locks that matter for a workload and are not being renewed, the most telling first. */
-export function deadLocks(scene: Scene, locks: Lock[]): Lock[] {
-  const alive = locks.filter((lock) => ['live', 'for-life'].includes(scene.shared(livenessOf, lock).state));
+export function expiredLeases(model: Model, locks: Lock[]): Lock[] {
+  const alive = locks.filter((lock) => ['live', 'for-life'].includes(model.shared(livenessOf, lock).state));
   const dead = locks.filter((lock) => !alive.includes(lock) && (alive.length === 0 || isStillInUse(lock, alive)));
   const freshest = Math.max(...dead.map(({ record }) => toMs(record?.renewTime) || 0));
   return sortBy(
@@ -43,11 +43,11 @@ export function electingWorkloads({ locks }: Operator): [Workload, Lock[]][] {
 }
 
 function describe(
-  scene: Scene,
+  model: Model,
   workload: Workload,
   lock: Lock,
 ): Pick<Draft, 'code' | 'summary' | 'evidence' | 'since' | 'likely' | 'transient'> | undefined {
-  const liveness = scene.shared(livenessOf, lock);
+  const liveness = model.shared(livenessOf, lock);
   const { object, record, holder, pod } = lock;
   const renewed = formatTime(record?.renewTime);
   if (liveness.state === 'released') {
@@ -56,31 +56,31 @@ function describe(
       summary: `${titleOf(object)} has had no holder since ${renewed}, so no replica of ${titleOf(workload)} is leading.`,
       since: record?.renewTime,
       transient: true,
-      evidence: [scene.fact(object, 'holderIdentity is empty. A candidate would take such a lock at once.')],
+      evidence: [model.fact(object, 'holderIdentity is empty. A candidate would take such a lock at once.')],
     };
   }
   if (liveness.state !== 'expired') return undefined;
   const who = pod
     ? `its holder, pod ${pod.metadata.name}, has stopped renewing it`
-    : `its holder ${scene.shared(listPods, workload).unread ? 'has stopped' : 'is gone'} and no replica has taken over`;
+    : `its holder ${model.shared(listPods, workload).unread ? 'has stopped' : 'is gone'} and no replica has taken over`;
   return {
     code: 'lease/expired',
     likely: liveness.likely,
     summary: `${titleOf(object)} was last renewed at ${renewed}: ${who}, so ${titleOf(workload)} has no leader.`,
     since: record?.renewTime && toIso(toMs(record.renewTime) + durationOf(lock) || 0),
-    evidence: [scene.fact(object, `Held by ${holder} for ${durationOf(lock) / 1000}s at a time. ${liveness.how}`)],
+    evidence: [model.fact(object, `Held by ${holder} for ${durationOf(lock) / 1000}s at a time. ${liveness.how}`)],
   };
 }
 
-export const expiry: Check = function* (scene) {
-  for (const operator of scene.inventory.operators) {
+export const expiry: Check = function* (model) {
+  for (const operator of model.inventory.operators) {
     for (const [workload, locks] of electingWorkloads(operator)) {
-      const [lock] = deadLocks(scene, locks);
-      const isDown = scene.isBroken(Link.running(workload));
+      const [lock] = expiredLeases(model, locks);
+      const isDown = model.isBroken(Link.running(workload));
       if (!lock) continue;
-      if (scene.shared(livenessOf, lock).state === 'in-doubt' && !isDown) scene.view.inDoubt = true;
-      const fault = describe(scene, workload, lock);
-      const pod = lock.pod ?? scene.podsOf(workload).find(isActive);
+      if (model.shared(livenessOf, lock).state === 'in-doubt' && !isDown) model.view.inDoubt = true;
+      const fault = describe(model, workload, lock);
+      const pod = lock.pod ?? model.podsOf(workload).find(isActive);
       if (!fault) continue;
       const { namespace } = workload.metadata;
       yield {
@@ -100,8 +100,8 @@ export const expiry: Check = function* (scene) {
           summary:
             'Read the log for why it does not campaign, then restart it. The lock itself needs no change: a new process takes it over.',
           commands: [
-            ...(pod ? [scene.kubectl.on(pod, 'logs', '--all-containers', '--tail=200')] : []),
-            scene.kubectl.restart(workload),
+            ...(pod ? [model.kubectl.on(pod, 'logs', '--all-containers', '--tail=200')] : []),
+            model.kubectl.restart(workload),
           ],
         },
       };

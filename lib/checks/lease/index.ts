@@ -8,7 +8,7 @@ import type { SignalChecks } from '../finding';
 import { whyUnread } from '../scene';
 import { cannotAcquire, lostElection } from './api-trouble';
 import { deadHolder } from './dead-holder';
-import { deadLocks, electingWorkloads, expiry } from './expiry';
+import { electingWorkloads, expiredLeases, expiry } from './expiry';
 import { flapping } from './flapping';
 import { livenessOf } from './liveness';
 import { rolloutDeadlock } from './rollout';
@@ -16,9 +16,9 @@ import { usurped } from './usurped';
 
 export const lease: SignalChecks = {
   checks: [deadHolder, rolloutDeadlock, usurped, lostElection, cannotAcquire, expiry, flapping],
-  baseline(scene, operator) {
-    const stateOf = (lock: (typeof operator.locks)[number]) => scene.shared(livenessOf, lock).state;
-    const doubtful = electingWorkloads(operator).flatMap(([, locks]) => deadLocks(scene, locks).map(stateOf));
+  baseline(model, operator) {
+    const stateOf = (lock: (typeof operator.locks)[number]) => model.shared(livenessOf, lock).state;
+    const doubtful = electingWorkloads(operator).flatMap(([, locks]) => expiredLeases(model, locks).map(stateOf));
     if (doubtful.includes('unwatched'))
       return { status: 'unknown', summary: 'Its lock cannot be watched, and looks old' };
     if (doubtful.length > 0)
@@ -35,11 +35,11 @@ export const lease: SignalChecks = {
       };
     }
     if (operator.workloads.length === 0) return { status: 'none', summary: 'No workload to hold a lock' };
-    const { unread } = scene.view.list(Kinds.Lease, operator.namespace);
-    const legacyWasRead = !scene.view.list(Kinds.ConfigMapHeader, operator.namespace).unread;
+    const { unread } = model.view.list(Kinds.Lease, operator.namespace);
+    const legacyWasRead = !model.view.list(Kinds.ConfigMapHeader, operator.namespace).unread;
     if (unread)
       return { status: 'unknown', summary: `Leases: ${whyUnread(unread, 'list leases.coordination.k8s.io')}` };
-    const waiting = scene.shared(logsOf, operator).map(({ read }) => foundValue(read)?.election?.state);
+    const waiting = model.shared(logsOf, operator).map(({ read }) => foundValue(read)?.election?.state);
     if (waiting.includes('waiting') && !waiting.includes('leading'))
       return { status: 'unknown', summary: 'Its log ends waiting for a lock that was not found' };
     if (operator.workloads.some((workload) => electsByFlag(workload)))

@@ -3,7 +3,7 @@ import { Kinds } from '@/lib/snapshot/kinds';
 import { keyOf, namespaceOf } from '@/lib/snapshot/objects';
 import type { LockObservation } from '@/lib/snapshot/snapshot';
 import { latest, MINUTE, SECOND } from '@/lib/text/time';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 
 export type Liveness =
   | { state: 'live' | 'for-life' | 'released' | 'unwatched' | 'in-doubt' }
@@ -15,8 +15,8 @@ export const LOOK_AGAIN_MS = 18 * SECOND;
 const SKEW_MS = MINUTE;
 const DEFAULT_DURATION_S = 15;
 
-export function observationOf(scene: Scene, lock: Lock): LockObservation | undefined {
-  return scene.view.snapshot.observations?.locks[keyOf(lock.object)];
+export function observationOf(model: Model, lock: Lock): LockObservation | undefined {
+  return model.view.snapshot.observations?.locks[keyOf(lock.object)];
 }
 
 export function durationOf({ record }: Lock): number {
@@ -24,14 +24,14 @@ export function durationOf({ record }: Lock): number {
 }
 
 /** Judges a lock as client-go does, by when it was last seen to change. `renewTime` is the holder's clock, and only a hint. */
-export function livenessOf(scene: Scene, lock: Lock): Liveness {
+export function livenessOf(model: Model, lock: Lock): Liveness {
   const { record, object } = lock;
   if (!record) return { state: 'for-life' };
   if (!lock.holder) return { state: 'released' };
   const duration = durationOf(lock);
-  const limit = duration + scene.settings.graceMs;
-  const stampAge = scene.age(record.renewTime ?? record.acquireTime);
-  const observation = observationOf(scene, lock);
+  const limit = duration + model.settings.graceMs;
+  const stampAge = model.age(record.renewTime ?? record.acquireTime);
+  const observation = observationOf(model, lock);
   if (!observation) {
     return stampAge > limit + SKEW_MS
       ? { state: 'expired', likely: true, how: "Judged from one reading, so it rests on the holder's clock." }
@@ -40,10 +40,10 @@ export function livenessOf(scene: Scene, lock: Lock): Liveness {
 
   const kind =
     object.kind === 'Lease' ? Kinds.Lease : object.kind === 'ConfigMap' ? Kinds.ConfigMapHeader : Kinds.EndpointsHeader;
-  const { watchedSince } = scene.view.list(kind, namespaceOf(object));
+  const { watchedSince } = model.view.list(kind, namespaceOf(object));
   if (!watchedSince)
-    return { state: stampAge <= limit || scene.age(observation.changedAt) <= limit ? 'live' : 'unwatched' };
-  const quiet = scene.age(latest([observation.changedAt, observation.firstSeen, watchedSince]));
+    return { state: stampAge <= limit || model.age(observation.changedAt) <= limit ? 'live' : 'unwatched' };
+  const quiet = model.age(latest([observation.changedAt, observation.firstSeen, watchedSince]));
   const looksOld = !observation.changedAt && !(stampAge <= limit);
   if (quiet > limit || (looksOld && quiet >= duration)) {
     return { state: 'expired', likely: false, how: 'It was watched for longer than its duration, and did not change.' };

@@ -7,11 +7,11 @@ import { crashOf } from '../workload/crashes';
 import { revisionOf, waitsForLock } from '../workload/readiness';
 import { livenessOf } from './liveness';
 
-export const rolloutDeadlock: Check = function* (scene) {
-  for (const { operator, workload, pods } of scene.workloads()) {
+export const rolloutDeadlock: Check = function* (model) {
+  for (const { operator, workload, pods } of model.workloads()) {
     const lock = operator.locks.find(
       (own) =>
-        own.workload === workload && own.pod && ['live', 'for-life'].includes(scene.shared(livenessOf, own).state),
+        own.workload === workload && own.pod && ['live', 'for-life'].includes(model.shared(livenessOf, own).state),
     );
     const leader = lock?.pod;
     if (!lock || !leader || !isReady(leader) || workload.kind !== 'Deployment') continue;
@@ -19,11 +19,11 @@ export const rolloutDeadlock: Check = function* (scene) {
       isActive(pod) &&
       !isReady(pod) &&
       pod.status.containerStatuses.length > 0 &&
-      pod.status.containerStatuses.every((status) => status.state.running && !crashOf(scene, status));
+      pod.status.containerStatuses.every((status) => status.state.running && !crashOf(model, status));
     const isNewer = (pod: Pod) =>
       revisionOf(pod) !== revisionOf(leader) && !(toMs(podStart(pod)) < toMs(podStart(leader)));
     const successor = pods.find((pod) => runsUnready(pod) && isNewer(pod));
-    const waits = successor && waitsForLock(scene, operator, successor);
+    const waits = successor && waitsForLock(model, operator, successor);
     if (!successor || waits === false) continue;
     yield {
       code: 'lease/rollout-deadlock',
@@ -35,8 +35,8 @@ export const rolloutDeadlock: Check = function* (scene) {
       since: podStart(successor),
       transient: true,
       evidence: [
-        scene.fact(lock.object, `Held by ${leader.metadata.name}, of the old revision.`),
-        scene.fact(
+        model.fact(lock.object, `Held by ${leader.metadata.name}, of the old revision.`),
+        model.fact(
           successor,
           `Runs and is not ready${waits ? '; its log ends waiting for the lock' : '; its log was not read'}.`,
         ),
@@ -45,7 +45,7 @@ export const rolloutDeadlock: Check = function* (scene) {
       fix: {
         summary:
           'Use the Recreate strategy, so that the old leader stops first. The operator is down for the length of one start.',
-        commands: [scene.kubectl.merge(workload, { spec: { strategy: { type: 'Recreate', rollingUpdate: null } } })],
+        commands: [model.kubectl.merge(workload, { spec: { strategy: { type: 'Recreate', rollingUpdate: null } } })],
         edits: workload,
       },
     };

@@ -7,7 +7,7 @@ import { listOf } from '@/lib/text/words';
 import { logsOf } from '../complaints';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { livenessOf } from './liveness';
 
 type Fault = Pick<Draft, 'severity' | 'summary' | 'evidence' | 'fix' | 'likely'>;
@@ -21,26 +21,26 @@ function standsIn(holder: Operator, waiter: Operator): boolean {
   return coversScope && coversKinds && holder.scope.claim?.value === waiter.scope.claim?.value;
 }
 
-function sharedLock(scene: Scene, operator: Operator, workload: Workload, name: string | undefined): Fault | undefined {
+function sharedLock(model: Model, operator: Operator, workload: Workload, name: string | undefined): Fault | undefined {
   const isIt = ({ object }: Lock) => `${namespaceOf(object)}/${object.metadata.name}` === name;
-  const holder = scene.inventory.operators.find(({ locks }) => locks.some(isIt));
+  const holder = model.inventory.operators.find(({ locks }) => locks.some(isIt));
   const lock = holder?.locks.find(isIt);
   if (!holder || !lock?.pod || !lock.workload || holder === operator) return undefined;
-  if (scene.shared(livenessOf, lock).state !== 'live') return undefined;
+  if (model.shared(livenessOf, lock).state !== 'live') return undefined;
   const isStandby = standsIn(holder, operator);
   return {
     severity: isStandby ? 'info' : 'critical',
     summary: `${titleOf(workload)} never leads: ${titleOf(lock.workload)} uses the same lock, ${titleOf(lock.object)}, and ${isStandby ? 'does the same work' : 'does not do its work'}.`,
-    evidence: [scene.fact(lock.object, `Held by ${lock.pod.metadata.name}, and renewed.`)],
+    evidence: [model.fact(lock.object, `Held by ${lock.pod.metadata.name}, and renewed.`)],
     fix: {
       summary: `Give one of the two a lock of its own, with its setting for the leader election's id or namespace${isStandby ? ', or remove the installation that is not needed' : ''}.`,
-      commands: [scene.kubectl.on(workload, 'edit')],
+      commands: [model.kubectl.on(workload, 'edit')],
       edits: workload,
     },
   };
 }
 
-function sharedPeering(scene: Scene, workload: Workload, peers: string): Fault {
+function sharedPeering(model: Model, workload: Workload, peers: string): Fault {
   const hosts = [...peers.matchAll(/Peer[ (](?:identity=)?'?(?:[\w.-]+@)?([\w.-]+)/g)].map(([, host = '']) => host);
   return {
     severity: 'critical',
@@ -51,28 +51,28 @@ function sharedPeering(scene: Scene, workload: Workload, peers: string): Fault {
     fix: {
       summary:
         'Give each operator a peering of its own (--peering), and each replica a priority of its own. If the peer is a copy on a laptop, stop that.',
-      commands: [scene.kubectl.run(undefined, 'get', 'clusterkopfpeerings,kopfpeerings', '-A', '-o', 'yaml')],
+      commands: [model.kubectl.run(undefined, 'get', 'clusterkopfpeerings,kopfpeerings', '-A', '-o', 'yaml')],
       edits: workload,
     },
   };
 }
 
 /** Every pod is green and waits, because something else leads in its name. */
-export const usurped: Check = function* (scene) {
-  for (const { operator, workload, pods } of scene.workloads()) {
-    const waiting = scene.shared(logsOf, operator).flatMap(({ workload: own, pod, status, read }) => {
+export const usurped: Check = function* (model) {
+  for (const { operator, workload, pods } of model.workloads()) {
+    const waiting = model.shared(logsOf, operator).flatMap(({ workload: own, pod, status, read }) => {
       const election = own === workload && status.state.running ? foundValue(read)?.election : undefined;
       return election?.state === 'waiting' ? [{ pod, container: status.name, election }] : [];
     });
     const [first] = waiting;
     if (!first || !pods.filter(isActive).every((pod) => waiting.some((each) => each.pod === pod))) continue;
     const { lock, peers, at } = first.election;
-    const fault = peers ? sharedPeering(scene, workload, peers) : sharedLock(scene, operator, workload, lock);
+    const fault = peers ? sharedPeering(model, workload, peers) : sharedLock(model, operator, workload, lock);
     if (!fault) continue;
     const said = {
       source: `Log of ${first.pod.metadata.name}, container ${first.container}`,
       text: peers ? `It has paused for ${peers}` : `It has been waiting for ${lock}, as has every replica.`,
-      command: scene.kubectl.logs(first.pod, first.container),
+      command: model.kubectl.logs(first.pod, first.container),
     };
     yield {
       ...fault,

@@ -2,29 +2,29 @@ import { conditionOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import { listOf } from '@/lib/text/words';
 import type { Check } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { type Install, installsByNamespace, isWaiting, severityFor } from './installs';
 import { openPlans, planOf } from './plans';
 
 const isManual = ({ subscription }: Install) => subscription.spec.installPlanApproval === 'Manual';
 
 /** Whether a Subscription waits for a person to approve its plan. */
-export function awaitsApproval(scene: Scene, install: Install): boolean {
-  const plan = planOf(scene, install);
+export function awaitsApproval(model: Model, install: Install): boolean {
+  const plan = planOf(model, install);
   const asksForIt = plan
     ? plan.spec.approval === 'Manual' && !plan.spec.approved && plan.status.phase !== 'Failed'
     : conditionOf(install.subscription, 'InstallPlanPending')?.reason === 'RequiresApproval';
   return asksForIt && isWaiting(install);
 }
 
-export const approvals: Check = function* (scene) {
-  for (const { object, plan, installs } of openPlans(scene)) {
+export const approvals: Check = function* (model) {
+  for (const { object, plan, installs } of openPlans(model)) {
     const waiting = installs.filter(
-      (each) => awaitsApproval(scene, each) && !scene.isBroken(Link.plan(each.subscription)),
+      (each) => awaitsApproval(model, each) && !model.isBroken(Link.plan(each.subscription)),
     );
     const held = waiting.filter((install) => !isManual(install));
-    const manual = (installsByNamespace(scene).get(object.namespace ?? '') ?? []).filter(isManual);
-    const approve = scene.kubectl.merge(object, { spec: { approved: true } });
+    const manual = (installsByNamespace(model).get(object.namespace ?? '') ?? []).filter(isManual);
+    const approve = model.kubectl.merge(object, { spec: { approved: true } });
     const covers = listOf(plan?.spec.clusterServiceVersionNames ?? [], 8);
     const common = {
       since: plan?.metadata.creationTimestamp,
@@ -32,7 +32,7 @@ export const approvals: Check = function* (scene) {
         {
           source: titleOf(object),
           text: `Manual and not approved. ${covers && `It installs ${covers}.`}`.trim(),
-          command: scene.kubectl.show(object),
+          command: model.kubectl.show(object),
         },
       ],
     };
@@ -48,7 +48,7 @@ export const approvals: Check = function* (scene) {
         summary: `${titleOf(victim.subscription)} is Automatic, yet waits for approval because its sibling ${siblings} is Manual, and one InstallPlan covers a whole namespace.`,
         evidence: [
           ...common.evidence,
-          ...manual.map(({ subscription }) => scene.fact(subscription, 'installPlanApproval: Manual')),
+          ...manual.map(({ subscription }) => model.fact(subscription, 'installPlanApproval: Manual')),
         ],
         breaks: held.map(({ subscription }) => Link.plan(subscription)),
         fix: {

@@ -8,21 +8,21 @@ import { earliest, toMs } from '@/lib/text/time';
 import { excerpt } from '@/lib/text/words';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { diagnose } from '../workload/pods';
 import { allInstalls, catalogOf, installsByNamespace } from './installs';
 import { clausesOf } from './resolver';
-import { testimonyAbout } from './testimony';
+import { resolutionErrorIn } from './testimony';
 
 const CONNECTED = ['READY', 'IDLE'];
 
 /** The resolver's errors about single catalogs, from every namespace. */
-function accusations(scene: Scene) {
-  return [...installsByNamespace(scene).keys()].flatMap((namespace) => {
-    const testimony = scene.shared(testimonyAbout, namespace);
-    if (!testimony) return [];
-    return clausesOf(testimony.clauses, 'catalog-failed').map(({ namespace, name, cause }) => ({
-      ...testimony,
+function accusations(model: Model) {
+  return [...installsByNamespace(model).keys()].flatMap((namespace) => {
+    const resolutionError = model.shared(resolutionErrorIn, namespace);
+    if (!resolutionError) return [];
+    return clausesOf(resolutionError.clauses, 'catalog-failed').map(({ namespace, name, cause }) => ({
+      ...resolutionError,
       cause,
       catalog: { kind: Kinds.CatalogSource.kind, namespace, name },
     }));
@@ -30,19 +30,19 @@ function accusations(scene: Scene) {
 }
 
 /** With `-n`, a catalog outside those namespaces still counts if it serves them. */
-export function catalogsInUse(scene: Scene): CatalogSource[] {
+export function catalogsInUse(model: Model): CatalogSource[] {
   const named = [
-    ...allInstalls(scene).map(({ subscription }) => catalogOf(subscription)),
-    ...scene.shared(accusations, undefined).map(({ catalog }) => catalog),
-  ].map(({ namespace, name }) => scene.view.find(Kinds.CatalogSource, namespace, name));
-  const all = uniqueBy([...scene.view.list(Kinds.CatalogSource).items, ...named.filter(present)], keyOf);
+    ...allInstalls(model).map(({ subscription }) => catalogOf(subscription)),
+    ...model.shared(accusations, undefined).map(({ catalog }) => catalog),
+  ].map(({ namespace, name }) => model.view.find(Kinds.CatalogSource, namespace, name));
+  const all = uniqueBy([...model.view.list(Kinds.CatalogSource).items, ...named.filter(present)], keyOf);
   return sortBy(all, keyOf);
 }
 
 /** Found by label, since old versions of OLM give them no owner. A catalog that is only an address has none. */
-function podsOf(scene: Scene, catalog: CatalogSource) {
+function podsOf(model: Model, catalog: CatalogSource) {
   if (catalog.spec.address && !catalog.spec.image) return undefined;
-  return scene.view.list(
+  return model.view.list(
     Kinds.Pod,
     namespaceOf(catalog),
     labelSelector({ 'olm.catalogSource': catalog.metadata.name }),
@@ -50,7 +50,7 @@ function podsOf(scene: Scene, catalog: CatalogSource) {
 }
 
 /** A dump can hold a catalog's pods without its CatalogSource. Their label still names it. */
-function catalogsKnownByPods({ view }: Scene): CatalogSource[] {
+function catalogsKnownByPods({ view }: Model): CatalogSource[] {
   if (view.list(Kinds.CatalogSource).unread?.state !== 'not-collected') return [];
   return view.known(Kinds.Pod).flatMap(({ metadata: { namespace, labels } }) => {
     const metadata = { namespace, name: labels['olm.catalogSource'] };
@@ -58,33 +58,33 @@ function catalogsKnownByPods({ view }: Scene): CatalogSource[] {
   });
 }
 
-export const catalogPods: Check = function* (scene) {
-  for (const catalog of uniqueBy([...scene.shared(catalogsInUse, undefined), ...catalogsKnownByPods(scene)], keyOf)) {
-    const pods = podsOf(scene, catalog)?.items ?? [];
-    yield* diagnose(scene, { owner: catalog, pods, provides: [Link.running(catalog)] });
+export const catalogPods: Check = function* (model) {
+  for (const catalog of uniqueBy([...model.shared(catalogsInUse, undefined), ...catalogsKnownByPods(model)], keyOf)) {
+    const pods = podsOf(model, catalog)?.items ?? [];
+    yield* diagnose(model, { owner: catalog, pods, provides: [Link.running(catalog)] });
   }
 };
 
 /** A catalog that crashes in a loop passes through READY, and its pod through Running. */
-function podFaultOf(scene: Scene, catalog: CatalogSource, isDisconnected: boolean): Draft | undefined {
-  return scene.drafts.find(
+function podFaultOf(model: Model, catalog: CatalogSource, isDisconnected: boolean): Draft | undefined {
+  return model.drafts.find(
     ({ breaks = [], severity }) =>
       breaks.includes(Link.running(catalog)) ||
       (isDisconnected && severity !== 'info' && breaks.includes(Link.stable(catalog))),
   );
 }
 
-function whyUnreachable(scene: Scene, catalog: CatalogSource): { why: string; advice: string; cure?: string } {
+function whyUnreachable(model: Model, catalog: CatalogSource): { why: string; advice: string; cure?: string } {
   const { spec, status } = catalog;
-  const pods = podsOf(scene, catalog);
-  if (podFaultOf(scene, catalog, true)) return { why: 'its pod does not stay up', advice: 'Get its pod running.' };
+  const pods = podsOf(model, catalog);
+  if (podFaultOf(model, catalog, true)) return { why: 'its pod does not stay up', advice: 'Get its pod running.' };
   const level = /violates PodSecurity "(\w+)/.exec(status.message ?? '')?.[1];
   if (status.reason && level) {
     return {
       why: `its pod is refused, since it violates the PodSecurity level "${level}" of the namespace`,
       advice:
         'Set securityContextConfig to restricted. An old SQLite catalog cannot run that way: for one, lower pod-security.kubernetes.io/enforce on the namespace to baseline.',
-      cure: scene.kubectl.merge(catalog, { spec: { grpcPodConfig: { securityContextConfig: 'restricted' } } }),
+      cure: model.kubectl.merge(catalog, { spec: { grpcPodConfig: { securityContextConfig: 'restricted' } } }),
     };
   }
   if (status.reason)
@@ -99,7 +99,7 @@ function whyUnreachable(scene: Scene, catalog: CatalogSource): { why: string; ad
     return {
       why: `its pod ${dead.metadata.name} is dead (${dead.status.reason ?? (dead.metadata.deletionTimestamp ? 'stuck terminating' : dead.status.phase)}), and OLM makes no new one while that is there`,
       advice: 'Delete the dead pod. OLM then makes a new one.',
-      cure: scene.kubectl.on(dead, 'delete', ...(dead.metadata.deletionTimestamp ? ['--force'] : [])),
+      cure: model.kubectl.on(dead, 'delete', ...(dead.metadata.deletionTimestamp ? ['--force'] : [])),
     };
   }
   return pods.items.some(isActive)
@@ -110,21 +110,21 @@ function whyUnreachable(scene: Scene, catalog: CatalogSource): { why: string; ad
     : { why: 'it has no pod', advice: "Look in the log of OLM's catalog operator for why it creates none." };
 }
 
-export const unreachableCatalogs: Check = function* (scene) {
-  const { kubectl, view } = scene;
-  for (const catalog of scene.shared(catalogsInUse, undefined)) {
+export const unreachableCatalogs: Check = function* (model) {
+  const { kubectl, view } = model;
+  for (const catalog of model.shared(catalogsInUse, undefined)) {
     const { metadata, status } = catalog;
     const { lastObservedState: state, lastConnect } = status.connectionState;
-    const said = scene.shared(accusations, undefined).filter((each) => keyOf(each.catalog) === keyOf(catalog));
+    const said = model.shared(accusations, undefined).filter((each) => keyOf(each.catalog) === keyOf(catalog));
     const isDisconnected = state ? !CONNECTED.includes(state) : Boolean(status.reason);
-    const podFault = podFaultOf(scene, catalog, isDisconnected);
+    const podFault = podFaultOf(model, catalog, isDisconnected);
     const failsAllTheSame = said.some(({ lastHeard }) => !state || toMs(lastHeard) > toMs(lastConnect));
     if (!isDisconnected && !podFault && !failsAllTheSame) continue;
 
-    const { why, advice, cure } = whyUnreachable(scene, catalog);
+    const { why, advice, cure } = whyUnreachable(model, catalog);
     const since = earliest([podFault?.since, ...said.map((each) => each.since), lastConnect]);
     // Each attempt to connect resets lastConnect, so where we can watch, first sight is the better clock.
-    const isWatched = view.snapshot.observations?.firstSeen !== undefined && !scene.hasSettled(since);
+    const isWatched = view.snapshot.observations?.firstSeen !== undefined && !model.hasSettled(since);
     yield {
       code: 'olm/catalog-unreachable',
       object: refOf(catalog),
@@ -134,7 +134,7 @@ export const unreachableCatalogs: Check = function* (scene) {
       since: isWatched ? undefined : (since ?? metadata.creationTimestamp),
       transient: true,
       evidence: [
-        scene.fact(catalog, `lastObservedState: ${state ?? 'none'}${status.message ? `; ${status.message}` : ''}`),
+        model.fact(catalog, `lastObservedState: ${state ?? 'none'}${status.message ? `; ${status.message}` : ''}`),
         ...said.slice(0, 1).map(({ evidence }) => evidence),
       ],
       needs: podFault?.breaks ?? [Link.sight(Kinds.Pod, metadata.namespace)],
@@ -144,7 +144,7 @@ export const unreachableCatalogs: Check = function* (scene) {
         : {
             summary: `${advice} If it is no longer needed, delete it: one dead catalog can block every Subscription that sees it, whichever catalog that names.`,
             commands: [
-              podsOf(scene, catalog)
+              podsOf(model, catalog)
                 ? kubectl.run(metadata.namespace, 'describe', 'pods', '-l', `olm.catalogSource=${metadata.name}`)
                 : kubectl.on(catalog, 'edit'),
               kubectl.on(catalog, 'delete'),

@@ -6,11 +6,11 @@ import { excerpt, listOf } from '@/lib/text/words';
 import { needsOf } from '../complaints';
 import type { Check, Evidence, Fix } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { GROUP_REASON } from './groups';
 import { allCsvs, olmControllers, resubscribe, severityFor } from './installs';
 import { clausesOf } from './resolver';
-import { hearsayAbout, testimonyAbout } from './testimony';
+import { reportedResolutionErrors, resolutionErrorIn } from './testimony';
 
 const AT_REST = ['Succeeded', 'Replacing', 'Deleting'];
 
@@ -66,9 +66,9 @@ export function unreadySince({ status, metadata }: Csv): string | undefined {
   return status.conditions[afterSuccess]?.lastTransitionTime ?? status.lastTransitionTime ?? metadata.creationTimestamp;
 }
 
-function phaseEvidence(scene: Scene, csv: Csv): Evidence {
+function phaseEvidence(model: Model, csv: Csv): Evidence {
   const { phase = 'No phase', reason, message } = csv.status;
-  return scene.fact(csv, `${phase}${reason ? ` (${reason})` : ''}${message ? `: ${message}` : ''}`);
+  return model.fact(csv, `${phase}${reason ? ` (${reason})` : ''}${message ? `: ${message}` : ''}`);
 }
 
 function readingOf({ status }: Csv): { why?: string; advice?: string } {
@@ -82,9 +82,9 @@ function readingOf({ status }: Csv): { why?: string; advice?: string } {
 }
 
 /** What would explain that a CSV does not succeed. */
-function needsOfCsv(scene: Scene, csv: Csv, { workloads, backends }: Operator): Link[] {
+function needsOfCsv(model: Model, csv: Csv, { workloads, backends }: Operator): Link[] {
   const { phase, reason = '', message = '' } = csv.status;
-  if (!phase) return olmControllers(scene, 'olm-operator').map(Link.working);
+  if (!phase) return olmControllers(model, 'olm-operator').map(Link.working);
   const installation = [Link.installation(namespaceOf(csv), csv.metadata.name), Link.object(csv)];
   if (GROUP_REASON.test(reason)) return [...installation, Link.sight(Kinds.OperatorGroup, namespaceOf(csv))];
   if (/OwnerConflict|Invalid|Requirements|NotUpgradeable/.test(reason)) return installation;
@@ -92,7 +92,7 @@ function needsOfCsv(scene: Scene, csv: Csv, { workloads, backends }: Operator): 
     ...installation,
     ...workloads.flatMap((workload) => [Link.running(workload), Link.replicas(workload)]),
     Link.sight(Kinds.Deployment),
-    ...needsOf(scene, message),
+    ...needsOf(model, message),
     ...(/api ?service|webhook/i.test(`${reason} ${message}`) ? backends.map(({ key }) => Link.backend(key)) : []),
   ];
 }
@@ -104,52 +104,53 @@ function predecessorOf(csv: Csv, { csvs = [] }: Operator): Csv | undefined {
   );
 }
 
-function conflictEvidence(scene: Scene, old: Csv): Evidence[] {
+function conflictEvidence(model: Model, old: Csv): Evidence[] {
   const namespace = namespaceOf(old);
-  const said = [scene.shared(testimonyAbout, namespace), ...scene.shared(hearsayAbout, namespace)].find((testimony) =>
-    clausesOf(testimony?.clauses ?? [], 'conflict').some(({ bundles }) =>
-      bundles.some(({ csv }) => csv === old.metadata.name),
-    ),
+  const said = [model.shared(resolutionErrorIn, namespace), ...model.shared(reportedResolutionErrors, namespace)].find(
+    (resolutionError) =>
+      clausesOf(resolutionError?.clauses ?? [], 'conflict').some(({ bundles }) =>
+        bundles.some(({ csv }) => csv === old.metadata.name),
+      ),
   );
   return said ? [said.evidence] : [];
 }
 
-function immutableFix(scene: Scene, csv: Csv): Fix | undefined {
+function immutableFix(model: Model, csv: Csv): Fix | undefined {
   const name = /Deployment\.apps "([^"]+)" is invalid.*field is immutable/s.exec(csv.status.message ?? '')?.[1];
   if (!name) return undefined;
   return {
     summary: `Delete Deployment ${name}: OLM creates it anew, in the new shape. The operator is down until then; its custom resources stay.`,
-    commands: [scene.kubectl.on({ kind: 'Deployment', namespace: namespaceOf(csv), name }, 'delete')],
+    commands: [model.kubectl.on({ kind: 'Deployment', namespace: namespaceOf(csv), name }, 'delete')],
   };
 }
 
-function upgradeFix(scene: Scene, { subscription }: Operator, old: Csv, csv: Csv, advice: string): Fix {
+function upgradeFix(model: Model, { subscription }: Operator, old: Csv, csv: Csv, advice: string): Fix {
   const { name, namespace } = csv.metadata;
   // An operator that asks for time, as in the middle of a migration, must not be torn down.
   if (csv.status.reason === 'OperatorConditionNotUpgradeable')
     return {
       summary: advice,
-      commands: [scene.kubectl.run(namespace, 'get', 'operatorconditions', old.metadata.name, '-o', 'yaml')],
+      commands: [model.kubectl.run(namespace, 'get', 'operatorconditions', old.metadata.name, '-o', 'yaml')],
     };
   return {
     summary: `${advice} If the new version cannot be brought up, delete both CSVs and ${subscription ? 'make the Subscription again' : 'install afresh'}. The operator is down meanwhile; its CRDs and custom resources stay.`,
     commands: [
-      scene.kubectl.on(csv, 'describe'),
-      scene.kubectl.run(namespace, 'delete', 'clusterserviceversions', old.metadata.name, name),
-      ...(subscription ? [resubscribe(scene, subscription)] : []),
+      model.kubectl.on(csv, 'describe'),
+      model.kubectl.run(namespace, 'delete', 'clusterserviceversions', old.metadata.name, name),
+      ...(subscription ? [resubscribe(model, subscription)] : []),
     ],
   };
 }
 
 /** The CSVs that own one of this one's CRDs, where OLM says that there is such a one. */
-function rivalsOf(scene: Scene, csv: Csv): Csv[] {
+function rivalsOf(model: Model, csv: Csv): Csv[] {
   const owned = ({ spec }: Csv) => spec.customresourcedefinitions.owned.map(({ name }) => name);
-  const others = /OwnerConflict/.test(csv.status.reason ?? '') ? allCsvs(scene).map((each) => each.csv) : [];
+  const others = /OwnerConflict/.test(csv.status.reason ?? '') ? allCsvs(model).map((each) => each.csv) : [];
   return others.filter((other) => other !== csv && owned(other).some((name) => owned(csv).includes(name)));
 }
 
-export const unreadyCsvs: Check = function* (scene) {
-  for (const { csv, operator } of allCsvs(scene)) {
+export const unreadyCsvs: Check = function* (model) {
+  for (const { csv, operator } of allCsvs(model)) {
     if (!isUnready(csv)) continue;
     const old = predecessorOf(csv, operator);
     const { name, namespace = '' } = csv.metadata;
@@ -161,26 +162,26 @@ export const unreadyCsvs: Check = function* (scene) {
       severity: severityFor(operator),
       since: unreadySince(csv),
       transient: true,
-      needs: needsOfCsv(scene, csv, operator),
+      needs: needsOfCsv(model, csv, operator),
     };
-    const look = [scene.kubectl.on(csv, 'describe'), scene.kubectl.run(namespace, 'get', 'deployments,pods')];
+    const look = [model.kubectl.on(csv, 'describe'), model.kubectl.run(namespace, 'get', 'deployments,pods')];
     if (old) {
       yield {
         ...common,
         code: 'olm/upgrade-stuck',
         summary: `A half-finished upgrade has left two CSVs in ${namespace} that provide the same APIs: ${old.metadata.name} is ${old.status.phase}, and ${name} is ${phase}${why ? ` because ${why}` : ''}${message ? ` (${excerpt(message, 160)})` : ''}.`,
-        evidence: [phaseEvidence(scene, csv), phaseEvidence(scene, old), ...conflictEvidence(scene, old)],
+        evidence: [phaseEvidence(model, csv), phaseEvidence(model, old), ...conflictEvidence(model, old)],
         breaks: [name, old.metadata.name].map((each) => Link.upgrade(namespace, each)),
-        fix: immutableFix(scene, csv) ?? upgradeFix(scene, operator, old, csv, advice),
+        fix: immutableFix(model, csv) ?? upgradeFix(model, operator, old, csv, advice),
       };
-    } else if (!scene.isBroken(Link.object(csv))) {
-      const rivals = rivalsOf(scene, csv);
+    } else if (!model.isBroken(Link.object(csv))) {
+      const rivals = rivalsOf(model, csv);
       yield {
         ...common,
         code: 'olm/csv-not-ready',
         summary: `${titleOf(csv)} is ${phase}${why ? `, because ${why}` : ''}${rivals.length > 0 ? ` (${listOf(rivals.map(titleOf))})` : ''}${message ? `: ${excerpt(message, 240)}` : ''}.`,
-        evidence: [csv, ...rivals].map((each) => phaseEvidence(scene, each)),
-        fix: immutableFix(scene, csv) ?? { summary: advice, commands: look },
+        evidence: [csv, ...rivals].map((each) => phaseEvidence(model, each)),
+        fix: immutableFix(model, csv) ?? { summary: advice, commands: look },
       };
     }
   }

@@ -3,14 +3,14 @@ import { keyOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import type { Draft } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { allCsvs, catalogOf, type Install } from './installs';
-import { type Asker, type Clause, clausesOf } from './resolver';
+import { type Clause, clausesOf, type SubscriptionRef } from './resolver';
 import { sourceLinks } from './sources';
 
 /** The resolver's error about one namespace, and what is there now. */
-export interface Inquiry {
-  scene: Scene;
+export interface ResolutionContext {
+  model: Model;
   namespace: string;
   installs: Install[];
   clauses: Clause[];
@@ -19,46 +19,46 @@ export interface Inquiry {
 export type Fault = Pick<Draft, 'code' | 'object' | 'operator' | 'summary' | 'fix' | 'likely'>;
 
 /** A fault of its own; or the effect of one that another check has found; or no longer true, and why. */
-export type Ruling = { fault: Fault } | { effectOf: Link[] } | { stale: string; mayBeCached?: boolean };
+export type Result = { fault: Fault } | { effectOf: Link[] } | { stale: string; mayBeCached?: boolean };
 
-export type Reader = (inquiry: Inquiry) => Ruling[];
+export type Reader = (context: ResolutionContext) => Result[];
 
-export function askerOf({ installs }: Inquiry, asker: Asker): Install | undefined {
+export function installNamedBy({ installs }: ResolutionContext, named: SubscriptionRef): Install | undefined {
   return installs.find(({ subscription: { metadata, spec } }) =>
-    asker.subscription ? metadata.name === asker.subscription : spec.name === asker.package,
+    named.subscription ? metadata.name === named.subscription : spec.name === named.package,
   );
 }
 
-export const gone = (asker: Asker): Ruling => ({
-  stale: `Subscription ${asker.subscription ?? asker.package} no longer exists`,
+export const gone = (named: SubscriptionRef): Result => ({
+  stale: `Subscription ${named.subscription ?? named.package} no longer exists`,
 });
 
 /** Those whose candidates include one of these CSVs. */
-function askersOf(inquiry: Inquiry, csvs: string[]): Install[] {
-  const wants = clausesOf(inquiry.clauses, 'wants').filter(({ bundles }) =>
+function installsWanting(context: ResolutionContext, csvs: string[]): Install[] {
+  const wants = clausesOf(context.clauses, 'wants').filter(({ bundles }) =>
     bundles.some(({ csv }) => csvs.includes(csv)),
   );
-  return unique(wants.map((asker) => askerOf(inquiry, asker)).filter(present));
+  return unique(wants.map((named) => installNamedBy(context, named)).filter(present));
 }
 
-export const failedCatalogs: Reader = ({ scene, clauses }) =>
-  clausesOf(clauses, 'catalog-failed').flatMap(({ namespace, name }): Ruling[] => {
+export const failedCatalogs: Reader = ({ model, clauses }) =>
+  clausesOf(clauses, 'catalog-failed').flatMap(({ namespace, name }): Result[] => {
     const catalog = { kind: Kinds.CatalogSource.kind, namespace, name };
-    if (scene.isBroken(Link.object(catalog))) return [{ effectOf: [Link.object(catalog)] }];
-    const { state } = scene.view.get(Kinds.CatalogSource, namespace, name);
+    if (model.isBroken(Link.object(catalog))) return [{ effectOf: [Link.object(catalog)] }];
+    const { state } = model.view.get(Kinds.CatalogSource, namespace, name);
     if (state === 'absent') return [{ stale: `${titleOf(catalog)} no longer exists`, mayBeCached: true }];
     return state === 'found' ? [{ stale: `${titleOf(catalog)} is ready again` }] : [];
   });
 
-export const nothingFound: Reader = (inquiry) =>
-  clausesOf(inquiry.clauses, 'not-found').map((clause): Ruling => {
-    const { scene, namespace } = inquiry;
-    const install = askerOf(inquiry, clause);
+export const nothingFound: Reader = (context) =>
+  clausesOf(context.clauses, 'not-found').map((clause): Result => {
+    const { model, namespace } = context;
+    const install = installNamedBy(context, clause);
     if (!install) return gone(clause);
     const { subscription, operator } = install;
     const { spec } = subscription;
     const catalog = catalogOf(subscription);
-    const broken = sourceLinks(subscription).filter((link) => scene.isBroken(link));
+    const broken = sourceLinks(subscription).filter((link) => model.isBroken(link));
     if (broken.length > 0) return { effectOf: broken };
 
     const inChannel = spec.channel ? ` in channel ${spec.channel}` : '';
@@ -99,8 +99,8 @@ export const nothingFound: Reader = (inquiry) =>
         : [spec.name, '-o', `jsonpath={.status.channels[*].${code === 'channel' ? 'name' : 'entries[*].name'}}`];
     const change =
       code === 'version'
-        ? scene.kubectl.merge(subscription, { spec: { startingCSV: null } })
-        : scene.kubectl.on(subscription, 'edit');
+        ? model.kubectl.merge(subscription, { spec: { startingCSV: null } })
+        : model.kubectl.on(subscription, 'edit');
     return {
       fault: {
         code: `olm/${code}-not-found`,
@@ -110,7 +110,7 @@ export const nothingFound: Reader = (inquiry) =>
         summary: `${titleOf(subscription)} asks for package ${spec.name}, and catalog ${catalog.namespace}/${catalog.name} ${lacks}.`,
         fix: {
           summary: `${advice}. The first command lists what is on offer.`,
-          commands: [scene.kubectl.run(namespace, 'get', 'packagemanifests', ...offers), change],
+          commands: [model.kubectl.run(namespace, 'get', 'packagemanifests', ...offers), change],
           edits: subscription,
         },
       },
@@ -125,22 +125,22 @@ function describeNeed(predicate: string | undefined): string {
 }
 
 /** With a conflict in the same error, a dependency has candidates, and is only how the conflict came about. */
-export const unmetDependencies: Reader = (inquiry) => {
-  const { scene, namespace, clauses } = inquiry;
+export const unmetDependencies: Reader = (context) => {
+  const { model, namespace, clauses } = context;
   const [barred] = clausesOf(clauses, 'barred');
   const dependencies = clausesOf(clauses, 'dependency');
   // In a chain of dependencies, the one that is missing is at the end that no Subscription asks for.
-  const [missing] = sortBy(dependencies, ({ csv }) => askersOf(inquiry, [csv]).length);
+  const [missing] = sortBy(dependencies, ({ csv }) => installsWanting(context, [csv]).length);
   const csv = barred?.csv ?? missing?.csv;
   if (!csv || clausesOf(clauses, 'conflict').length > 0) return [];
-  const [install] = askersOf(inquiry, [csv, ...dependencies.map((each) => each.csv)]);
-  const [asker] = clausesOf(clauses, 'wants');
-  if (!install && asker && !askerOf(inquiry, asker)) return [gone(asker)];
+  const [install] = installsWanting(context, [csv, ...dependencies.map((each) => each.csv)]);
+  const [named] = clausesOf(clauses, 'wants');
+  if (!install && named && !installNamedBy(context, named)) return [gone(named)];
   const object = install ? refOf(install.subscription) : { kind: Kinds.Csv.kind, namespace, name: csv };
-  if (!install && scene.view.get(Kinds.Csv, namespace, csv).state === 'absent')
+  if (!install && model.view.get(Kinds.Csv, namespace, csv).state === 'absent')
     return [{ stale: `${titleOf(object)} no longer exists` }];
-  const operator = install?.operator ?? allCsvs(scene).find((each) => keyOf(each.csv) === keyOf(object))?.operator;
-  const commands = [scene.kubectl.run(namespace, 'get', 'packagemanifests'), scene.kubectl.on(object, 'edit')];
+  const operator = install?.operator ?? allCsvs(model).find((each) => keyOf(each.csv) === keyOf(object))?.operator;
+  const commands = [model.kubectl.run(namespace, 'get', 'packagemanifests'), model.kubectl.on(object, 'edit')];
   const fault: Fault = barred
     ? {
         code: 'olm/version-not-found',

@@ -9,7 +9,7 @@ import { excerpt, listOf } from '@/lib/text/words';
 import { needsOf } from '../complaints';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { readPullError } from '../workload/starting';
 import { severityFor } from './installs';
 
@@ -21,8 +21,8 @@ function setbackOf(object: ClusterExtension | ClusterCatalog): Condition | undef
   return /Retrying|Blocked|Invalid|DeadlineExceeded/.test(progressing?.reason ?? '') ? progressing : undefined;
 }
 
-export const clusterCatalogs: Check = function* (scene) {
-  for (const catalog of scene.view.list(Kinds.ClusterCatalog).items) {
+export const clusterCatalogs: Check = function* (model) {
+  for (const catalog of model.view.list(Kinds.ClusterCatalog).items) {
     const serving = conditionOf(catalog, 'Serving');
     const isServing = serving?.status === 'True';
     const condition = setbackOf(catalog) ?? (isServing ? undefined : serving);
@@ -35,18 +35,18 @@ export const clusterCatalogs: Check = function* (scene) {
       summary: `${titleOf(catalog)} ${isServing ? 'serves old content' : 'serves nothing'}, because it cannot load ${catalog.spec.source.image.ref ?? 'its image'}${why || `: ${excerpt(condition.message ?? condition.reason)}`}.`,
       since: condition.lastTransitionTime,
       transient: true,
-      evidence: [scene.condition(catalog, condition)],
+      evidence: [model.condition(catalog, condition)],
       breaks: isServing ? [] : [Link.object(catalog)],
-      fix: { summary: advice, commands: [scene.kubectl.on(catalog, 'edit')], edits: catalog },
+      fix: { summary: advice, commands: [model.kubectl.on(catalog, 'edit')], edits: catalog },
     };
   }
 };
 
 /** Looked up, because the condition blames the network: "Kubernetes cluster unreachable". */
-function withoutAccount(scene: Scene, extension: ClusterExtension, message: string): Fault | undefined {
+function withoutAccount(model: Model, extension: ClusterExtension, message: string): Fault | undefined {
   const { namespace, serviceAccount } = extension.spec;
   const { name } = serviceAccount;
-  const { state } = scene.view.get(Kinds.ServiceAccount, namespace, name);
+  const { state } = model.view.get(Kinds.ServiceAccount, namespace, name);
   const isBlamed = /service ?accounts? "[^"]+" not found/i.test(message);
   if (!name || state === 'found' || (state !== 'absent' && !isBlamed)) return undefined;
   return {
@@ -55,17 +55,17 @@ function withoutAccount(scene: Scene, extension: ClusterExtension, message: stri
     summary: `${titleOf(extension)} installs as ServiceAccount ${namespace}/${name}, which does not exist.`,
     fix: {
       summary: 'Create it, and bind it to a role that may manage everything in the bundle.',
-      commands: [scene.kubectl.run(namespace, 'create', 'serviceaccount', name)],
+      commands: [model.kubectl.run(namespace, 'create', 'serviceaccount', name)],
     },
   };
 }
 
-function catalogLinks(scene: Scene, { spec }: ClusterExtension): Link[] {
-  const { items } = scene.view.list(Kinds.ClusterCatalog);
+function catalogLinks(model: Model, { spec }: ClusterExtension): Link[] {
+  const { items } = model.view.list(Kinds.ClusterCatalog);
   return items.filter(({ metadata }) => matches(spec.source.catalog.selector, metadata.labels)).map(Link.object);
 }
 
-function notOffered(scene: Scene, extension: ClusterExtension, message: string): Fault | undefined {
+function notOffered(model: Model, extension: ClusterExtension, message: string): Fault | undefined {
   if (!/no (bundles found for )?package "/.test(message)) return undefined;
   const { packageName, version, channels } = extension.spec.source.catalog;
   const from = /upgrading from currently installed version "([^"]+)"/.exec(message)?.[1];
@@ -79,10 +79,10 @@ function notOffered(scene: Scene, extension: ClusterExtension, message: string):
           : 'olm/package-not-found',
     object: refOf(extension),
     summary: `${titleOf(extension)} asks for package ${[packageName, ...asked].join(', ')}, and no catalog offers that${from ? ` as an upgrade from ${from}` : ''}.`,
-    needs: catalogLinks(scene, extension),
+    needs: catalogLinks(model, extension),
     fix: {
       summary: `Correct the package, channel or version${from ? '. A version that exists may have to be reached through those between' : ', or add the catalog that has it'}.`,
-      commands: [scene.kubectl.run(undefined, 'get', 'clustercatalogs'), scene.kubectl.on(extension, 'edit')],
+      commands: [model.kubectl.run(undefined, 'get', 'clustercatalogs'), model.kubectl.on(extension, 'edit')],
       edits: extension,
     },
   };
@@ -116,18 +116,18 @@ const READINGS: Readings = [
   ],
 ];
 
-function failed(scene: Scene, operator: Operator, extension: ClusterExtension, message: string): Fault {
+function failed(model: Model, operator: Operator, extension: ClusterExtension, message: string): Fault {
   const { why, advice = readingOf(message)?.advice ?? 'Remove what it reports.' } = readFrom(READINGS, message) ?? {};
   return {
     code: 'olm/extension-failed',
     object: refOf(extension),
     summary: `${titleOf(extension)} cannot be ${extension.status.install.bundle.name ? 'updated' : 'installed'}${why ? `, because ${why}` : ''}: ${excerpt(message, 260)}.`,
     needs: [
-      ...needsOf(scene, message),
-      ...(/catalog/i.test(message) ? catalogLinks(scene, extension) : []),
+      ...needsOf(model, message),
+      ...(/catalog/i.test(message) ? catalogLinks(model, extension) : []),
       ...(why ? [] : operator.workloads.map(Link.replicas)),
     ],
-    fix: { summary: advice, commands: [scene.kubectl.on(extension, 'describe')] },
+    fix: { summary: advice, commands: [model.kubectl.on(extension, 'describe')] },
   };
 }
 
@@ -135,8 +135,8 @@ function installerOf({ spec }: ClusterExtension): Link {
   return Link.permissions({ namespace: spec.namespace, name: spec.serviceAccount.name });
 }
 
-function unanswered(scene: Scene, operator: Operator, extension: ClusterExtension): Draft {
-  const controllers = scene.inventory.workloads.all.filter(({ metadata }) =>
+function unanswered(model: Model, operator: Operator, extension: ClusterExtension): Draft {
+  const controllers = model.inventory.workloads.all.filter(({ metadata }) =>
     /^operator-controller\b/.test(metadata.name),
   );
   return {
@@ -148,20 +148,20 @@ function unanswered(scene: Scene, operator: Operator, extension: ClusterExtensio
     summary: `${titleOf(extension)} has no status: OLM has not got to the end of one attempt to install it.`,
     since: extension.metadata.creationTimestamp,
     transient: true,
-    evidence: [scene.fact(extension, 'It has no conditions.')],
+    evidence: [model.fact(extension, 'It has no conditions.')],
     needs: [installerOf(extension), ...controllers.map(Link.working)],
     fix: {
       summary: "Look for it in the log of OLM's operator-controller.",
       commands: [
-        scene.kubectl.on(extension, 'describe'),
-        ...controllers.map((workload) => scene.kubectl.on(workload, 'logs', '--tail=200')),
+        model.kubectl.on(extension, 'describe'),
+        ...controllers.map((workload) => model.kubectl.on(workload, 'logs', '--tail=200')),
       ],
     },
   };
 }
 
-export const clusterExtensions: Check = function* (scene) {
-  for (const operator of scene.inventory.operators) {
+export const clusterExtensions: Check = function* (model) {
+  for (const operator of model.inventory.operators) {
     const { extension } = operator;
     if (!extension || extension.metadata.deletionTimestamp) continue;
     const installed = conditionOf(extension, 'Installed');
@@ -171,19 +171,19 @@ export const clusterExtensions: Check = function* (scene) {
     const [first] = conditions;
     if (!first) {
       if (extension.status.conditions.length === 0 && extension.metadata.uid)
-        yield unanswered(scene, operator, extension);
+        yield unanswered(model, operator, extension);
       continue;
     }
     const message = conditions.map((each) => each.message ?? each.reason).join('; ');
     yield {
-      ...(withoutAccount(scene, extension, message) ??
-        notOffered(scene, extension, message) ??
-        failed(scene, operator, extension, first.message ?? message)),
+      ...(withoutAccount(model, extension, message) ??
+        notOffered(model, extension, message) ??
+        failed(model, operator, extension, first.message ?? message)),
       operator,
       severity: severityFor(operator),
       since: first.lastTransitionTime,
       transient: true,
-      evidence: conditions.map((condition) => scene.condition(extension, condition)),
+      evidence: conditions.map((condition) => model.condition(extension, condition)),
     };
   }
 };

@@ -9,7 +9,7 @@ import { earliest } from '@/lib/text/time';
 import { listOf } from '@/lib/text/words';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { severityFor } from './installs';
 
 type Fault = Pick<Draft, 'code' | 'object' | 'summary' | 'since' | 'evidence' | 'fix'>;
@@ -31,11 +31,11 @@ function modesAskedBy(group: OperatorGroup): string[] | undefined {
   return targets.length > 1 ? ['MultiNamespace', ...own] : [own[0] ?? 'SingleNamespace'];
 }
 
-function csvEvidence(scene: Scene, csvs: Csv[]) {
-  return csvs.slice(0, 3).map((csv) => scene.fact(csv, `${csv.status.reason}: ${csv.status.message}`));
+function csvEvidence(model: Model, csvs: Csv[]) {
+  return csvs.slice(0, 3).map((csv) => model.fact(csv, `${csv.status.reason}: ${csv.status.message}`));
 }
 
-function missing(scene: Scene, namespace: string, operators: Operator[], csvs: Csv[]): Fault | undefined {
+function missing(model: Model, namespace: string, operators: Operator[], csvs: Csv[]): Fault | undefined {
   const waiting = operators.filter(({ subscription, csvs }) => subscription?.metadata.uid && !csvs?.length);
   if (csvs.length === 0 && waiting.length === 0) return undefined;
   const onlyOwn = csvs.some((csv) => !supportedModes(csv).includes('AllNamespaces'));
@@ -57,18 +57,18 @@ function missing(scene: Scene, namespace: string, operators: Operator[], csvs: C
       {
         source: `OperatorGroups in ${namespace}`,
         text: 'There is none.',
-        command: scene.kubectl.run(namespace, 'get', 'operatorgroups'),
+        command: model.kubectl.run(namespace, 'get', 'operatorgroups'),
       },
-      ...csvEvidence(scene, csvs),
+      ...csvEvidence(model, csvs),
     ],
     fix: {
       summary: `Create one. This one has the operator watch ${onlyOwn ? 'its own namespace' : 'all namespaces; set spec.targetNamespaces if it does not support that'}.`,
-      commands: [`echo ${shellQuote(JSON.stringify(manifest))} | ${scene.kubectl.run(namespace, 'create', '-f', '-')}`],
+      commands: [`echo ${shellQuote(JSON.stringify(manifest))} | ${model.kubectl.run(namespace, 'create', '-f', '-')}`],
     },
   };
 }
 
-function doubled(scene: Scene, groups: OperatorGroup[], operators: Operator[], csvs: Csv[]): Fault {
+function doubled(model: Model, groups: OperatorGroup[], operators: Operator[], csvs: Csv[]): Fault {
   const [first, extra, ...more] = groups as [OperatorGroup, OperatorGroup, ...OperatorGroup[]];
   return {
     code: 'olm/operator-group-doubled',
@@ -77,22 +77,22 @@ function doubled(scene: Scene, groups: OperatorGroup[], operators: Operator[], c
     since: extra.metadata.creationTimestamp,
     evidence: [
       ...groups.map((group) =>
-        scene.fact(
+        model.fact(
           group,
           `Targets: ${listOf(group.spec.targetNamespaces) || (group.spec.selector ? 'by selector' : 'all namespaces')}.`,
         ),
       ),
-      ...csvEvidence(scene, csvs),
+      ...csvEvidence(model, csvs),
     ],
     fix: {
       summary: `Keep one. These commands keep ${first.metadata.name}, the oldest: check first that its targets are the ones you want.`,
-      commands: [extra, ...more].map((group) => scene.kubectl.on(group, 'delete')),
+      commands: [extra, ...more].map((group) => model.kubectl.on(group, 'delete')),
       edits: extra,
     },
   };
 }
 
-function unfit(scene: Scene, group: OperatorGroup, csvs: Csv[]): Fault | undefined {
+function unfit(model: Model, group: OperatorGroup, csvs: Csv[]): Fault | undefined {
   const asked = modesAskedBy(group);
   const lacking = (csv: Csv) => asked?.filter((mode) => !supportedModes(csv).includes(mode)) ?? ['any'];
   const misfits = csvs.filter((csv) => lacking(csv).length > 0);
@@ -111,41 +111,41 @@ function unfit(scene: Scene, group: OperatorGroup, csvs: Csv[]): Fault | undefin
       ? `${titleOf(group)} asks for install mode ${listOf(lacking(csv))}, which ${csv.metadata.name} does not support: it offers ${listOf(modes) || 'none'}.`
       : `The selector of ${titleOf(group)} matches no namespace, so ${csv.metadata.name} has nothing to watch.`,
     since: csv.status.lastTransitionTime,
-    evidence: csvEvidence(scene, misfits),
+    evidence: csvEvidence(model, misfits),
     fix: {
       summary: `Make the OperatorGroup target ${targets === null ? 'all namespaces' : targets ? 'its own namespace' : 'namespaces that the operator supports'}. That changes what every operator in ${namespaceOf(group)} watches; to avoid it, install this one in a namespace of its own.`,
       commands: [
         targets === undefined
-          ? scene.kubectl.on(group, 'edit')
-          : scene.kubectl.merge(group, { spec: { targetNamespaces: targets, selector: null } }),
+          ? model.kubectl.on(group, 'edit')
+          : model.kubectl.merge(group, { spec: { targetNamespaces: targets, selector: null } }),
       ],
       edits: group,
     },
   };
 }
 
-function withoutAccount(scene: Scene, group: OperatorGroup): Fault | undefined {
+function withoutAccount(model: Model, group: OperatorGroup): Fault | undefined {
   const name = group.spec.serviceAccountName;
-  if (!name || scene.view.get(Kinds.ServiceAccount, namespaceOf(group), name).state !== 'absent') return undefined;
+  if (!name || model.view.get(Kinds.ServiceAccount, namespaceOf(group), name).state !== 'absent') return undefined;
   return {
     code: 'olm/installer-account-missing',
     object: { kind: Kinds.ServiceAccount.kind, namespace: namespaceOf(group), name },
     summary: `${titleOf(group)} has OLM install as ServiceAccount ${name}, which does not exist.`,
     since: lastEdited(group),
-    evidence: [scene.fact(group, `spec.serviceAccountName: ${name}`)],
+    evidence: [model.fact(group, `spec.serviceAccountName: ${name}`)],
     fix: {
       summary:
         'Create it, with the rights to create everything in the bundles, or take its name out of the OperatorGroup.',
-      commands: [scene.kubectl.run(namespaceOf(group), 'create', 'serviceaccount', name)],
+      commands: [model.kubectl.run(namespaceOf(group), 'create', 'serviceaccount', name)],
     },
   };
 }
 
 /** Judged from the groups themselves: a Subscription shows no error for any of this. */
-export const operatorGroups: Check = function* (scene) {
-  const managed = scene.inventory.operators.filter(({ subscription, csvs }) => subscription || csvs?.length);
+export const operatorGroups: Check = function* (model) {
+  const managed = model.inventory.operators.filter(({ subscription, csvs }) => subscription || csvs?.length);
   for (const [namespace, operators] of groupBy(managed, ({ namespace }) => namespace)) {
-    const { items, unread } = scene.view.list(Kinds.OperatorGroup, namespace);
+    const { items, unread } = model.view.list(Kinds.OperatorGroup, namespace);
     const groups = sortBy(
       items,
       ({ metadata }) => metadata.creationTimestamp ?? '',
@@ -156,10 +156,10 @@ export const operatorGroups: Check = function* (scene) {
       .filter(({ status }) => GROUP_REASON.test(status.reason ?? ''));
     const [group, second] = groups;
     const fault = second
-      ? doubled(scene, groups, operators, csvs)
+      ? doubled(model, groups, operators, csvs)
       : group
-        ? (withoutAccount(scene, group) ?? unfit(scene, group, csvs))
-        : !unread && missing(scene, namespace, operators, csvs);
+        ? (withoutAccount(model, group) ?? unfit(model, group, csvs))
+        : !unread && missing(model, namespace, operators, csvs);
     if (!fault) continue;
     const struck = operators.filter(
       (each) => fault.code !== 'olm/operator-group-unfit' || each.csvs?.some((csv) => csvs.includes(csv)),

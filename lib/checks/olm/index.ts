@@ -3,7 +3,7 @@ import { type Kind, Kinds, resourceName } from '@/lib/snapshot/kinds';
 import { conditionOf } from '@/lib/snapshot/objects';
 import { isUnread } from '@/lib/snapshot/snapshot';
 import type { Baseline, SignalChecks } from '../finding';
-import { type Scene, whyUnread } from '../scene';
+import { type Model, whyUnread } from '../scene';
 import { approvals, awaitsApproval } from './approvals';
 import { catalogPods, unreachableCatalogs } from './catalogs';
 import { unreadyCsvs } from './csvs';
@@ -20,32 +20,32 @@ import { failedUnpacking } from './unpacking';
 
 const unknown = (summary: string): Baseline => ({ status: 'unknown', summary });
 
-function firstUnread(scene: Scene, namespace: string, kinds: Kind[]): Baseline | undefined {
+function firstUnread(model: Model, namespace: string, kinds: Kind[]): Baseline | undefined {
   for (const kind of kinds) {
-    const { unread } = scene.view.list(kind, namespace);
+    const { unread } = model.view.list(kind, namespace);
     if (unread) return unknown(`${kind.kind}s: ${whyUnread(unread, `list ${resourceName(kind)}`)}`);
   }
   return undefined;
 }
 
-function withoutOlm(scene: Scene, { workloads, namespace }: Operator): Baseline {
+function withoutOlm(model: Model, { workloads, namespace }: Operator): Baseline {
   // OLM labels what it installs, so its objects need not be readable to tell that an operator is none of its own.
   const isLabelled = workloads.some(({ metadata }) => 'olm.owner' in metadata.labels);
   return (
-    (isLabelled && firstUnread(scene, namespace, [Kinds.Csv])) || {
+    (isLabelled && firstUnread(model, namespace, [Kinds.Csv])) || {
       status: 'none',
       summary: 'Does not apply: not installed through OLM',
     }
   );
 }
 
-function ofPackage(scene: Scene, operator: Operator): Baseline {
+function ofPackage(model: Model, operator: Operator): Baseline {
   const { subscription, csvs = [], namespace } = operator;
-  const unread = firstUnread(scene, namespace, [Kinds.Csv, Kinds.Subscription]);
+  const unread = firstUnread(model, namespace, [Kinds.Csv, Kinds.Subscription]);
   if (unread) return unread;
   const installed = csvs.find(({ status }) => status.phase === 'Succeeded');
   if (!installed) {
-    const isApproval = subscription && awaitsApproval(scene, { subscription, operator });
+    const isApproval = subscription && awaitsApproval(model, { subscription, operator });
     return unknown(isApproval ? 'Not installed: its plan waits for approval' : 'No CSV has succeeded yet');
   }
   if (!subscription)
@@ -54,7 +54,7 @@ function ofPackage(scene: Scene, operator: Operator): Baseline {
   const parts = [
     installed.metadata.name,
     subscription.spec.channel && `channel ${subscription.spec.channel}`,
-    isUnread(scene.view.get(Kinds.CatalogSource, catalog.namespace, catalog.name)) && 'catalog not read',
+    isUnread(model.view.get(Kinds.CatalogSource, catalog.namespace, catalog.name)) && 'catalog not read',
   ];
   return { status: 'healthy', summary: parts.filter(Boolean).join('; ') };
 }
@@ -79,7 +79,7 @@ export const olm: SignalChecks = {
     clusterOperators,
     deprecations,
   ],
-  baseline(scene, operator) {
+  baseline(model, operator) {
     const { clusterOperator, extension, subscription, csvs } = operator;
     if (clusterOperator) {
       return conditionOf(clusterOperator, 'Available')?.status === 'True'
@@ -91,6 +91,6 @@ export const olm: SignalChecks = {
         ? { status: 'healthy', summary: `${extension.status.install.bundle.name ?? 'Its bundle'} is installed` }
         : unknown('Its ClusterExtension is not installed yet');
     }
-    return subscription || csvs?.length ? ofPackage(scene, operator) : withoutOlm(scene, operator);
+    return subscription || csvs?.length ? ofPackage(model, operator) : withoutOlm(model, operator);
   },
 };

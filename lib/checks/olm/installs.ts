@@ -6,7 +6,7 @@ import type { Csv, Subscription } from '@/lib/snapshot/schemas/olm';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { groupBy, sortBy } from '@/lib/text/collections';
 import type { Severity } from '../finding';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 
 /** A Subscription, and the operator that it installs. */
 export interface Install {
@@ -14,12 +14,12 @@ export interface Install {
   operator: Operator;
 }
 
-function listInstalls(scene: Scene): Map<string, Install[]> {
+function listInstalls(model: Model): Map<string, Install[]> {
   const operators = groupBy(
-    scene.inventory.operators.filter(({ subscription }) => subscription),
+    model.inventory.operators.filter(({ subscription }) => subscription),
     ({ subscription }) => `${subscription?.metadata.namespace}/${subscription?.spec.name}`,
   );
-  const installs = sortBy(scene.view.list(Kinds.Subscription).items, keyOf).flatMap((subscription) => {
+  const installs = sortBy(model.view.list(Kinds.Subscription).items, keyOf).flatMap((subscription) => {
     const [operator] = operators.get(`${namespaceOf(subscription)}/${subscription.spec.name}`) ?? [];
     return operator && !subscription.metadata.deletionTimestamp ? [{ subscription, operator }] : [];
   });
@@ -27,16 +27,16 @@ function listInstalls(scene: Scene): Map<string, Install[]> {
 }
 
 /** OLM resolves, plans and approves a whole namespace at a time. */
-export function installsByNamespace(scene: Scene): Map<string, Install[]> {
-  return scene.shared(listInstalls, undefined);
+export function installsByNamespace(model: Model): Map<string, Install[]> {
+  return model.shared(listInstalls, undefined);
 }
 
-export function allInstalls(scene: Scene): Install[] {
-  return [...installsByNamespace(scene).values()].flat();
+export function allInstalls(model: Model): Install[] {
+  return [...installsByNamespace(model).values()].flat();
 }
 
-export function allCsvs(scene: Scene): { csv: Csv; operator: Operator }[] {
-  return scene.inventory.operators.flatMap((operator) =>
+export function allCsvs(model: Model): { csv: Csv; operator: Operator }[] {
+  return model.inventory.operators.flatMap((operator) =>
     (operator.csvs ?? []).filter(({ metadata }) => !metadata.deletionTimestamp).map((csv) => ({ csv, operator })),
   );
 }
@@ -77,16 +77,16 @@ export function severityFor(...operators: (Operator | undefined)[]): Severity {
 }
 
 /** OLM's own controller for catalogs, Subscriptions and plans, or the one for CSVs. */
-export function olmControllers(scene: Scene, name: 'catalog-operator' | 'olm-operator'): Workload[] {
-  return scene.inventory.workloads.all.filter(({ metadata }) => metadata.name === name);
+export function olmControllers(model: Model, name: 'catalog-operator' | 'olm-operator'): Workload[] {
+  return model.inventory.workloads.all.filter(({ metadata }) => metadata.name === name);
 }
 
 /** OLM logs no reason when it stops on a Subscription, and retries only on a change or a restart. */
-export function restartResolver(scene: Scene): string[] {
-  return olmControllers(scene, 'catalog-operator').map((workload) => scene.kubectl.restart(workload));
+export function restartResolver(model: Model): string[] {
+  return olmControllers(model, 'catalog-operator').map((workload) => model.kubectl.restart(workload));
 }
 
 /** OLM never retries a plan, and makes a new one only for a new Subscription. */
-export function resubscribe({ kubectl }: Scene, subscription: Subscription): string {
+export function resubscribe({ kubectl }: Model, subscription: Subscription): string {
   return `${kubectl.show(subscription)} | ${kubectl.run(namespaceOf(subscription), 'replace', '--force', '-f', '-')}`;
 }

@@ -26,8 +26,8 @@ const BAD_STATES = [
 ] as const;
 
 /** What OpenShift's own operators say about themselves. */
-export const clusterOperators: Check = function* (scene) {
-  for (const operator of scene.inventory.operators) {
+export const clusterOperators: Check = function* (model) {
+  for (const operator of model.inventory.operators) {
     const { clusterOperator, workloads } = operator;
     if (!clusterOperator) continue;
     const raised = BAD_STATES.flatMap((state) => {
@@ -48,12 +48,12 @@ export const clusterOperators: Check = function* (scene) {
       summary: `${titleOf(clusterOperator)} ${is}: ${excerpt(condition.message ?? condition.reason ?? 'it gives no reason', 300)}.`,
       since: condition.lastTransitionTime,
       transient: severity !== 'info',
-      evidence: raised.map((each) => scene.condition(clusterOperator, each.condition)),
+      evidence: raised.map((each) => model.condition(clusterOperator, each.condition)),
       needs:
         severity === 'info'
           ? []
           : [
-              ...needsOf(scene, said),
+              ...needsOf(model, said),
               ...workloads.flatMap((workload) => [
                 Link.running(workload),
                 ...(isNamed(workload.metadata.name) ? [Link.replicas(workload)] : []),
@@ -62,19 +62,19 @@ export const clusterOperators: Check = function* (scene) {
       fix: {
         summary: 'Follow its message to the objects that it names.',
         commands: [
-          scene.kubectl.on(clusterOperator, 'describe'),
+          model.kubectl.on(clusterOperator, 'describe'),
           ...namespaces
             .filter((name) => !/^(openshift-config|default$|kube-)/.test(name))
             .slice(0, 2)
-            .map((name) => scene.kubectl.run(name, 'get', 'pods')),
+            .map((name) => model.kubectl.run(name, 'get', 'pods')),
         ],
       },
     };
   }
 };
 
-export const deprecations: Check = function* (scene) {
-  for (const operator of scene.inventory.operators) {
+export const deprecations: Check = function* (model) {
+  for (const operator of model.inventory.operators) {
     for (const object of [operator.subscription, operator.extension].filter(present)) {
       const condition = object.status.conditions.find(
         ({ type, status }) => type.endsWith('Deprecated') && status === 'True',
@@ -87,10 +87,10 @@ export const deprecations: Check = function* (scene) {
         severity: 'info',
         summary: `${titleOf(object)} follows something that its catalog has deprecated: ${excerpt(condition.message ?? condition.type)}.`,
         since: condition.lastTransitionTime,
-        evidence: [scene.condition(object, condition)],
+        evidence: [model.condition(object, condition)],
         fix: {
           summary: 'Move to what the notice recommends.',
-          commands: [scene.kubectl.on(object, 'edit')],
+          commands: [model.kubectl.on(object, 'edit')],
           edits: object,
         },
       };

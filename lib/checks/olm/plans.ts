@@ -7,11 +7,11 @@ import { excerpt, listOf } from '@/lib/text/words';
 import { needsOf } from '../complaints';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { allInstalls, type Install, isWaiting, neediestFirst, raised, resubscribe, severityFor } from './installs';
 
-export function planOf(scene: Scene, { subscription }: Install): InstallPlan | undefined {
-  return scene.view.find(Kinds.InstallPlan, namespaceOf(subscription), subscription.status.installPlanRef?.name);
+export function planOf(model: Model, { subscription }: Install): InstallPlan | undefined {
+  return model.view.find(Kinds.InstallPlan, namespaceOf(subscription), subscription.status.installPlanRef?.name);
 }
 
 /** `AtLatestKnown` says only that the CSV was created. */
@@ -21,8 +21,8 @@ function isUnfinished(install: Install): boolean {
 }
 
 /** OLM keeps old plans, so only those count that a Subscription points at and still waits for. */
-export function openPlans(scene: Scene): { object: Ref; plan?: InstallPlan; installs: Some<Install> }[] {
-  const open = neediestFirst(allInstalls(scene)).filter(
+export function openPlans(model: Model): { object: Ref; plan?: InstallPlan; installs: Some<Install> }[] {
+  const open = neediestFirst(allInstalls(model)).filter(
     (each) => each.subscription.status.installPlanRef && isUnfinished(each),
   );
   const planRef = ({ subscription: { metadata, status } }: Install) => ({
@@ -32,23 +32,23 @@ export function openPlans(scene: Scene): { object: Ref; plan?: InstallPlan; inst
   });
   return [...groupBy(open, (install) => titleOf(planRef(install))).values()].map((installs) => ({
     object: planRef(installs[0]),
-    plan: planOf(scene, installs[0]),
+    plan: planOf(model, installs[0]),
     installs,
   }));
 }
 
-function failureOf(scene: Scene, plan: InstallPlan | undefined, { subscription }: Install) {
+function failureOf(model: Model, plan: InstallPlan | undefined, { subscription }: Install) {
   const stamped = raised(subscription, 'InstallPlanFailed');
-  if (!plan) return stamped && { ...stamped, evidence: scene.condition(subscription, stamped) };
+  if (!plan) return stamped && { ...stamped, evidence: model.condition(subscription, stamped) };
   const { phase, message, conditions } = plan.status;
   const condition = conditions.find(({ status, message }) => status === 'False' && message);
   if (phase === 'Complete' || (phase !== 'Failed' && !condition && !message)) return undefined;
   return condition
-    ? { ...condition, evidence: scene.condition(plan, condition) }
+    ? { ...condition, evidence: model.condition(plan, condition) }
     : {
         ...stamped,
         message: message ?? stamped?.message,
-        evidence: scene.fact(plan, `${phase}: ${message ?? 'no message'}`),
+        evidence: model.fact(plan, `${phase}: ${message ?? 'no message'}`),
       };
 }
 
@@ -84,16 +84,16 @@ const READINGS: Readings = [
 ];
 
 function storedVersion(
-  scene: Scene,
+  model: Model,
   message: string,
   retry: string[],
 ): Pick<Draft, 'code' | 'object' | 'summary' | 'fix'> | undefined {
   const [, name, version] =
     /risk of data loss updating "?([\w.-]+)"?: new CRD removes version (\w+)/.exec(message) ?? [];
   if (!name || !version) return undefined;
-  const crd = scene.view.find(Kinds.Crd, undefined, name);
+  const crd = model.view.find(Kinds.Crd, undefined, name);
   if (crd && !crd.status.storedVersions.includes(version)) return undefined;
-  const { kubectl } = scene;
+  const { kubectl } = model;
   const object = { kind: Kinds.Crd.kind, name };
   const storage = crd?.spec.versions.find((each) => each.storage && each.name !== version)?.name;
   const patch = JSON.stringify({
@@ -120,7 +120,7 @@ function storedVersion(
 }
 
 /** The resource that fails validation, which is where to act, if the message names one. */
-function misfit(scene: Scene, message: string, retry: string[]): Pick<Draft, 'object' | 'fix'> | undefined {
+function misfit(model: Model, message: string, retry: string[]): Pick<Draft, 'object' | 'fix'> | undefined {
   const [, crd, kind, namespace, name] =
     /new CRD's schema for "([\w.-]+)": .*?(?:new schema for |Kind=)(\w+) "?(?:([\w-]*)\/)?([\w.-]+)/.exec(message) ??
     [];
@@ -130,7 +130,7 @@ function misfit(scene: Scene, message: string, retry: string[]): Pick<Draft, 'ob
     object,
     fix: {
       summary: `Make ${titleOf(object)} fit the new schema, and any others like it. Then have OLM make a new plan: it never retries one that has failed.`,
-      commands: [scene.kubectl.run(object.namespace, 'edit', `${crd}/${name}`), ...retry],
+      commands: [model.kubectl.run(object.namespace, 'edit', `${crd}/${name}`), ...retry],
     },
   };
 }
@@ -142,25 +142,25 @@ function unservedStep(plan: InstallPlan | undefined, message: string): string {
 }
 
 /** A new plan comes when the failed one is gone, unless it got as far as creating its CSV. */
-function retryCommands(scene: Scene, plan: Ref, { subscription, operator }: Install): string[] {
+function retryCommands(model: Model, plan: Ref, { subscription, operator }: Install): string[] {
   const stranded = operator.csvs?.find(({ metadata }) => metadata.name === subscription.status.currentCSV);
   return stranded
-    ? [scene.kubectl.on(stranded, 'delete'), resubscribe(scene, subscription)]
-    : [scene.kubectl.on(plan, 'delete')];
+    ? [model.kubectl.on(stranded, 'delete'), resubscribe(model, subscription)]
+    : [model.kubectl.on(plan, 'delete')];
 }
 
-export const failedPlans: Check = function* (scene) {
-  for (const { object, plan, installs } of openPlans(scene)) {
+export const failedPlans: Check = function* (model) {
+  for (const { object, plan, installs } of openPlans(model)) {
     const [first] = installs;
-    const failure = failureOf(scene, plan, first);
-    if (!failure || scene.isBroken(Link.plan(first.subscription))) continue;
+    const failure = failureOf(model, plan, first);
+    if (!failure || model.isBroken(Link.plan(first.subscription))) continue;
     const message = failure.message ?? failure.reason ?? '';
     const namespace = object.namespace ?? '';
     const wanted = installs.flatMap(({ subscription }) => subscription.status.currentCSV ?? []);
-    const retry = retryCommands(scene, object, first);
+    const retry = retryCommands(model, object, first);
     const { why, advice = 'Remove what it reports' } = readFrom(READINGS, message) ?? {};
     yield {
-      ...(storedVersion(scene, message, retry) ?? {
+      ...(storedVersion(model, message, retry) ?? {
         code: 'olm/plan-failed',
         object,
         summary: `${titleOf(object)} for ${listOf(wanted)} has failed${why ? `, because ${why}${unservedStep(plan, message)}` : ''}: ${excerpt(message, 300)}.`,
@@ -168,14 +168,14 @@ export const failedPlans: Check = function* (scene) {
           summary: `${advice}, then have OLM make a new plan: it never retries one that has failed.`,
           commands: retry,
         },
-        ...misfit(scene, message, retry),
+        ...misfit(model, message, retry),
       }),
       operator: first.operator,
       severity: severityFor(first.operator),
       since: failure.lastTransitionTime ?? plan?.metadata.creationTimestamp,
       transient: plan !== undefined && plan.status.phase !== 'Failed',
       evidence: [failure.evidence],
-      needs: [...needsOf(scene, message), ...(/operator ?group/i.test(message) ? [Link.operatorGroup(namespace)] : [])],
+      needs: [...needsOf(model, message), ...(/operator ?group/i.test(message) ? [Link.operatorGroup(namespace)] : [])],
       breaks: [
         ...installs.map(({ subscription }) => Link.plan(subscription)),
         ...wanted.map((csv) => Link.installation(namespace, csv)),

@@ -30,8 +30,8 @@ function needsOfRequirement({ kind, name }: Requirement): Link[] {
   return kind === 'APIService' ? [Link.api(`${group.join('.')}/${first}`)] : [];
 }
 
-export const unmetRequirements: Check = function* (scene) {
-  for (const { csv, operator } of allCsvs(scene)) {
+export const unmetRequirements: Check = function* (model) {
+  for (const { csv, operator } of allCsvs(model)) {
     // OLM creates a bundle's accounts and rights last, so they are unmet whenever anything before them is.
     const unmet = sortBy(
       csv.status.requirementStatus.filter(({ status }) => status !== 'Present'),
@@ -56,7 +56,7 @@ export const unmetRequirements: Check = function* (scene) {
       transient: true,
       evidence: unmet.slice(0, 8).map(({ kind, name, status, message, dependents }) => {
         const rules = dependents.filter((each) => each.status !== 'Satisfied').map((each) => each.message ?? '');
-        return scene.fact(csv, `${kind} ${name}: ${status}. ${message ?? ''} ${listOf(rules)}`.trim());
+        return model.fact(csv, `${kind} ${name}: ${status}. ${message ?? ''} ${listOf(rules)}`.trim());
       }),
       needs: [
         Link.installation(namespaceOf(csv), csv.metadata.name),
@@ -73,14 +73,14 @@ export const unmetRequirements: Check = function* (scene) {
             summary:
               'Its own bundle should have created that. Put it back, or reinstall: delete the CSV and make the Subscription again. Custom resources stay.',
             commands: subscription
-              ? [scene.kubectl.on(csv, 'delete'), resubscribe(scene, subscription)]
-              : [scene.kubectl.on(csv, 'describe')],
+              ? [model.kubectl.on(csv, 'delete'), resubscribe(model, subscription)]
+              : [model.kubectl.on(csv, 'describe')],
           }
         : {
             summary: real.some(needsNewerCluster)
               ? 'Upgrade the cluster, or subscribe to an older version that fits it.'
               : 'Provide what it requires, or choose a version that fits this cluster. OLM then goes on by itself.',
-            commands: [scene.kubectl.on(csv, 'describe')],
+            commands: [model.kubectl.on(csv, 'describe')],
           },
     };
   }

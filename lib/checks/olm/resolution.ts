@@ -4,13 +4,13 @@ import { refOf, titleOf } from '@/lib/snapshot/objects';
 import { excerpt, listOf } from '@/lib/text/words';
 import type { Check, Draft } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { conflicts } from './conflicts';
-import { failedCatalogs, type Inquiry, nothingFound, type Ruling, unmetDependencies } from './culprits';
+import { failedCatalogs, nothingFound, type ResolutionContext, type Result, unmetDependencies } from './culprits';
 import { type Install, installsByNamespace, isWaiting, neediestFirst, restartResolver, severityFor } from './installs';
 import { clausesOf } from './resolver';
 import { deadCatalogsSeenBy, sourceLinks } from './sources';
-import { hasFallenSilent, type Testimony, testimonyAbout } from './testimony';
+import { hasFallenSilent, type ResolutionError, resolutionErrorIn } from './testimony';
 
 const READINGS: Readings = [
   [
@@ -31,15 +31,15 @@ const READINGS: Readings = [
 ];
 
 /** An error that names no culprit. */
-function unexplained({ scene, namespace, installs, clauses }: Inquiry): Ruling {
+function unexplained({ model, namespace, installs, clauses }: ResolutionContext): Result {
   const said = [
     ...clausesOf(clauses, 'unknown').map(({ text }) => text),
     ...clausesOf(clauses, 'catalog-failed').map((each) => `catalog ${each.namespace}/${each.name}: ${each.cause}`),
   ].join('; ');
   if (/operator ?groups?/i.test(said)) {
     const link = Link.operatorGroup(namespace);
-    if (scene.isBroken(link)) return { effectOf: [link] };
-    if (scene.view.list(Kinds.OperatorGroup, namespace).items.length === 1)
+    if (model.isBroken(link)) return { effectOf: [link] };
+    if (model.view.list(Kinds.OperatorGroup, namespace).items.length === 1)
       return { stale: 'the namespace now has exactly one OperatorGroup' };
   }
   const named = installs.filter(({ subscription }) => said.split(/[^\w-]+/).includes(subscription.spec.name));
@@ -56,32 +56,32 @@ function unexplained({ scene, namespace, installs, clauses }: Inquiry): Ruling {
         summary:
           advice ??
           "Read the resolver's message in full. Any one Subscription or CSV of the namespace can be its cause.",
-        commands: [scene.kubectl.run(namespace, 'get', 'subscriptions.operators.coreos.com,clusterserviceversions')],
+        commands: [model.kubectl.run(namespace, 'get', 'subscriptions.operators.coreos.com,clusterserviceversions')],
       },
     },
   };
 }
 
 /** The resolver's error about a namespace, held against what is there now. */
-export function rulingsOn(scene: Scene, namespace: string): Ruling[] {
-  const testimony = scene.shared(testimonyAbout, namespace);
-  if (!testimony) return [];
-  const installs = installsByNamespace(scene).get(namespace) ?? [];
-  const inquiry = { scene, namespace, installs, clauses: testimony.clauses };
-  const rulings = [failedCatalogs, nothingFound, conflicts, unmetDependencies].flatMap((read) => read(inquiry));
-  return rulings.length > 0 ? rulings : [unexplained(inquiry)];
+export function rulingsOn(model: Model, namespace: string): Result[] {
+  const resolutionError = model.shared(resolutionErrorIn, namespace);
+  if (!resolutionError) return [];
+  const installs = installsByNamespace(model).get(namespace) ?? [];
+  const context = { model, namespace, installs, clauses: resolutionError.clauses };
+  const results = [failedCatalogs, nothingFound, conflicts, unmetDependencies].flatMap((read) => read(context));
+  return results.length > 0 ? results : [unexplained(context)];
 }
 
-function staleError(scene: Scene, installs: Install[], testimony: Testimony, rulings: Ruling[]): Draft[] {
-  const stale = rulings.filter((ruling) => 'stale' in ruling);
-  if (stale.length < rulings.length) return [];
+function staleError(model: Model, installs: Install[], resolutionError: ResolutionError, results: Result[]): Draft[] {
+  const stale = results.filter((result) => 'stale' in result);
+  if (stale.length < results.length) return [];
   const [first] = neediestFirst(installs) as [Install];
   const { subscription, operator } = first;
   const blocks = isWaiting(first) || subscription.status.state === 'UpgradeAvailable';
-  const hasOtherCause = sourceLinks(subscription).some((link) => scene.isBroken(link));
+  const hasOtherCause = sourceLinks(subscription).some((link) => model.isBroken(link));
   // The resolver can go on dialling a deleted catalog until it is restarted. No upgrade is then even noticed.
-  const mayBeCached = !blocks && stale.some((ruling) => ruling.mayBeCached) && !hasFallenSilent(scene, testimony);
-  if (!testimony.isCondition || hasOtherCause) return [];
+  const mayBeCached = !blocks && stale.some((result) => result.mayBeCached) && !hasFallenSilent(model, resolutionError);
+  if (!resolutionError.isCondition || hasOtherCause) return [];
   return [
     {
       code: 'olm/resolution-stale',
@@ -92,46 +92,46 @@ function staleError(scene: Scene, installs: Install[], testimony: Testimony, rul
       impact: mayBeCached
         ? 'If OLM still dials that catalog, no Subscription of the namespace gets an upgrade.'
         : undefined,
-      summary: `${titleOf(subscription)} ${blocks ? 'is still blocked by' : 'still shows'} a stale resolver error: ${listOf(stale.map((ruling) => ruling.stale))}.`,
-      since: testimony.since,
+      summary: `${titleOf(subscription)} ${blocks ? 'is still blocked by' : 'still shows'} a stale resolver error: ${listOf(stale.map((result) => result.stale))}.`,
+      since: resolutionError.since,
       transient: true,
-      evidence: [testimony.evidence],
+      evidence: [resolutionError.evidence],
       breaks: blocks ? [Link.resolution(subscription.metadata.namespace ?? '')] : [],
       fix: {
         summary:
           "Make OLM resolve the namespace again: touch the Subscription, and failing that restart OLM's catalog operator.",
         commands: [
-          scene.kubectl.on(subscription, 'annotate', '--overwrite', `resolve-again=${scene.view.snapshot.asOf}`),
-          ...restartResolver(scene),
+          model.kubectl.on(subscription, 'annotate', '--overwrite', `resolve-again=${model.view.snapshot.asOf}`),
+          ...restartResolver(model),
         ],
       },
     },
   ];
 }
 
-export const resolverErrors: Check = function* (scene) {
-  for (const [namespace, installs] of installsByNamespace(scene)) {
-    const testimony = scene.shared(testimonyAbout, namespace);
-    if (!testimony) continue;
-    const rulings = scene.shared(rulingsOn, namespace);
-    yield* staleError(scene, installs, testimony, rulings);
-    const unknown = clausesOf(testimony.clauses, 'unknown').map(({ text }) => ({
+export const resolverErrors: Check = function* (model) {
+  for (const [namespace, installs] of installsByNamespace(model)) {
+    const resolutionError = model.shared(resolutionErrorIn, namespace);
+    if (!resolutionError) continue;
+    const results = model.shared(rulingsOn, namespace);
+    yield* staleError(model, installs, resolutionError, results);
+    const unknown = clausesOf(resolutionError.clauses, 'unknown').map(({ text }) => ({
       source: 'A clause that opvitals does not know',
       text,
     }));
-    for (const ruling of rulings) {
-      if (!('fault' in ruling)) continue;
-      const { fault } = ruling;
+    for (const result of results) {
+      if (!('fault' in result)) continue;
+      const { fault } = result;
       yield {
         ...fault,
         severity: severityFor(fault.operator),
-        since: testimony.since,
+        since: resolutionError.since,
         transient: true,
-        evidence: [testimony.evidence, ...(fault.code === 'olm/resolution-failed' ? [] : unknown)],
+        evidence: [resolutionError.evidence, ...(fault.code === 'olm/resolution-failed' ? [] : unknown)],
         // An old resolver carries on without a dead catalog, and so misses what that one offers.
         needs: [
           ...(fault.code === 'olm/dependency-missing'
-            ? installs.flatMap((each) => deadCatalogsSeenBy(scene, each))
+            ? installs.flatMap((each) => deadCatalogsSeenBy(model, each))
             : []),
           ...(fault.code === 'olm/resolution-failed'
             ? [Link.sight(Kinds.CatalogSource), Link.sight(Kinds.OperatorGroup, namespace)]

@@ -7,15 +7,19 @@ export interface Bundle {
 }
 
 /** Old resolvers name a Subscription by its package, and newer ones by its own name. */
-export interface Asker {
+export interface SubscriptionRef {
   subscription?: string;
   package?: string;
 }
 
 export type Clause =
   | { type: 'catalog-failed'; namespace: string; name: string; cause: string }
-  | ({ type: 'not-found'; what: 'catalog' | 'package' | 'channel' | 'version' | 'any'; name?: string } & Asker)
-  | ({ type: 'wants'; bundles: Bundle[] } & Asker)
+  | ({
+      type: 'not-found';
+      what: 'catalog' | 'package' | 'channel' | 'version' | 'any';
+      name?: string;
+    } & SubscriptionRef)
+  | ({ type: 'wants'; bundles: Bundle[] } & SubscriptionRef)
   | { type: 'conflict'; over: 'api' | 'package' | 'other'; name: string; bundles: Bundle[] }
   | { type: 'unsubscribed'; csv: string }
   | { type: 'dependency'; csv: string; needs?: string }

@@ -5,10 +5,10 @@ import { groupBy, present } from '@/lib/text/collections';
 import { listOf } from '@/lib/text/words';
 import type { Check, Fix } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { catalogsInUse } from './catalogs';
 import { allInstalls, catalogOf, type Install, raised, severityFor } from './installs';
-import { testimonyAbout } from './testimony';
+import { resolutionErrorIn } from './testimony';
 
 /** OLM lists in a Subscription's status the catalogs that it may use: its own namespace's, and the global ones. */
 function sees({ status, metadata }: Subscription, { namespace, name }: Ref): boolean {
@@ -18,13 +18,13 @@ function sees({ status, metadata }: Subscription, { namespace, name }: Ref): boo
   );
 }
 
-export function deadCatalogsSeenBy(scene: Scene, { subscription }: Install): Link[] {
-  const seen = scene.shared(catalogsInUse, undefined).filter((catalog) => sees(subscription, refOf(catalog)));
-  return seen.map(Link.object).filter((link) => scene.isBroken(link));
+export function deadCatalogsSeenBy(model: Model, { subscription }: Install): Link[] {
+  const seen = model.shared(catalogsInUse, undefined).filter((catalog) => sees(subscription, refOf(catalog)));
+  return seen.map(Link.object).filter((link) => model.isBroken(link));
 }
 
-function missingCatalogFix(scene: Scene, subscriptions: Subscription[], wanted: Ref): Fix {
-  const namesake = scene
+function missingCatalogFix(model: Model, subscriptions: Subscription[], wanted: Ref): Fix {
+  const namesake = model
     .shared(catalogsInUse, undefined)
     .find(
       (catalog) =>
@@ -36,7 +36,7 @@ function missingCatalogFix(scene: Scene, subscriptions: Subscription[], wanted: 
     return {
       summary: `A catalog of that name is in ${namespaceOf(namesake)}: point sourceNamespace there.`,
       commands: subscriptions.map((each) =>
-        scene.kubectl.merge(each, { spec: { sourceNamespace: namespaceOf(namesake) } }),
+        model.kubectl.merge(each, { spec: { sourceNamespace: namespaceOf(namesake) } }),
       ),
       edits: subscriptions[0],
     };
@@ -45,18 +45,18 @@ function missingCatalogFix(scene: Scene, subscriptions: Subscription[], wanted: 
     summary:
       "Create the catalog in the Subscription's namespace or in OLM's global one, or correct source and sourceNamespace.",
     commands: [
-      scene.kubectl.run(undefined, 'get', 'catalogsources.operators.coreos.com', '-A'),
-      ...subscriptions.map((each) => scene.kubectl.on(each, 'edit')),
+      model.kubectl.run(undefined, 'get', 'catalogsources.operators.coreos.com', '-A'),
+      ...subscriptions.map((each) => model.kubectl.on(each, 'edit')),
     ],
     edits: subscriptions[0],
   };
 }
 
-export const missingCatalogs: Check = function* (scene) {
-  const lost = allInstalls(scene).flatMap((install) => {
+export const missingCatalogs: Check = function* (model) {
+  const lost = allInstalls(model).flatMap((install) => {
     const { subscription } = install;
     const catalog = catalogOf(subscription);
-    const read = scene.view.get(Kinds.CatalogSource, catalog.namespace, catalog.name);
+    const read = model.view.get(Kinds.CatalogSource, catalog.namespace, catalog.name);
     const unhealthy = raised(subscription, 'CatalogSourcesUnhealthy');
     const saidMissing = /missing$|no catalogsources found/i.test(unhealthy?.message ?? '') ? unhealthy : undefined;
     const isLost = read.state === 'absent' || (saidMissing && !(read.state === 'found' && sees(subscription, catalog)));
@@ -69,22 +69,22 @@ export const missingCatalogs: Check = function* (scene) {
       ? `Subscriptions ${listOf(subscriptions.map((each) => `${namespaceOf(each)}/${each.metadata.name}`))} name`
       : `${titleOf(subscription)} names`;
     const fate = state === 'found' ? "is neither in its namespace nor in OLM's global one" : 'does not exist';
-    const testimony = scene.shared(testimonyAbout, namespaceOf(subscription));
+    const resolutionError = model.shared(resolutionErrorIn, namespaceOf(subscription));
     yield {
       code: 'olm/catalog-missing',
       object: another ? catalog : refOf(subscription),
       operator: another ? undefined : operator,
       severity: severityFor(...group.map((each) => each.operator)),
       summary: `${who} ${titleOf(catalog)}, which ${fate}.`,
-      since: saidMissing?.lastTransitionTime ?? testimony?.since ?? subscription.metadata.creationTimestamp,
+      since: saidMissing?.lastTransitionTime ?? resolutionError?.since ?? subscription.metadata.creationTimestamp,
       transient: true,
       evidence: [
-        scene.fact(subscription, `source: ${catalog.name}; sourceNamespace: ${catalog.namespace}`),
-        saidMissing && scene.condition(subscription, saidMissing),
-        testimony?.evidence,
+        model.fact(subscription, `source: ${catalog.name}; sourceNamespace: ${catalog.namespace}`),
+        saidMissing && model.condition(subscription, saidMissing),
+        resolutionError?.evidence,
       ].filter(present),
       breaks: subscriptions.map(Link.source),
-      fix: missingCatalogFix(scene, subscriptions, catalog),
+      fix: missingCatalogFix(model, subscriptions, catalog),
     };
   }
 };

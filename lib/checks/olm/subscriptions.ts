@@ -3,7 +3,7 @@ import { keyOf, lastEdited, namespaceOf, refOf, titleOf } from '@/lib/snapshot/o
 import { present, sortBy, unique } from '@/lib/text/collections';
 import type { Check, Draft, Fix } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { awaitsApproval } from './approvals';
 import {
   allInstalls,
@@ -18,7 +18,7 @@ import {
 import { planOf } from './plans';
 import { rulingsOn } from './resolution';
 import { deadCatalogsSeenBy, sourceLinks } from './sources';
-import { testimonyAbout } from './testimony';
+import { resolutionErrorIn } from './testimony';
 
 const OBSTACLES: Record<string, string> = {
   'olm/catalog-unreachable': 'OLM cannot read',
@@ -28,32 +28,32 @@ const OBSTACLES: Record<string, string> = {
 };
 
 /** The faults that stand in a Subscription's way, its own included. */
-function obstaclesOf(scene: Scene, install: Install): { link: Link; draft: Draft }[] {
+function obstaclesOf(model: Model, install: Install): { link: Link; draft: Draft }[] {
   const { subscription } = install;
   const namespace = namespaceOf(subscription);
-  const rulings = scene.shared(rulingsOn, namespace);
+  const results = model.shared(rulingsOn, namespace);
   // A dead catalog stops the resolver before it has anything to say about the others.
-  const isSilent = rulings.length === 0 && !subscription.status.currentCSV && !subscription.status.installedCSV;
+  const isSilent = results.length === 0 && !subscription.status.currentCSV && !subscription.status.installedCSV;
   const links = [
     ...sourceLinks(subscription),
     Link.resolution(namespace),
-    ...rulings.flatMap((ruling) => ('effectOf' in ruling ? ruling.effectOf : [])),
+    ...results.flatMap((result) => ('effectOf' in result ? result.effectOf : [])),
     ...(isWaiting(install) ? [Link.operatorGroup(namespace), Link.plan(subscription)] : []),
     ...(raised(subscription, 'BundleUnpackFailed') ? [Link.plan(subscription)] : []),
-  ].filter((link) => scene.isBroken(link));
-  const suspected = isSilent && links.length === 0 ? deadCatalogsSeenBy(scene, install) : [];
+  ].filter((link) => model.isBroken(link));
+  const suspected = isSilent && links.length === 0 ? deadCatalogsSeenBy(model, install) : [];
   return unique([...links, ...suspected]).flatMap((link) =>
-    scene.drafts.filter(({ breaks }) => breaks?.includes(link)).map((draft) => ({ link, draft })),
+    model.drafts.filter(({ breaks }) => breaks?.includes(link)).map((draft) => ({ link, draft })),
   );
 }
 
 /** Bystanders. One bad Subscription, or one dead catalog, stops every Subscription of a namespace. */
-export const blockedSubscriptions: Check = function* (scene) {
-  for (const install of allInstalls(scene)) {
+export const blockedSubscriptions: Check = function* (model) {
+  for (const install of allInstalls(model)) {
     const { subscription, operator } = install;
     const isOwn = ({ object, operator: owner }: Draft) =>
       keyOf(object) === keyOf(subscription) || (owner === operator && object.kind === Kinds.Csv.kind);
-    const obstacles = scene.shared(obstaclesOf, install).filter(({ draft }) => !isOwn(draft));
+    const obstacles = model.shared(obstaclesOf, install).filter(({ draft }) => !isOwn(draft));
     const [first] = sortBy(obstacles, ({ draft }) => draft.code);
     if (!first) continue;
     const { code, object, since } = first.draft;
@@ -70,20 +70,20 @@ export const blockedSubscriptions: Check = function* (scene) {
       since,
       onlyAsSymptom: true,
       evidence: [
-        scene.fact(subscription, `state: ${state ?? 'none'}; installed: ${installedCSV ?? 'nothing'}`),
-        scene.shared(testimonyAbout, namespaceOf(subscription))?.evidence,
+        model.fact(subscription, `state: ${state ?? 'none'}; installed: ${installedCSV ?? 'nothing'}`),
+        model.shared(resolutionErrorIn, namespaceOf(subscription))?.evidence,
       ].filter(present),
       needs: obstacles.map(({ link }) => link),
       fix: {
         summary: 'Nothing here: OLM goes on by itself once the cause is removed.',
-        commands: [scene.kubectl.show(subscription)],
+        commands: [model.kubectl.show(subscription)],
       },
     };
   }
 };
 
 function stallOf(
-  scene: Scene,
+  model: Model,
   install: Install,
 ): { what: string; since?: string; likely?: boolean; fix: Fix } | undefined {
   const { subscription, operator } = install;
@@ -94,21 +94,21 @@ function stallOf(
     since,
     fix: {
       summary: 'Make the Subscription again, so that OLM starts afresh.',
-      commands: [resubscribe(scene, subscription)],
+      commands: [resubscribe(model, subscription)],
     },
   });
-  if (installedCSV && !operator.csvs?.length && scene.view.get(Kinds.Csv, namespace, installedCSV).state === 'absent')
+  if (installedCSV && !operator.csvs?.length && model.view.get(Kinds.Csv, namespace, installedCSV).state === 'absent')
     return again(`counts on ${installedCSV}, which has been deleted`);
-  if (!isWaiting(install) || awaitsApproval(scene, install)) return undefined;
+  if (!isWaiting(install) || awaitsApproval(model, install)) return undefined;
   // Once the CSV is there, it speaks for itself.
   if (operator.csvs?.some(({ metadata }) => metadata.name === currentCSV)) return undefined;
-  if (installPlanRef && scene.view.get(Kinds.InstallPlan, namespace, installPlanRef.name).state === 'absent')
+  if (installPlanRef && model.view.get(Kinds.InstallPlan, namespace, installPlanRef.name).state === 'absent')
     return again(
       `waits for InstallPlan ${installPlanRef.name}, which has been deleted`,
       raised(subscription, 'InstallPlanMissing')?.lastTransitionTime,
     );
 
-  const plan = planOf(scene, install);
+  const plan = planOf(model, install);
   if (plan?.status.phase === 'Complete')
     return again(`wants ${currentCSV}, which its finished plan has not left behind`);
   const unpacking = raised(subscription, 'BundleUnpacking');
@@ -117,7 +117,7 @@ function stallOf(
     : installPlanRef
       ? `waits for InstallPlan ${installPlanRef.name}, which is ${plan?.status.phase ?? 'not finished'}`
       : 'has not been given an InstallPlan';
-  const controllers = olmControllers(scene, 'catalog-operator');
+  const controllers = olmControllers(model, 'catalog-operator');
   return {
     what: `${stage}, and OLM reports no error`,
     since: unpacking?.lastTransitionTime ?? plan?.metadata.creationTimestamp ?? lastEdited(subscription),
@@ -125,20 +125,20 @@ function stallOf(
     fix: {
       summary: "Look for this namespace in the log of OLM's catalog operator. If it is never mentioned, restart that.",
       commands: [
-        scene.kubectl.on(subscription, 'describe'),
-        ...controllers.map((workload) => scene.kubectl.on(workload, 'logs', '--tail=200')),
-        ...restartResolver(scene),
+        model.kubectl.on(subscription, 'describe'),
+        ...controllers.map((workload) => model.kubectl.on(workload, 'logs', '--tail=200')),
+        ...restartResolver(model),
       ],
     },
   };
 }
 
 /** A Subscription that gets nowhere, for no reason that the other checks know. */
-export const stalledSubscriptions: Check = function* (scene) {
-  for (const install of allInstalls(scene)) {
+export const stalledSubscriptions: Check = function* (model) {
+  for (const install of allInstalls(model)) {
     const { subscription, operator } = install;
     const stall =
-      subscription.metadata.uid && scene.shared(obstaclesOf, install).length === 0 && stallOf(scene, install);
+      subscription.metadata.uid && model.shared(obstaclesOf, install).length === 0 && stallOf(model, install);
     if (!stall) continue;
     const { what, ...rest } = stall;
     const { state, currentCSV, installedCSV } = subscription.status;
@@ -151,12 +151,12 @@ export const stalledSubscriptions: Check = function* (scene) {
       summary: `${titleOf(subscription)} ${what}.`,
       transient: true,
       evidence: [
-        scene.fact(
+        model.fact(
           subscription,
           `state: ${state ?? 'none'}; wanted: ${currentCSV ?? 'not resolved'}; installed: ${installedCSV ?? 'nothing'}`,
         ),
       ],
-      needs: olmControllers(scene, 'catalog-operator').map(Link.working),
+      needs: olmControllers(model, 'catalog-operator').map(Link.working),
     };
   }
 };

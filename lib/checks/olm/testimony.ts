@@ -5,7 +5,7 @@ import { sortBy } from '@/lib/text/collections';
 import { earliest, MINUTE, toMs } from '@/lib/text/time';
 import { allComplaints, logEvidence } from '../complaints';
 import type { Evidence } from '../finding';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { installsByNamespace, isWaiting, olmControllers, raised } from './installs';
 import { type Clause, parseResolverError } from './resolver';
 
@@ -13,7 +13,7 @@ import { type Clause, parseResolverError } from './resolver';
 const RETRY_MS = 20 * MINUTE;
 
 /** One error of the resolver about a namespace. */
-export interface Testimony {
+export interface ResolutionError {
   clauses: Clause[];
   evidence: Evidence;
   /** A condition stays until OLM clears it. An event or a log line stays whatever happens next. */
@@ -24,20 +24,20 @@ export interface Testimony {
 }
 
 /** What events and the catalog operator's log have to say, latest first. Before 0.19, OLM says it nowhere else. */
-export function hearsayAbout(scene: Scene, namespace: string): Testimony[] {
-  const events = scene.view
+export function reportedResolutionErrors(model: Model, namespace: string): ResolutionError[] {
+  const events = model.view
     .eventsAbout({ kind: Kinds.Namespace.kind, name: namespace })
     .filter(({ reason, message }) => reason === 'ResolutionFailed' && message)
     .map((event) => ({
       text: event.message ?? '',
-      evidence: scene.event(event),
+      evidence: model.event(event),
       since: event.firstTimestamp ?? eventTime(event),
       lastHeard: eventTime(event),
     }));
-  const logged = scene.shared(allComplaints, undefined).flatMap((complaint) => {
+  const logged = model.shared(allComplaints, undefined).flatMap((complaint) => {
     const { meaning, signature } = complaint;
     if (meaning?.type !== 'resolution' || meaning.namespace !== namespace) return [];
-    const evidence = logEvidence(scene, complaint);
+    const evidence = logEvidence(model, complaint);
     return [{ text: meaning.error, evidence, since: signature.first, lastHeard: signature.last }];
   });
   return sortBy(events.length > 0 ? events : logged, ({ lastHeard }) => -toMs(lastHeard)).map(({ text, ...said }) => ({
@@ -48,25 +48,25 @@ export function hearsayAbout(scene: Scene, namespace: string): Testimony[] {
 }
 
 /** Whether the resolver is known to have stopped failing: it would say so at every try, in an event and in its log. */
-export function hasFallenSilent(scene: Scene, { lastHeard }: Testimony): boolean {
-  if (scene.lacksEvents || scene.age(lastHeard) <= RETRY_MS) return false;
-  const logs = olmControllers(scene, 'catalog-operator')
-    .flatMap((workload) => scene.podsOf(workload))
-    .flatMap((pod) => pod.spec.containers.map(({ name }) => foundValue(scene.log(pod, name))));
+export function hasFallenSilent(model: Model, { lastHeard }: ResolutionError): boolean {
+  if (model.lacksEvents || model.age(lastHeard) <= RETRY_MS) return false;
+  const logs = olmControllers(model, 'catalog-operator')
+    .flatMap((workload) => model.podsOf(workload))
+    .flatMap((pod) => pod.spec.containers.map(({ name }) => foundValue(model.log(pod, name))));
   return (
     logs.length > 0 &&
     logs.every(
       (log) =>
         log?.entries &&
-        !log.signatures.some(({ message, last }) => /resolver cache/.test(message) && !(scene.age(last) > RETRY_MS)),
+        !log.signatures.some(({ message, last }) => /resolver cache/.test(message) && !(model.age(last) > RETRY_MS)),
     )
   );
 }
 
 /** The resolver's last word on a namespace, unless the Subscriptions there have moved on since. */
-export function testimonyAbout(scene: Scene, namespace: string): Testimony | undefined {
-  const installs = installsByNamespace(scene).get(namespace) ?? [];
-  const hearsay = scene.shared(hearsayAbout, namespace);
+export function resolutionErrorIn(model: Model, namespace: string): ResolutionError | undefined {
+  const installs = installsByNamespace(model).get(namespace) ?? [];
+  const hearsay = model.shared(reportedResolutionErrors, namespace);
   const [last] = hearsay;
   const firstHeard = earliest(hearsay.map(({ since }) => since));
   const [stamped] = sortBy(
@@ -78,7 +78,7 @@ export function testimonyAbout(scene: Scene, namespace: string): Testimony | und
     const waiting = installs.filter(isWaiting).map(({ subscription }) => lastEdited(subscription));
     return {
       clauses: parseResolverError(condition.message ?? condition.reason ?? ''),
-      evidence: scene.condition(stamped.subscription, condition),
+      evidence: model.condition(stamped.subscription, condition),
       isCondition: true,
       since: condition.lastTransitionTime ?? firstHeard ?? earliest(waiting),
       lastHeard: last?.lastHeard,
@@ -87,6 +87,6 @@ export function testimonyAbout(scene: Scene, namespace: string): Testimony | und
   const hasMovedOn = installs.every(
     ({ subscription: { status } }) => status.currentCSV && toMs(status.lastUpdated) > toMs(last?.lastHeard),
   );
-  const isSettled = !installs.some(isWaiting) && scene.age(last?.lastHeard) > RETRY_MS;
+  const isSettled = !installs.some(isWaiting) && model.age(last?.lastHeard) > RETRY_MS;
   return last && !hasMovedOn && !isSettled ? { ...last, since: firstHeard } : undefined;
 }

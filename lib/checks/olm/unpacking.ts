@@ -6,7 +6,7 @@ import { present } from '@/lib/text/collections';
 import { excerpt } from '@/lib/text/words';
 import type { Check, Evidence } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { PULL_FAILURE, readPullError } from '../workload/starting';
 import {
   catalogOf,
@@ -21,9 +21,9 @@ import { planOf } from './plans';
 import { sourceLinks } from './sources';
 
 /** Newer versions of OLM report on the Subscription, and older ones on the plan. */
-function unpackingOf(scene: Scene, install: Install) {
+function unpackingOf(model: Model, install: Install) {
   const { subscription } = install;
-  const plan = planOf(scene, install);
+  const plan = planOf(model, install);
   const lookups = plan?.status.phase === 'Complete' ? [] : (plan?.status.bundleLookups ?? []);
   const image = (lookups.find(({ identifier }) => identifier === subscription.status.currentCSV) ?? lookups[0])?.path;
   const reports = [
@@ -51,8 +51,8 @@ function unpackingOf(scene: Scene, install: Install) {
 const bundleOf = ({ spec }: Workload) => containersOf(spec.template).find(({ name }) => name === 'pull')?.image;
 
 /** An unpack Job is named by a hash, in the catalog's namespace, so it is told by the image that it pulls. */
-function jobFor(scene: Scene, { subscription }: Install, image: string | undefined): Workload | undefined {
-  const unfinished = scene.view
+function jobFor(model: Model, { subscription }: Install, image: string | undefined): Workload | undefined {
+  const unfinished = model.view
     .list(Kinds.Job, catalogOf(subscription).namespace)
     .items.filter((job) => bundleOf(job) || 'operatorframework.io/bundle-unpack-ref' in job.metadata.labels)
     .filter((job) => conditionOf(job, 'Complete')?.status !== 'True');
@@ -64,10 +64,10 @@ function jobFor(scene: Scene, { subscription }: Install, image: string | undefin
 }
 
 /** The Job's pod is deleted at its deadline, and its events outlast it by an hour. */
-function pullFailureOf(scene: Scene, job: Workload): Evidence | undefined {
+function pullFailureOf(model: Model, job: Workload): Evidence | undefined {
   const { name, namespace } = job.metadata;
-  const { items: pods } = scene.view.list(Kinds.Pod, namespace, labelSelector({ 'job-name': name }));
-  const event = scene.view
+  const { items: pods } = model.view.list(Kinds.Pod, namespace, labelSelector({ 'job-name': name }));
+  const event = model.view
     .list(Kinds.Event, namespace)
     .items.find(
       ({ involvedObject, message = '' }) =>
@@ -75,28 +75,28 @@ function pullFailureOf(scene: Scene, job: Workload): Evidence | undefined {
     );
   const stuck = pods.flatMap((pod) =>
     statusesOf(pod).flatMap(({ state: { waiting } }) =>
-      PULL_FAILURE.test(waiting?.reason ?? '') ? scene.fact(pod, `${waiting?.reason}: ${waiting?.message}`) : [],
+      PULL_FAILURE.test(waiting?.reason ?? '') ? model.fact(pod, `${waiting?.reason}: ${waiting?.message}`) : [],
     ),
   );
-  return event ? scene.event(event) : stuck[0];
+  return event ? model.event(event) : stuck[0];
 }
 
-export const failedUnpacking: Check = function* (scene) {
-  const { kubectl } = scene;
-  for (const installs of installsByNamespace(scene).values()) {
+export const failedUnpacking: Check = function* (model) {
+  const { kubectl } = model;
+  for (const installs of installsByNamespace(model).values()) {
     // Like a resolver error, the condition is stamped on every Subscription of the namespace.
     const reports = neediestFirst(installs)
       .filter((install) => isWaiting(install) || raised(install.subscription, 'BundleUnpackFailed'))
-      .map((install) => unpackingOf(scene, install))
+      .map((install) => unpackingOf(model, install))
       .filter(present)
-      .map((report) => ({ ...report, job: jobFor(scene, report.install, report.image) }));
+      .map((report) => ({ ...report, job: jobFor(model, report.install, report.image) }));
     const isItsOwn = ({ job, install }: (typeof reports)[number]) =>
       job && bundleOf(job)?.includes(install.subscription.spec.name);
     const report = reports.find(isItsOwn) ?? reports[0];
     if (!report) continue;
     const { install, condition, job, hasFailed } = report;
     const { subscription, operator } = install;
-    const pullFailure = job && pullFailureOf(scene, job);
+    const pullFailure = job && pullFailureOf(model, job);
     const cannotPull =
       pullFailure?.text ?? (/ErrImagePull|ImagePullBackOff/.test(condition.message ?? '') && condition.message);
     if (!hasFailed && !cannotPull) continue;
@@ -109,7 +109,7 @@ export const failedUnpacking: Check = function* (scene) {
         ? `its Job ran out of time, most often because it cannot pull ${image ?? 'the bundle image'}`
         : excerpt(condition.message ?? condition.reason);
     const catalogNamespace = catalogOf(subscription).namespace;
-    const plan = planOf(scene, install);
+    const plan = planOf(model, install);
     yield {
       code: 'olm/unpack-failed',
       object: refOf(job ?? subscription),
@@ -119,7 +119,7 @@ export const failedUnpacking: Check = function* (scene) {
       summary: `OLM cannot unpack the bundle for ${titleOf(subscription)}: ${cause}.`,
       since: job?.metadata.creationTimestamp ?? condition.lastTransitionTime,
       transient: !hasFailed,
-      evidence: [scene.condition(report.object, condition), ...(pullFailure ? [pullFailure] : [])],
+      evidence: [model.condition(report.object, condition), ...(pullFailure ? [pullFailure] : [])],
       needs: condition.reason === 'CatalogSourceMissing' ? sourceLinks(subscription) : [],
       breaks: reports.map((each) => Link.plan(each.install.subscription)),
       fix: {

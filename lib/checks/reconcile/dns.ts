@@ -5,15 +5,15 @@ import { latest } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import type { Evidence } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 
 type Reason = { text: string; evidence?: Evidence; advice: string; needs?: Link[] };
 
 /** Why cluster DNS has no record for a name, or since when it should have one. Undefined where that cannot be told. */
-export function lookUp(scene: Scene, host: string): Reason | { resolvesSince?: string } | undefined {
+export function lookUp(model: Model, host: string): Reason | { resolvesSince?: string } | undefined {
   const [, podName, name, namespace] = /^(?:([a-z\d-]+)\.)?([a-z\d-]+)\.([a-z\d-]+)\.svc(?:\.|$)/.exec(host) ?? [];
   if (!name || !namespace) return undefined;
-  const read = scene.view.get(Kinds.Service, namespace, name);
+  const read = model.view.get(Kinds.Service, namespace, name);
   if (read.state === 'absent')
     return {
       text: `Service ${namespace}/${name} does not exist`,
@@ -22,7 +22,7 @@ export function lookUp(scene: Scene, host: string): Reason | { resolvesSince?: s
   if (read.state !== 'found') return undefined;
   const service = read.value;
   const selector = labelSelector(service.spec.selector);
-  const pods = isEmptySelector(selector) ? undefined : scene.view.list(Kinds.Pod, namespace, selector);
+  const pods = isEmptySelector(selector) ? undefined : model.view.list(Kinds.Pod, namespace, selector);
   if (!podName && service.spec.clusterIP !== 'None') return { resolvesSince: service.metadata.creationTimestamp };
   if (!pods || pods.unread) return undefined;
   const behind = pods.items.filter(
@@ -37,7 +37,7 @@ export function lookUp(scene: Scene, host: string): Reason | { resolvesSince?: s
         conditionOf(ready, 'Ready')?.lastTransitionTime,
       ]),
     };
-  const evidence = scene.fact(
+  const evidence = model.fact(
     service,
     `It selects ${count(pods.items.length, 'pod')}${podName ? `, and ${behind.length > 0 ? `${podName} is not ready` : `none is ${podName}`}` : ''}.`,
   );
@@ -46,7 +46,7 @@ export function lookUp(scene: Scene, host: string): Reason | { resolvesSince?: s
       text: `no ready pod${podName ? ` ${podName}` : ''} is behind ${titleOf(service)}`,
       evidence,
       advice: 'DNS is not at fault. Get that pod ready.',
-      needs: behind.flatMap((pod) => scene.inventory.workloads.ownerOf(pod) ?? []).map(Link.replicas),
+      needs: behind.flatMap((pod) => model.inventory.workloads.ownerOf(pod) ?? []).map(Link.replicas),
     };
   return {
     text: `no pod${podName ? ` ${podName}` : ''} is behind ${titleOf(service)}, and the operator is not recreating it`,

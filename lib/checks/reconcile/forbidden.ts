@@ -11,9 +11,9 @@ import { implicated } from './persistent';
 import { isAboutLock, isCrippling, isOwnAccount, isWatch, qualified, type Refused, refusalsOf } from './refusals';
 
 /** Follows "forbidden" in a log to RBAC, and reports it only while it is still so. */
-export const forbidden: Check = function* (scene) {
-  const { rbac, operators } = scene.inventory;
-  const refused = operators.flatMap((operator) => refusalsOf(scene, operator));
+export const forbidden: Check = function* (model) {
+  const { rbac, operators } = model.inventory;
+  const refused = operators.flatMap((operator) => refusalsOf(model, operator));
   for (const [, all] of groupBy(refused, ({ meaning: { account } }) => Link.permissions(account))) {
     const refusals = uniqueBy(
       sortBy(
@@ -30,7 +30,7 @@ export const forbidden: Check = function* (scene) {
         extension?.spec.namespace === meaning.account.namespace &&
         extension.spec.serviceAccount.name === meaning.account.name,
     );
-    const { because, ...diagnosis } = diagnoseRefusals(scene, refusals);
+    const { because, ...diagnosis } = diagnoseRefusals(model, refusals);
     const own = all.filter(isOwnAccount);
     const stopsIt = own.some(isCrippling);
     const deeds = listOf(refusals.map((each) => `${each.meaning.verb} ${qualified(each.meaning)}`));
@@ -44,7 +44,7 @@ export const forbidden: Check = function* (scene) {
       summary: `ServiceAccount ${meaning.account.namespace}/${meaning.account.name} ${meaning.ungranted ? `may not grant what it cannot do itself, which is ${deeds}` : `cannot ${deeds}`} ${meaning.namespace ? `in ${meaning.namespace}` : 'across the cluster'}${isAboutLock(first) ? `, so ${titleOf(workload)} never becomes leader` : ''}: ${because}.`,
       since: earliest(all.map(({ signature }) => signature.first)),
       transient: true,
-      evidence: [...refusals.slice(0, 3).map((each) => logEvidence(scene, each)), ...diagnosis.evidence],
+      evidence: [...refusals.slice(0, 3).map((each) => logEvidence(model, each)), ...diagnosis.evidence],
       needs: meaning.reason ? [] : [Kinds.Role, Kinds.RoleBinding].map((kind) => Link.sight(kind)),
       breaks: [
         Link.permissions(meaning.account),
@@ -53,7 +53,7 @@ export const forbidden: Check = function* (scene) {
         ...(stopsIt || own.some((each) => isWatch(each) || each.meaning.resource.endsWith('/status'))
           ? [Link.working(workload)]
           : []),
-        ...all.flatMap((each) => implicated(scene, each).map(Link.object)),
+        ...all.flatMap((each) => implicated(model, each).map(Link.object)),
       ],
     };
   }

@@ -1,11 +1,11 @@
-import { type Account, ruleAllows } from '@/lib/discovery/rbac';
+import { ruleAllows, type ServiceAccountRef } from '@/lib/discovery/rbac';
 import type { Forbidden } from '@/lib/logs/meanings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import { type Some, sortBy, unique } from '@/lib/text/collections';
 import { excerpt, listOf } from '@/lib/text/words';
 import type { Draft } from '../finding';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { isAboutLock, isOwnAccount, isWatch, qualified, type Refused } from './refusals';
 
 type Diagnosis = Pick<Draft, 'object' | 'fix' | 'evidence'> & { because: string };
@@ -20,8 +20,8 @@ function verbsFor(refused: Refused): string[] {
 }
 
 /** A binding that would grant it, if only its subject named the right namespace. */
-function misaddressed(scene: Scene, account: Account, refusal: Forbidden): Diagnosis | undefined {
-  const { rbac } = scene.inventory;
+function misaddressed(model: Model, account: ServiceAccountRef, refusal: Forbidden): Diagnosis | undefined {
+  const { rbac } = model.inventory;
   for (const binding of rbac.bindings) {
     const namesake = binding.subjects.find(
       ({ kind, name, namespace }) =>
@@ -35,15 +35,15 @@ function misaddressed(scene: Scene, account: Account, refusal: Forbidden): Diagn
       continue;
     if (!rbac.rulesOf(binding).some((rule) => ruleAllows(rule, refusal))) continue;
     // It is another installation's own binding if that account exists.
-    if (scene.view.get(Kinds.ServiceAccount, namesake.namespace, namesake.name).state === 'found') continue;
+    if (model.view.get(Kinds.ServiceAccount, namesake.namespace, namesake.name).state === 'found') continue;
     return {
       object: refOf(binding),
       because: `${titleOf(binding)} names the account in namespace ${namesake.namespace} instead`,
-      evidence: [scene.fact(binding, `It grants this to ${namesake.namespace}/${namesake.name}.`)],
+      evidence: [model.fact(binding, `It grants this to ${namesake.namespace}/${namesake.name}.`)],
       fix: {
         summary: 'Make the binding name the account in the namespace where it runs.',
         commands: [
-          scene.kubectl.jsonPatch(binding, [
+          model.kubectl.jsonPatch(binding, [
             {
               op: 'replace',
               path: `/subjects/${binding.subjects.indexOf(namesake)}/namespace`,
@@ -59,10 +59,10 @@ function misaddressed(scene: Scene, account: Account, refusal: Forbidden): Diagn
 }
 
 /** A RoleBinding finds its Role only in its own namespace, so one that was installed elsewhere grants nothing. */
-function misplaced(scene: Scene, refusal: Forbidden): Diagnosis | undefined {
+function misplaced(model: Model, refusal: Forbidden): Diagnosis | undefined {
   const { account, namespace } = refusal;
-  const roles = namespace ? scene.view.list(Kinds.Role, namespace).items : [];
-  const binding = scene.inventory.rbac.bindings.find(
+  const roles = namespace ? model.view.list(Kinds.Role, namespace).items : [];
+  const binding = model.inventory.rbac.bindings.find(
     ({ metadata, roleRef, subjects }) =>
       roleRef.kind === 'Role' &&
       metadata.namespace !== namespace &&
@@ -72,18 +72,18 @@ function misplaced(scene: Scene, refusal: Forbidden): Diagnosis | undefined {
       roles.some(
         (role) => role.metadata.name === roleRef.name && role.rules.some((rule) => ruleAllows(rule, refusal)),
       ) &&
-      scene.view.get(Kinds.Role, metadata.namespace, roleRef.name).state === 'absent',
+      model.view.get(Kinds.Role, metadata.namespace, roleRef.name).state === 'absent',
   );
   if (!binding) return undefined;
   const role = binding.roleRef.name;
   return {
     object: refOf(binding),
     because: `${titleOf(binding)} belongs in ${namespace}, where its Role ${role} is`,
-    evidence: [scene.fact(binding, `It refers to Role ${role}, which its own namespace does not have.`)],
+    evidence: [model.fact(binding, `It refers to Role ${role}, which its own namespace does not have.`)],
     fix: {
       summary: `Create the binding in ${namespace}.`,
       commands: [
-        scene.kubectl.run(
+        model.kubectl.run(
           namespace,
           'create',
           'rolebinding',
@@ -97,8 +97,8 @@ function misplaced(scene: Scene, refusal: Forbidden): Diagnosis | undefined {
   };
 }
 
-function missingRule(scene: Scene, refusals: Some<Refused>): Diagnosis {
-  const { kubectl, inventory, view } = scene;
+function missingRule(model: Model, refusals: Some<Refused>): Diagnosis {
+  const { kubectl, inventory, view } = model;
   const [{ meaning: first, workload }] = refusals;
   const { account, namespace } = first;
   const rules = refusals
@@ -195,7 +195,7 @@ function missingRule(scene: Scene, refusals: Some<Refused>): Diagnosis {
   };
 }
 
-function refusedByPlatform(scene: Scene, refused: Refused): Diagnosis {
+function refusedByPlatform(model: Model, refused: Refused): Diagnosis {
   const { workload, meaning } = refused;
   const advice = isAboutLock(refused)
     ? `Move its lock to ${workload.metadata.namespace}, with its leader-election namespace setting.`
@@ -206,31 +206,31 @@ function refusedByPlatform(scene: Scene, refused: Refused): Diagnosis {
     evidence: [],
     fix: {
       summary: `No RBAC rule can allow this. ${advice}`,
-      commands: [scene.kubectl.on(workload, 'edit')],
+      commands: [model.kubectl.on(workload, 'edit')],
       edits: workload,
     },
   };
 }
 
 /** A binding of the account whose role is not there. */
-function danglingBinding(scene: Scene, { account, namespace }: Forbidden) {
-  return scene.inventory.rbac.bindings.find(
+function danglingBinding(model: Model, { account, namespace }: Forbidden) {
+  return model.inventory.rbac.bindings.find(
     ({ subjects, roleRef, metadata }) =>
       (metadata.namespace ?? namespace) === namespace &&
       subjects.some(
         (each) => each.name === account.name && (each.namespace ?? metadata.namespace) === account.namespace,
       ) &&
-      scene.view.get(roleRef.kind === 'Role' ? Kinds.Role : Kinds.ClusterRole, metadata.namespace, roleRef.name)
+      model.view.get(roleRef.kind === 'Role' ? Kinds.Role : Kinds.ClusterRole, metadata.namespace, roleRef.name)
         .state === 'absent',
   );
 }
 
 /** Rights that were meant for one namespace, and an operator that was not told so. */
-function watchesBeyondItsRights(scene: Scene, refused: Refused, grant: Diagnosis): Diagnosis | undefined {
+function watchesBeyondItsRights(model: Model, refused: Refused, grant: Diagnosis): Diagnosis | undefined {
   const { meaning, workload } = refused;
   if (meaning.namespace || !isWatch(refused) || !isOwnAccount(refused) || grant.object.kind.endsWith('Binding'))
     return undefined;
-  const granted = scene.inventory.rbac
+  const granted = model.inventory.rbac
     .ownGrants(workload)
     .flatMap(({ rule, binding }) => (ruleAllows(rule, meaning) && binding.metadata.namespace) || []);
   if (granted.length === 0) return undefined;
@@ -247,14 +247,14 @@ function watchesBeyondItsRights(scene: Scene, refused: Refused, grant: Diagnosis
 }
 
 /** Why the account is refused, and where a person can put that right. */
-export function diagnoseRefusals(scene: Scene, refusals: Some<Refused>): Diagnosis {
+export function diagnoseRefusals(model: Model, refusals: Some<Refused>): Diagnosis {
   const [first] = refusals;
   const { meaning } = first;
-  if (meaning.reason) return refusedByPlatform(scene, first);
+  if (meaning.reason) return refusedByPlatform(model, first);
   const diagnosis =
-    misaddressed(scene, meaning.account, meaning) ?? misplaced(scene, meaning) ?? missingRule(scene, refusals);
-  const binding = danglingBinding(scene, meaning);
-  if (!binding) return watchesBeyondItsRights(scene, first, diagnosis) ?? diagnosis;
+    misaddressed(model, meaning.account, meaning) ?? misplaced(model, meaning) ?? missingRule(model, refusals);
+  const binding = danglingBinding(model, meaning);
+  if (!binding) return watchesBeyondItsRights(model, first, diagnosis) ?? diagnosis;
   const role = `${binding.roleRef.kind} ${binding.roleRef.name}`;
   return {
     ...diagnosis,

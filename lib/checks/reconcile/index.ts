@@ -29,10 +29,10 @@ export const reconcile: SignalChecks = {
     rewriteLoops,
     statusLoops,
   ],
-  baseline(scene, operator) {
+  baseline(model, operator) {
     if (operator.workloads.length === 0) return { status: 'none', summary: 'No workload that reconciles' };
-    const logs = scene.shared(logsOf, operator).map(({ read }) => read);
-    const listings = scene.shared(resourcesOf, operator);
+    const logs = model.shared(logsOf, operator).map(({ read }) => read);
+    const listings = model.shared(resourcesOf, operator);
     const unreadLog = logs.find(isUnread);
     const unreadKinds = listings.filter(({ unread }) => unread).length;
     const total = sum(listings.map(({ items }) => items.length));
@@ -46,11 +46,11 @@ export const reconcile: SignalChecks = {
     // Each hides a whole class of fault: an operator can ignore a resource without a word, or fail without a trace in it.
     const denied = [
       { what: 'Logs', unread: logs.find(isRefused), permission: 'get pods/log' },
-      { what: 'CRDs', unread: scene.view.list(Kinds.Crd).unread, permission: `list ${resourceName(Kinds.Crd)}` },
+      { what: 'CRDs', unread: model.view.list(Kinds.Crd).unread, permission: `list ${resourceName(Kinds.Crd)}` },
       // Its rights are what tells which kinds are its own.
       ...(operator.crds.length > 0 ? [] : [Kinds.ClusterRole, Kinds.ClusterRoleBinding]).map((kind: Kind) => ({
         what: `${kind.kind}s`,
-        unread: scene.view.list(kind).unread,
+        unread: model.view.list(kind).unread,
         permission: `list ${resourceName(kind)}`,
       })),
       ...listings.map(({ crd, unread }) => ({
@@ -63,7 +63,7 @@ export const reconcile: SignalChecks = {
       return { status: 'unknown', summary: `${denied.what}: ${whyUnread(denied.unread, denied.permission)}` };
     const runs = (pod: Pod) =>
       pod.status.containerStatuses.some(({ name, state }) => state.running && !isSidecar(name));
-    const pods = operator.workloads.slice(0, 1).flatMap((controller) => scene.podsOf(controller));
+    const pods = operator.workloads.slice(0, 1).flatMap((controller) => model.podsOf(controller));
     if (pods.length > 0 && !pods.some(runs)) return { status: 'unknown', summary: 'Its controller is not running' };
     const parts = [
       listings.length > unreadKinds && count(total, 'resource'),

@@ -12,17 +12,17 @@ function pluralOf(kind: string): string {
     .concat('s');
 }
 
-export const missingCrd: Check = function* (scene) {
-  for (const complaint of allComplaints(scene)) {
+export const missingCrd: Check = function* (model) {
+  for (const complaint of allComplaints(model)) {
     const { meaning, operator, workload, signature, killed } = complaint;
     if (meaning?.type !== 'missing-kind' || !persists(complaint)) continue;
     const { kind, plural, group, version } = meaning;
-    const crds = scene.view.list(Kinds.Crd);
+    const crds = model.view.list(Kinds.Crd);
     const crd = crds.items.find(
       ({ spec }) => spec.group === group && (kind ? spec.names.kind === kind : !plural || spec.names.plural === plural),
     );
     const isServed = crd?.spec.versions.some(({ name, served }) => served !== false && (version ?? name) === name);
-    if (isServed || scene.view.list(Kinds.ApiService).items.some(({ spec }) => spec.service && spec.group === group))
+    if (isServed || model.view.list(Kinds.ApiService).items.some(({ spec }) => spec.service && spec.group === group))
       continue;
     const what = `${kind ?? plural ?? 'the kinds'} in ${[group, version].filter(Boolean).join('/')}`;
     const isBuiltIn =
@@ -53,7 +53,7 @@ export const missingCrd: Check = function* (scene) {
       since: signature.first,
       transient: !killed,
       evidence: [
-        logEvidence(scene, complaint),
+        logEvidence(model, complaint),
         {
           source: isBuiltIn ? 'API discovery' : titleOf(object),
           text: crds.unread
@@ -61,7 +61,7 @@ export const missingCrd: Check = function* (scene) {
             : crd
               ? `It has ${crd.spec.versions.map(({ name }) => name).join(', ')}.`
               : 'Not found.',
-          command: scene.kubectl.run(undefined, 'api-resources', `--api-group=${group}`),
+          command: model.kubectl.run(undefined, 'api-resources', `--api-group=${group}`),
         },
       ],
       breaks: [Link.crdGroup(group), ...(isRequired ? [Link.working(workload)] : [])],
@@ -69,7 +69,7 @@ export const missingCrd: Check = function* (scene) {
         summary: isBuiltIn
           ? 'Upgrade the operator to a version made for this Kubernetes.'
           : `Apply the CRDs of the version that runs${operator.version ? ` (${operator.version})` : ''}. Helm does not add or update the CRDs in a chart's crds folder on upgrade.`,
-        commands: [scene.kubectl.run(undefined, 'api-resources', `--api-group=${group}`)],
+        commands: [model.kubectl.run(undefined, 'api-resources', `--api-group=${group}`)],
       },
     };
   }

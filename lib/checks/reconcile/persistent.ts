@@ -19,7 +19,7 @@ import {
 } from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { lookUp } from './dns';
 import { healthOf } from './health';
 import { resourceNamed, resourcesOf } from './resources';
@@ -29,23 +29,23 @@ import { troubledResources } from './states';
 const ECHO_LENGTH = 60;
 
 /** The operator's own resources that an error names. */
-export function implicated(scene: Scene, { operator, signature }: Complaint): CustomResource[] {
-  return signature.resources.map(({ name }) => resourceNamed(scene, operator, name)).filter(present);
+export function implicated(model: Model, { operator, signature }: Complaint): CustomResource[] {
+  return signature.resources.map(({ name }) => resourceNamed(model, operator, name)).filter(present);
 }
 
 /** Work that fails on a webhook or an API. That backend's fault is the cause, so this never stands alone. */
-export const blockedByBackends: Check = function* (scene) {
-  const blocked = allComplaints(scene).filter(
+export const blockedByBackends: Check = function* (model) {
+  const blocked = allComplaints(model).filter(
     ({ meaning, killed }) => !killed && (meaning?.type === 'webhook' || meaning?.type === 'api'),
   );
   for (const [, complaints] of groupBy(
     blocked,
-    ({ workload, signature }) => `${keyOf(workload)} ${needsOf(scene, signature.message)}`,
+    ({ workload, signature }) => `${keyOf(workload)} ${needsOf(model, signature.message)}`,
   )) {
     const [{ operator, workload, meaning, signature }] = complaints;
-    const needs = needsOf(scene, signature.message);
+    const needs = needsOf(model, signature.message);
     const since = earliest(complaints.map((complaint) => complaint.signature.first));
-    if (!needs.some((link) => scene.isBroken(link))) continue;
+    if (!needs.some((link) => model.isBroken(link))) continue;
     yield {
       code: 'reconcile/blocked',
       object: refOf(workload),
@@ -55,24 +55,24 @@ export const blockedByBackends: Check = function* (scene) {
       summary: `${titleOf(workload)} has failed ${count(sum(complaints.map((complaint) => complaint.signature.count)), 'time')} since ${formatTime(since)} because calls to ${describeCallee(meaning)} fail.`,
       since,
       onlyAsSymptom: true,
-      evidence: complaints.slice(0, 2).map((complaint) => logEvidence(scene, complaint)),
+      evidence: complaints.slice(0, 2).map((complaint) => logEvidence(model, complaint)),
       needs,
       breaks: [
         Link.working(workload),
-        ...complaints.flatMap((complaint) => implicated(scene, complaint).map(Link.object)),
+        ...complaints.flatMap((complaint) => implicated(model, complaint).map(Link.object)),
       ],
       fix: {
         summary: 'Nothing here: it retries, and recovers by itself once those calls pass.',
-        commands: [scene.kubectl.logs(complaints[0].pod, complaints[0].container)],
+        commands: [model.kubectl.logs(complaints[0].pod, complaints[0].container)],
       },
     };
   }
 };
 
 /** Whether the objects show that an error in the log is over, though its last line is still recent. */
-function isOver(scene: Scene, complaint: Complaint): boolean {
+function isOver(model: Model, complaint: Complaint): boolean {
   const { operator, signature, meaning } = complaint;
-  const resources = implicated(scene, complaint);
+  const resources = implicated(model, complaint);
   // Objects carry their times in whole seconds.
   const isSinceLast = (time: string | undefined) => toMs(time) >= toMs(signature.last) - SECOND;
   const recovered = (resource: CustomResource) => {
@@ -80,11 +80,11 @@ function isOver(scene: Scene, complaint: Complaint): boolean {
     return ready?.status === 'True' && isSinceLast(ready.lastTransitionTime);
   };
   const hasOwnCheck = meaning !== undefined && meaning.type !== 'unresolved' && meaning.type !== 'certificate-refused';
-  const isExplained = needsOfOwn(scene, complaint.workload, signature.message).some((link) => scene.isBroken(link));
+  const isExplained = needsOfOwn(model, complaint.workload, signature.message).some((link) => model.isBroken(link));
   const hasBackendFault =
     (meaning?.type === 'certificate-refused' || HANDLER_PANIC.test(signature.message)) &&
-    operator.backends.some(({ key }) => scene.isBroken(Link.backend(key)));
-  const record = meaning?.type === 'unresolved' ? lookUp(scene, meaning.host) : undefined;
+    operator.backends.some(({ key }) => model.isBroken(Link.backend(key)));
+  const record = meaning?.type === 'unresolved' ? lookUp(model, meaning.host) : undefined;
   const resolvesNow = record !== undefined && 'resolvesSince' in record && isSinceLast(record.resolvesSince);
   return (
     hasOwnCheck ||
@@ -96,8 +96,8 @@ function isOver(scene: Scene, complaint: Complaint): boolean {
   );
 }
 
-function isUnconfirmedName(scene: Scene, { meaning }: Complaint): boolean {
-  return meaning?.type === 'unresolved' && /\.svc\b/.test(meaning.host) && !lookUp(scene, meaning.host);
+function isUnconfirmedName(model: Model, { meaning }: Complaint): boolean {
+  return meaning?.type === 'unresolved' && /\.svc\b/.test(meaning.host) && !lookUp(model, meaning.host);
 }
 
 function isError({ operator, signature }: Complaint): boolean {
@@ -110,16 +110,16 @@ function stopsItsCache({ signature }: Complaint): boolean {
 }
 
 /** Whether an error keeps failing one resource, or the state of a resource that it names bears it out. */
-function isWeighty(scene: Scene, complaint: Complaint): boolean {
+function isWeighty(model: Model, complaint: Complaint): boolean {
   const { operator, signature } = complaint;
-  const isBorneOut = implicated(scene, complaint).some(
+  const isBorneOut = implicated(model, complaint).some(
     (resource) => healthOf(resource, operator.products).state === 'failing',
   );
   // A name that is none of its resources is a deleted one, or no resource at all, unless they could not be read.
   const couldBeOwn =
-    scene.shared(resourcesOf, operator).some(({ unread }) => unread) && /reconcil|sync/i.test(signature.message);
+    model.shared(resourcesOf, operator).some(({ unread }) => unread) && /reconcil|sync/i.test(signature.message);
   const isResource = ({ name, kind }: Signature['resources'][number]) =>
-    resourceNamed(scene, operator, name) ||
+    resourceNamed(model, operator, name) ||
     (couldBeOwn && name.includes('/')) ||
     (kind && !operator.crds.some(({ spec }) => spec.names.kind === kind));
   return (
@@ -145,34 +145,34 @@ function outrunCrd({ operator, signature: { message } }: Complaint): Crd | undef
 }
 
 /** The resources that report this very error in their status, whether or not the log names them. */
-function echoes(scene: Scene, { operator, signature }: Complaint): CustomResource[] {
+function echoes(model: Model, { operator, signature }: Complaint): CustomResource[] {
   const ending = signature.message.slice(-ECHO_LENGTH);
-  return scene
+  return model
     .shared(resourcesOf, operator)
-    .flatMap((listing) => scene.shared(troubledResources, listing))
+    .flatMap((listing) => model.shared(troubledResources, listing))
     .filter(({ state, detail }) => state === 'failing' && ending.length === ECHO_LENGTH && detail.includes(ending))
     .map(({ resource }) => resource);
 }
 
 /** An error that no other check knows, and that goes on. */
-export const persistentErrors: Check = function* (scene) {
-  const complaints = allComplaints(scene).filter(
-    (complaint) => !complaint.killed && isError(complaint) && persists(complaint) && !isOver(scene, complaint),
+export const persistentErrors: Check = function* (model) {
+  const complaints = allComplaints(model).filter(
+    (complaint) => !complaint.killed && isError(complaint) && persists(complaint) && !isOver(model, complaint),
   );
   const subjectOf = (complaint: Complaint) => {
-    const [only, other] = implicated(scene, complaint);
+    const [only, other] = implicated(model, complaint);
     return only && !other ? only : complaint.workload;
   };
   for (const [subject, all] of groupBy(complaints, subjectOf)) {
     const ranked = sortBy(
       all,
-      (complaint) => !isWeighty(scene, complaint),
+      (complaint) => !isWeighty(model, complaint),
       ({ signature }) => -signature.count,
       ({ signature }) => signature.key,
     );
     const [top] = ranked as [Complaint];
     const { operator, workload, signature } = top;
-    const resources = implicated(scene, top);
+    const resources = implicated(model, top);
     const target =
       subject !== workload
         ? ` on ${titleOf(subject)}`
@@ -181,18 +181,18 @@ export const persistentErrors: Check = function* (scene) {
           : '';
     const health = subject === workload ? undefined : healthOf(subject as CustomResource, operator.products);
     // The finding on its finalizers quotes this error, and says what the error holds up.
-    if (health?.state === 'deleting' && scene.hasSettled(health.since)) continue;
+    if (health?.state === 'deleting' && model.hasSettled(health.since)) continue;
     const reported = health?.state === 'failing' ? health.detail : undefined;
     // Some operators log only that a run failed, and put the reason into the resource.
     const error =
       reported && !readingOf(signature.message) && reported.length > signature.message.length
         ? reported
         : signature.message;
-    const hasWeight = isWeighty(scene, top);
-    const isQuotedAsUnready = !isReady(top.pod) && scene.isBroken(Link.replicas(workload));
+    const hasWeight = isWeighty(model, top);
+    const isQuotedAsUnready = !isReady(top.pod) && model.isBroken(Link.replicas(workload));
     if (isQuotedAsUnready && !hasWeight) continue;
     // It has to have lasted, and not merely to have begun long ago.
-    if (toMs(signature.last) - toMs(signature.first) < scene.settings.graceMs) continue;
+    if (toMs(signature.last) - toMs(signature.first) < model.settings.graceMs) continue;
     const crd = refusingCrd(top);
     yield {
       code: 'reconcile/persistent-error',
@@ -200,20 +200,20 @@ export const persistentErrors: Check = function* (scene) {
       operator,
       severity: hasWeight ? 'warning' : 'info',
       // A name of the cluster's own that could not be looked up may have a cause that we would know.
-      likely: isUnconfirmedName(scene, top),
+      likely: isUnconfirmedName(model, top),
       summary: `${titleOf(workload)} has ${hasWeight ? 'failed' : 'logged an error'}${target} ${count(signature.count, 'time')} since ${formatTime(signature.first)}${because(error)}: ${excerpt(error, 240)}.`,
       since: signature.first,
       evidence: [
-        ...ranked.slice(0, 4).map((complaint) => logEvidence(scene, complaint)),
-        ...(reported ? [scene.fact(subject, reported)] : []),
+        ...ranked.slice(0, 4).map((complaint) => logEvidence(model, complaint)),
+        ...(reported ? [model.fact(subject, reported)] : []),
       ],
       needs:
         subject === workload
           ? [Link.sight('custom resources'), Link.sight(Kinds.Crd)]
-          : [Link.object(subject), ...needsOf(scene, reported)],
+          : [Link.object(subject), ...needsOf(model, reported)],
       breaks: [
-        ...(hasWeight && !scene.isBroken(Link.object(subject))
-          ? [...resources, ...echoes(scene, top)].map(Link.object)
+        ...(hasWeight && !model.isBroken(Link.object(subject))
+          ? [...resources, ...echoes(model, top)].map(Link.object)
           : []),
         ...(stopsItsCache(top) ? [Link.working(workload)] : []),
       ],
@@ -224,8 +224,8 @@ export const persistentErrors: Check = function* (scene) {
           readingOf(error)?.advice ??
           "This error is not one that opvitals knows. Read it in full, and look it up in the operator's own issues.",
         commands: [
-          scene.kubectl.logs(top.pod, top.container),
-          ...(subject === workload ? [] : [scene.kubectl.on(subject, 'describe')]),
+          model.kubectl.logs(top.pod, top.container),
+          ...(subject === workload ? [] : [model.kubectl.on(subject, 'describe')]),
         ],
       },
     };

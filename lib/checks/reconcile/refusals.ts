@@ -1,9 +1,9 @@
 import type { Operator } from '@/lib/discovery/inventory';
-import { accountOfWorkload } from '@/lib/discovery/rbac';
+import { serviceAccountOf } from '@/lib/discovery/rbac';
 import { type Forbidden, isLockError, meaningOf, OWNER_REFUSED } from '@/lib/logs/meanings';
 import { foundValue } from '@/lib/snapshot/snapshot';
 import { type Complaint, complaintsOf, logsOf, persists } from '../complaints';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { implicated } from './persistent';
 
 export type Refused = Complaint & {
@@ -22,7 +22,7 @@ export const isWatch = ({ meaning }: Refused) => !meaning.ungranted && ['list', 
 
 /** Some operators act as another account, as OLM does when it installs. */
 export function isOwnAccount({ workload, meaning: { account } }: Refused): boolean {
-  const own = accountOfWorkload(workload);
+  const own = serviceAccountOf(workload);
   return own.namespace === account.namespace && own.name === account.name;
 }
 
@@ -36,18 +36,18 @@ export function isCrippling(refused: Refused): boolean {
   return killed || isAboutLock(refused) || (isWatch(refused) && isOwnKind);
 }
 
-function asRefusals(scene: Scene, complaint: Complaint): Refused[] {
+function asRefusals(model: Model, complaint: Complaint): Refused[] {
   const { meaning, signature, operator, workload } = complaint;
   if (meaning?.type === 'forbidden') return [{ ...complaint, meaning }];
   if (!OWNER_REFUSED.test(signature.message)) return [];
-  const kinds = implicated(scene, complaint).map(({ kind }) => kind);
+  const kinds = implicated(model, complaint).map(({ kind }) => kind);
   return operator.crds
     .filter(({ spec }) => kinds.length === 0 || kinds.includes(spec.names.kind))
     .map(({ spec }) => ({
       ...complaint,
       meaning: {
         type: 'forbidden',
-        account: accountOfWorkload(workload),
+        account: serviceAccountOf(workload),
         verb: 'update',
         group: spec.group,
         resource: `${spec.names.plural}/finalizers`,
@@ -56,8 +56,8 @@ function asRefusals(scene: Scene, complaint: Complaint): Refused[] {
 }
 
 /** Some frameworks give up a watch at the first refusal, and never mention it again. */
-function abandonedWatches(scene: Scene, operator: Operator): Refused[] {
-  return scene.shared(logsOf, operator).flatMap(({ workload, pod, status, read }) =>
+function abandonedWatches(model: Model, operator: Operator): Refused[] {
+  return model.shared(logsOf, operator).flatMap(({ workload, pod, status, read }) =>
     ((status.state.running && foundValue(read)?.signatures) || []).flatMap((signature) => {
       const meaning = signature.level === 'warning' ? undefined : meaningOf(signature.message);
       if (meaning?.type !== 'forbidden') return [];
@@ -77,15 +77,15 @@ function abandonedWatches(scene: Scene, operator: Operator): Refused[] {
 }
 
 /** What the API server refuses an operator, going by its log, and RBAC does not allow now either. */
-export function refusalsOf(scene: Scene, operator: Operator): Refused[] {
-  const { rbac } = scene.inventory;
+export function refusalsOf(model: Model, operator: Operator): Refused[] {
+  const { rbac } = model.inventory;
   const isStillSo = ({ meaning }: Refused) => Boolean(meaning.reason) || !rbac.allows(meaning.account, meaning);
-  const current = scene
+  const current = model
     .shared(complaintsOf, operator)
-    .flatMap((complaint) => asRefusals(scene, complaint))
+    .flatMap((complaint) => asRefusals(model, complaint))
     .filter((refused) => isStillSo(refused) && (persists(refused) || isCrippling(refused)));
   if (current.length > 0) return current;
-  return abandonedWatches(scene, operator).filter(
+  return abandonedWatches(model, operator).filter(
     (refused) => isStillSo(refused) && rbac.isComplete(refused.meaning.namespace),
   );
 }

@@ -7,7 +7,7 @@ import { matches } from '@/lib/snapshot/selectors';
 import type { Listing } from '@/lib/snapshot/view';
 import { groupBy, memoizeWeakly, sortBy } from '@/lib/text/collections';
 import { listOf } from '@/lib/text/words';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 
 export interface KindListing extends Listing<CustomResource> {
   crd: Crd;
@@ -27,7 +27,7 @@ const JUDGED_ELSEWHERE = /(^|\.)(operators\.coreos\.com|olm\.operatorframework\.
 
 const inOrder = memoizeWeakly((items: CustomResource[]) => sortBy(items, keyOf));
 
-export function exclusionOf(scene: Scene, { scope }: Operator, { metadata }: CustomResource): Exclusion | undefined {
+export function exclusionOf(model: Model, { scope }: Operator, { metadata }: CustomResource): Exclusion | undefined {
   const { namespace, labels, annotations } = metadata;
   const { claim, namespaces, denied, labelSelector, namespaceSelector } = scope;
   const claimed = claim && (annotations[claim.annotation] ?? '');
@@ -47,7 +47,7 @@ export function exclusionOf(scene: Scene, { scope }: Operator, { metadata }: Cus
     return { reason: 'selector', text: `${denied.setting} leaves out its namespace` };
   if (labelSelector && !matches(labelSelector.selector, labels))
     return { reason: 'selector', text: `its labels do not match ${labelSelector.setting}` };
-  const home = namespaceSelector && scene.view.find(Kinds.Namespace, undefined, namespace);
+  const home = namespaceSelector && model.view.find(Kinds.Namespace, undefined, namespace);
   if (home && !matches(namespaceSelector.selector, home.metadata.labels)) {
     return { reason: 'selector', text: `the labels of its namespace do not match ${namespaceSelector.setting}` };
   }
@@ -55,17 +55,17 @@ export function exclusionOf(scene: Scene, { scope }: Operator, { metadata }: Cus
 }
 
 /** Each resource is counted once: for the operator that picks it up, or else for the nearest that could. */
-export function resourcesOfAll(scene: Scene): KindListing[] {
-  const claims = scene.inventory.operators.flatMap((operator) => operator.crds.map((crd) => ({ operator, crd })));
+export function resourcesOfAll(model: Model): KindListing[] {
+  const claims = model.inventory.operators.flatMap((operator) => operator.crds.map((crd) => ({ operator, crd })));
   return [...groupBy(claims, ({ crd }) => crd)].flatMap(([crd, claimants]) => {
     if (JUDGED_ELSEWHERE.test(crd.spec.group) || crd.spec.names.kind === Kinds.ClusterOperator.kind) return [];
     const owners = claimants.map(({ operator }) => operator);
-    const listing = scene.view.list(kindOfCrd(crd));
+    const listing = model.view.list(kindOfCrd(crd));
     const items = inOrder(listing.items);
     const ownerOf = (resource: CustomResource) =>
       sortBy(
         owners,
-        (owner) => exclusionOf(scene, owner, resource) !== undefined,
+        (owner) => exclusionOf(model, owner, resource) !== undefined,
         (owner) => owner.namespace !== resource.metadata.namespace,
       )[0];
     const shares = owners.length > 1 ? groupBy(items, ownerOf) : undefined;
@@ -80,25 +80,25 @@ export function resourcesOfAll(scene: Scene): KindListing[] {
   });
 }
 
-function resourcesByOperator(scene: Scene): Map<Operator, KindListing[]> {
-  return groupBy(scene.shared(resourcesOfAll, undefined), ({ operator }) => operator);
+function resourcesByOperator(model: Model): Map<Operator, KindListing[]> {
+  return groupBy(model.shared(resourcesOfAll, undefined), ({ operator }) => operator);
 }
 
-export function resourcesOf(scene: Scene, operator: Operator): KindListing[] {
-  return scene.shared(resourcesByOperator, undefined).get(operator) ?? [];
+export function resourcesOf(model: Model, operator: Operator): KindListing[] {
+  return model.shared(resourcesByOperator, undefined).get(operator) ?? [];
 }
 
-function resourcesByName(scene: Scene, operator: Operator): Map<string, CustomResource[]> {
+function resourcesByName(model: Model, operator: Operator): Map<string, CustomResource[]> {
   return groupBy(
-    scene.shared(resourcesOf, operator).flatMap(({ items }) => items),
+    model.shared(resourcesOf, operator).flatMap(({ items }) => items),
     ({ metadata }) => metadata.name,
   );
 }
 
 /** The custom resource that a log line calls `namespace/name`, or just `name`. */
-export function resourceNamed(scene: Scene, operator: Operator, reference: string): CustomResource | undefined {
+export function resourceNamed(model: Model, operator: Operator, reference: string): CustomResource | undefined {
   const [name = '', namespace] = reference.split('/').reverse();
-  const namesakes = scene.shared(resourcesByName, operator).get(name) ?? [];
+  const namesakes = model.shared(resourcesByName, operator).get(name) ?? [];
   return sortBy(
     namesakes.filter(({ metadata }) => !namespace || metadata.namespace === namespace),
     ({ metadata }) => metadata.ownerReferences.length > 0,

@@ -2,12 +2,12 @@ import type { Operator } from '@/lib/discovery/inventory';
 import { OLM_SCOPE, RBAC_SCOPE } from '@/lib/discovery/scope';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import type { Fix } from '../finding';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import type { Exclusion } from './resources';
 
 /** How to bring a resource and an operator's scope together. */
 export function scopeFix(
-  { kubectl }: Scene,
+  { kubectl }: Model,
   { scope, workloads, namespace: home }: Operator,
   resource: CustomResource,
   exclusion: Exclusion,

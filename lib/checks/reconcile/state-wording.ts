@@ -5,21 +5,21 @@ import { formatTime } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
 import { knownSignature } from '../complaints';
 import type { Draft } from '../finding';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import type { Exclusion, KindListing } from './resources';
 import { scopeFix } from './scope-fix';
-import type { Judged } from './states';
+import type { ResourceState } from './states';
 
 /** Kinds that record one run. That it failed is its owner's business, and stays on record for good. */
 const RUNS_ONCE = /(Run|Backup|Restore|Snapshot|Workflow|Job|Request|Order|Challenge|Report|Task)$/;
 
 export function describeGroup(
-  scene: Scene,
+  model: Model,
   listing: KindListing,
-  group: Some<Judged>,
+  group: Some<ResourceState>,
   lastError: string | undefined,
 ): Pick<Draft, 'code' | 'summary' | 'fix' | 'severity' | 'likely'> {
-  const { kubectl } = scene;
+  const { kubectl } = model;
   const { operator, crd, items } = listing;
   const [{ resource, state, detail, since, exclusion }] = group;
   const knownAdvice = lastError ? knownSignature(operator, lastError)?.advice : undefined;
@@ -46,9 +46,9 @@ export function describeGroup(
         code: 'reconcile/out-of-scope',
         severity: 'warning',
         // Another instance, outside the namespaces that are read, may be the one that is meant.
-        likely: scene.view.snapshot.namespaces !== undefined,
+        likely: model.view.snapshot.namespaces !== undefined,
         summary: `${operator.name} ${resource.status ? 'no longer picks up' : 'has never touched'} ${who}${example}: ${detail}.`,
-        fix: scopeFix(scene, operator, resource, exclusion as Exclusion),
+        fix: scopeFix(model, operator, resource, exclusion as Exclusion),
       };
     case 'untouched':
       return {

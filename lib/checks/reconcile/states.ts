@@ -1,19 +1,19 @@
-import { hasStatusSubresource } from '@/lib/discovery/rights';
+import { hasStatusSubresource } from '@/lib/discovery/crd-permissions';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { keyOf, refOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
-import { groupBy, type Some, sieve, sortBy } from '@/lib/text/collections';
+import { groupBy, memoizedFilter, type Some, sortBy } from '@/lib/text/collections';
 import { earliest } from '@/lib/text/time';
 import { logEvidence, needsOf } from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { type Health, healthOf } from './health';
 import { endOfWatch, lastWordOn } from './last-words';
 import { type Exclusion, exclusionOf, type KindListing, resourcesOf } from './resources';
 import { describeGroup } from './state-wording';
 
-export interface Judged extends Omit<Health, 'state'> {
+export interface ResourceState extends Omit<Health, 'state'> {
   resource: CustomResource;
   state: Exclude<Health['state'], 'blank'> | 'untouched' | 'ignored';
   exclusion?: Exclusion;
@@ -22,20 +22,20 @@ export interface Judged extends Omit<Health, 'state'> {
 /** With no sibling to compare with, more blank resources than this are a kind that has no use for status. */
 const FEW = 3;
 
-function expectsStatus(scene: Scene, { crd, items, operator }: KindListing): boolean {
+function expectsStatus(model: Model, { crd, items, operator }: KindListing): boolean {
   const statusless = operator.products.flatMap((product) => product.statusless ?? []);
   if (statusless.includes('*') || statusless.includes(crd.spec.names.kind)) return false;
   if (items.some(({ status }) => status)) return true;
-  const writesOtherKinds = scene
+  const writesOtherKinds = model
     .shared(resourcesOf, operator)
     .some((listing) => listing.items.some(({ status }) => status));
   return hasStatusSubresource(crd) && items.length <= FEW && !writesOtherKinds;
 }
 
-export function judgeResources(scene: Scene, listing: KindListing, items = listing.items): Judged[] {
+export function resourceStatesOf(model: Model, listing: KindListing, items = listing.items): ResourceState[] {
   const { operator, owners } = listing;
-  const shouldHaveStatus = expectsStatus(scene, listing);
-  return items.map((resource): Judged => {
+  const shouldHaveStatus = expectsStatus(model, listing);
+  return items.map((resource): ResourceState => {
     const health = healthOf(resource, operator.products);
     const { uid, finalizers, managedFields } = resource.metadata;
     // A manifest that was never applied has no status for a good reason.
@@ -45,62 +45,63 @@ export function judgeResources(scene: Scene, listing: KindListing, items = listi
       finalizers.length === 0 &&
       !managedFields.some(({ subresource }) => subresource);
     const isWaiting = isUntouched || health.state === 'behind';
-    const exclusions = isWaiting ? owners.map((owner) => exclusionOf(scene, owner, resource)) : [undefined];
+    const exclusions = isWaiting ? owners.map((owner) => exclusionOf(model, owner, resource)) : [undefined];
     const exclusion = exclusions.every(Boolean) ? exclusions[owners.indexOf(operator)] : undefined;
     if (exclusion) return { ...health, resource, state: 'ignored', detail: exclusion.text, exclusion };
     if (health.state !== 'blank') return { ...health, resource, state: health.state };
     return {
       ...health,
       resource,
-      state: isUntouched && shouldHaveStatus && scene.view.eventsAbout(resource).length === 0 ? 'untouched' : 'ok',
+      state: isUntouched && shouldHaveStatus && model.view.eventsAbout(resource).length === 0 ? 'untouched' : 'ok',
     };
   });
 }
 
-const unwell = sieve((resource: CustomResource) => healthOf(resource, []).state !== 'ok');
+const unwell = memoizedFilter((resource: CustomResource) => healthOf(resource, []).state !== 'ok');
 
 /** The resources that are anything but fine. Most are, and those are not judged again until their kind changes. */
-export function troubledResources(scene: Scene, listing: KindListing): Judged[] {
+export function troubledResources(model: Model, listing: KindListing): ResourceState[] {
   const hasOwnMarks = listing.operator.products.some(({ pausedBy }) => pausedBy);
   const suspects = hasOwnMarks ? listing.items : unwell(listing.items);
-  return suspects.length > 0 ? judgeResources(scene, listing, suspects).filter(({ state }) => state !== 'ok') : [];
+  return suspects.length > 0 ? resourceStatesOf(model, listing, suspects).filter(({ state }) => state !== 'ok') : [];
 }
 
 /** What would explain each resource. A log names only some of a thousand that fail alike, and speaks for them all. */
-function causesAmong(scene: Scene, troubled: Judged[]): (judged: Judged) => Link[] {
-  const own = ({ resource, state, detail }: Judged) =>
-    [Link.object(resource), ...needsOf(scene, detail)].filter((link) => state !== 'paused' && scene.isBroken(link));
-  const shapeOf = ({ resource, detail }: Judged) => detail.replaceAll(resource.metadata.name, '').replace(/\d+/g, '');
+function causesAmong(model: Model, troubled: ResourceState[]): (judged: ResourceState) => Link[] {
+  const own = ({ resource, state, detail }: ResourceState) =>
+    [Link.object(resource), ...needsOf(model, detail)].filter((link) => state !== 'paused' && model.isBroken(link));
+  const shapeOf = ({ resource, detail }: ResourceState) =>
+    detail.replaceAll(resource.metadata.name, '').replace(/\d+/g, '');
   const explained = troubled.filter((judged) => judged.state === 'failing' && own(judged).length > 0);
   const alike = groupBy(explained, shapeOf);
   return (judged) => {
     const twins = own(judged).length > 0 ? [] : (alike.get(shapeOf(judged)) ?? []);
-    return own(twins.length > FEW ? (twins[0] as Judged) : judged);
+    return own(twins.length > FEW ? (twins[0] as ResourceState) : judged);
   };
 }
 
-function statusText({ state, resource, detail }: Judged): string {
+function statusText({ state, resource, detail }: ResourceState): string {
   return state === 'ignored' ? `${resource.status ? 'Behind its spec' : 'No status'}; ${detail}.` : detail;
 }
 
 /** Custom resources in trouble: one finding for each kind and kind of trouble, however many there are. */
-export const resourceStates: Check = function* (scene) {
-  const blamed = new Set(scene.drafts.map(({ object }) => keyOf(object)));
-  for (const operator of scene.inventory.operators) {
-    const listings = scene.shared(resourcesOf, operator);
+export const resourceStates: Check = function* (model) {
+  const blamed = new Set(model.drafts.map(({ object }) => keyOf(object)));
+  for (const operator of model.inventory.operators) {
+    const listings = model.shared(resourcesOf, operator);
     const ownKinds = listings.map(({ crd }) => crd.spec.names.kind);
     const controllers = operator.workloads.slice(0, 1).map(Link.working);
     const ownLog = [Link.sight(Kinds.Pod, operator.namespace), Link.sight('log', operator.namespace)];
     for (const listing of listings) {
-      const troubled = scene.shared(troubledResources, listing).filter(({ resource, state }) => {
+      const troubled = model.shared(troubledResources, listing).filter(({ resource, state }) => {
         // What the operator made for another of its resources is spoken for by that one.
         const isPart =
           state !== 'deleting' && resource.metadata.ownerReferences.some(({ kind }) => ownKinds.includes(kind));
         return !isPart && !blamed.has(keyOf(resource));
       });
-      const causesOf = causesAmong(scene, troubled);
+      const causesOf = causesAmong(model, troubled);
       // Those with a known cause stand apart from those without, so that one fault never swallows another.
-      const variantOf = (judged: Judged) =>
+      const variantOf = (judged: ResourceState) =>
         [
           judged.state,
           judged.exclusion?.reason,
@@ -109,16 +110,16 @@ export const resourceStates: Check = function* (scene) {
           .filter(Boolean)
           .join(' ');
       for (const [variant, all] of groupBy(troubled, variantOf)) {
-        const settled = all.filter(({ since }) => !since || scene.hasSettled(since));
-        const group = (settled.length > 0 ? sortBy(settled, ({ since }) => since ?? '') : all) as Some<Judged>;
+        const settled = all.filter(({ since }) => !since || model.hasSettled(since));
+        const group = (settled.length > 0 ? sortBy(settled, ({ since }) => since ?? '') : all) as Some<ResourceState>;
         const [{ resource, state }] = group;
         const isAtRest = state === 'ignored' || state === 'paused';
         const isUnheeded = state === 'untouched' || state === 'behind';
         const logged = isAtRest
           ? undefined
-          : (lastWordOn(scene, operator, resource) ?? (isUnheeded ? endOfWatch(scene, operator) : undefined));
+          : (lastWordOn(model, operator, resource) ?? (isUnheeded ? endOfWatch(model, operator) : undefined));
         yield {
-          ...describeGroup(scene, listing, group, logged?.signature.message),
+          ...describeGroup(model, listing, group, logged?.signature.message),
           object: refOf(group.length > 1 ? listing.crd : resource),
           variant:
             [group.length > 1 && listing.owners.length > 1 && operator.id, ...variant.split(' ').slice(1)]
@@ -128,8 +129,8 @@ export const resourceStates: Check = function* (scene) {
           since: earliest(group.map(({ since }) => since)),
           transient: state !== 'paused',
           evidence: [
-            ...group.slice(0, 5).map((judged) => scene.fact(judged.resource, statusText(judged))),
-            ...(logged ? [logEvidence(scene, logged)] : []),
+            ...group.slice(0, 5).map((judged) => model.fact(judged.resource, statusText(judged))),
+            ...(logged ? [logEvidence(model, logged)] : []),
           ],
           needs: [
             ...group.slice(0, 20).flatMap(causesOf),

@@ -20,23 +20,23 @@ const latestToTurn = memoizeWeakly((items: CustomResource[]) =>
 );
 
 /** A write of status that renews a timestamp sets off the next reconcile, and leaves the generation as it is. */
-export const statusLoops: Check = function* (scene) {
-  const { observations } = scene.view.snapshot;
+export const statusLoops: Check = function* (model) {
+  const { observations } = model.view.snapshot;
   if (!observations) return;
-  for (const { operator, items, watchedSince } of scene.shared(resourcesOfAll, undefined)) {
+  for (const { operator, items, watchedSince } of model.shared(resourcesOfAll, undefined)) {
     const resource = latestToTurn(items);
     const turned = toMs(resource && lastTransition(resource));
     if (!resource || !(turned > toMs(lastEdited(resource)) + STILL_GOING_MS)) continue;
     if (healthOf(resource, operator.products).state !== 'ok') continue;
-    const seen = (observations.rewrites[restampKey(resource)] ?? []).filter(({ at }) => scene.age(at) < WINDOW_MS);
-    const isGoing = scene.age(seen.at(-1)?.at) < STILL_GOING_MS;
+    const seen = (observations.rewrites[restampKey(resource)] ?? []).filter(({ at }) => model.age(at) < WINDOW_MS);
+    const isGoing = model.age(seen.at(-1)?.at) < STILL_GOING_MS;
     if (seen.length < RESTAMPS || !isGoing) {
       const wasJustNow =
-        turned > toMs(observations.since) - STILL_GOING_MS && !(scene.age(watchedSince) > STILL_GOING_MS);
-      scene.view.inDoubt ||= wasJustNow || (isGoing && scene.age(watchedSince) < WINDOW_MS);
+        turned > toMs(observations.since) - STILL_GOING_MS && !(model.age(watchedSince) > STILL_GOING_MS);
+      model.view.inDoubt ||= wasJustNow || (isGoing && model.age(watchedSince) < WINDOW_MS);
       continue;
     }
-    const watch = scene.kubectl.on(resource, 'get', '-o', 'yaml', '--watch');
+    const watch = model.kubectl.on(resource, 'get', '-o', 'yaml', '--watch');
     yield {
       code: 'reconcile/rewrite-loop',
       object: refOf(resource),

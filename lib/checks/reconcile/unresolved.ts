@@ -9,29 +9,29 @@ import { storedEvidence } from '../certificates/stored';
 import { allComplaints, knownSignature, logEvidence, persists } from '../complaints';
 import type { Check, Evidence } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { lookUp } from './dns';
 import { implicated } from './persistent';
 
 /** The certificates are the next suspect after DNS, so say when they are sound. */
-function soundCertificates(scene: Scene, resource: CustomResource | undefined, host: string): Evidence[] {
-  const stored = resource ? storedForResource(scene, resource) : [];
+function soundCertificates(model: Model, resource: CustomResource | undefined, host: string): Evidence[] {
+  const stored = resource ? storedForResource(model, resource) : [];
   const roots = stored.flatMap(({ chain }) => chain).filter(({ isCa }) => isCa);
   const serving = stored.find(
-    ({ chain }) => !verifyChain(chain, { host, roots: roots.length > 0 ? roots : undefined, now: scene.now }).refusal,
+    ({ chain }) => !verifyChain(chain, { host, roots: roots.length > 0 ? roots : undefined, now: model.now }).refusal,
   );
-  const evidence = serving && storedEvidence(scene, serving);
+  const evidence = serving && storedEvidence(model, serving);
   return evidence ? [{ ...evidence, text: `The certificates check out for ${host}. ${evidence.text}` }] : [];
 }
 
-export const unresolvedNames: Check = function* (scene) {
-  for (const complaint of allComplaints(scene)) {
+export const unresolvedNames: Check = function* (model) {
+  for (const complaint of allComplaints(model)) {
     const { meaning, operator, workload, signature, killed } = complaint;
     if (meaning?.type !== 'unresolved' || !persists(complaint)) continue;
-    const reason = lookUp(scene, meaning.host);
+    const reason = lookUp(model, meaning.host);
     if (!reason || !('text' in reason)) continue;
-    const [resource] = implicated(scene, complaint);
-    const certificates = soundCertificates(scene, resource, meaning.host);
+    const [resource] = implicated(model, complaint);
+    const certificates = soundCertificates(model, resource, meaning.host);
     const failure = killed
       ? 'dies'
       : `is alive but has failed${resource ? ` on ${titleOf(resource)}` : ''} ${count(signature.count, 'time')} since ${formatTime(signature.first)}`;
@@ -44,7 +44,7 @@ export const unresolvedNames: Check = function* (scene) {
       summary: `${operator.name} ${failure}: ${meaning.host} does not resolve because ${reason.text}${certificates.length > 0 ? '; its certificates check out' : ''}.`,
       since: signature.first,
       transient: !killed,
-      evidence: [logEvidence(scene, complaint), ...(reason.evidence ? [reason.evidence] : []), ...certificates],
+      evidence: [logEvidence(model, complaint), ...(reason.evidence ? [reason.evidence] : []), ...certificates],
       needs: [
         ...(reason.needs ?? []).filter((link) => link !== Link.replicas(workload)),
         ...(resource ? [] : [Link.sight('custom resources'), Link.sight(Kinds.Crd)]),
@@ -53,12 +53,12 @@ export const unresolvedNames: Check = function* (scene) {
       fix: {
         summary: advice ?? reason.advice,
         commands: [
-          scene.kubectl.run(
+          model.kubectl.run(
             resource?.metadata.namespace ?? operator.namespace,
             'get',
             'pods,services,persistentvolumeclaims',
           ),
-          ...(advice ? [scene.kubectl.on(workload, 'edit')] : []),
+          ...(advice ? [model.kubectl.on(workload, 'edit')] : []),
         ],
         edits: advice ? workload : undefined,
       },

@@ -3,7 +3,7 @@ import { DEFAULT_CONFIG } from '@/lib/config/schema';
 import { digestLog } from '@/lib/logs/digest';
 import { diagnose } from '@/lib/report/diagnose';
 import { Kinds, KNOWN_KINDS, kindOfCrd, project, resourceName } from '@/lib/snapshot/kinds';
-import { keyOfWant } from '@/lib/snapshot/wants';
+import { keyOfRequest } from '@/lib/snapshot/requests';
 import { MINUTE, parseDuration, toIso } from '@/lib/text/time';
 import { addOperator } from './operator';
 
@@ -32,7 +32,7 @@ export class Fixture {
     path: { reached: true, status: 404, detail: 'HTTP 404' },
     api: { reached: true, status: 200, detail: 'HTTP 200' },
     counters: [],
-    log: (probe) => digestLog((this.logs[keyOfWant(probe)] ?? []).toSorted().join('\n'), toIso(this.now)),
+    log: (probe) => digestLog((this.logs[keyOfRequest(probe)] ?? []).toSorted().join('\n'), toIso(this.now)),
   };
   private logs = {};
 
@@ -69,7 +69,7 @@ export class Fixture {
     { times = 1, ago = '10s', previous = false, pod = this.pod, container = pod.spec.containers[0].name } = {},
   ) {
     const { namespace, name } = pod.metadata;
-    const key = keyOfWant({ type: 'log', namespace, pod: name, container, previous });
+    const key = keyOfRequest({ type: 'log', namespace, pod: name, container, previous });
     const last = this.now - parseDuration(ago);
     const lines = Array.from({ length: times }, (_, index) => `${toIso(last - index * MINUTE)} ${line}`);
     this.logs[key] = [...(this.logs[key] ?? []), ...lines];
@@ -108,7 +108,7 @@ export class Fixture {
     };
     for (;;) {
       const diagnosis = diagnose(snapshot, this);
-      const open = [...diagnosis.scene.view.wants].filter(
+      const open = [...diagnosis.model.view.requests].filter(
         ([key, { type }]) => type !== 'objects' && !snapshot.probes[key],
       );
       if (open.length === 0) return diagnosis;

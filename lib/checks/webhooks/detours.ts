@@ -8,10 +8,10 @@ import { excerpt } from '@/lib/text/words';
 import { coversHost } from '@/lib/x509/verify';
 import { servedBy } from '../certificates/stored';
 import { THROUGH_PROXY } from './call-errors';
-import { type BackendCheck, callersInWords } from './impact';
+import { type BackendCheck, registrationsInWords } from './impact';
 import { apiAnswers } from './inspection';
 import { handshakeEvidence } from './listeners';
-import { currentWitnesses } from './repairs';
+import { currentFailedCalls } from './repairs';
 
 // Calls that never get to the pod, because something else takes them. Neither probe can see that: port-forward goes
 // around it, and services/proxy dials by address and verifies no certificate.
@@ -19,35 +19,35 @@ import { currentWitnesses } from './repairs';
 const KUBELET_PORT = 10250;
 
 /** Callers meet a certificate that no pod behind the Service has. */
-export const anotherAnswers: BackendCheck = (scene, inspection) => {
+export const anotherAnswers: BackendCheck = (model, inspection) => {
   const { backend, servers, service: read } = inspection;
   const [service, server] = [read && foundValue(read), servers[0]];
-  const [witness] = currentWitnesses(scene, inspection);
-  const names = /certificate is valid for (.+), not /.exec(witness?.cause ?? '')?.[1];
+  const [call] = currentFailedCalls(model, inspection);
+  const names = /certificate is valid for (.+), not /.exec(call?.cause ?? '')?.[1];
   const serveTheirOwn = servers.every((each) =>
     servedBy(each)
       .slice(0, 1)
       .some((leaf) => coversHost(leaf, backend.host)),
   );
-  if (!service || !server || !witness || !names || !serveTheirOwn || apiAnswers(inspection)) return undefined;
+  if (!service || !server || !call || !names || !serveTheirOwn || apiAnswers(inspection)) return undefined;
   // An earlier certificate of its own would have had some name of its own.
-  if (witness.times < 3 || names.includes(service.metadata.name) || names.includes('.svc')) return undefined;
+  if (call.times < 3 || names.includes(service.metadata.name) || names.includes('.svc')) return undefined;
   const isKubelets = server.port === KUBELET_PORT;
   return {
     code: 'webhook/unreachable',
     object: refOf(service),
     variant: String(backend.service?.port),
     likely: true,
-    summary: `Calls to ${callersInWords(backend)} are answered by another server, with a certificate for ${excerpt(names, 80)}${isKubelets ? `: most likely the kubelet, which has port ${KUBELET_PORT} too` : ''}. The pod itself serves the right one.`,
-    since: witness.first,
+    summary: `Calls to ${registrationsInWords(backend)} are answered by another server, with a certificate for ${excerpt(names, 80)}${isKubelets ? `: most likely the kubelet, which has port ${KUBELET_PORT} too` : ''}. The pod itself serves the right one.`,
+    since: call.first,
     transient: true,
-    evidence: [handshakeEvidence(scene, server, `It serves a certificate for ${backend.host}.`)],
+    evidence: [handshakeEvidence(model, server, `It serves a certificate for ${backend.host}.`)],
     fix: {
       summary: isKubelets
         ? "Move the server, and the Service's targetPort, to a port that the kubelet does not use, such as 10260."
         : `Find what has that certificate: an ingress, a proxy, or another process on port ${server.port} of the node.`,
       commands: [...backend.workloads, service].map((object) =>
-        scene.kubectl.on(object, isKubelets ? 'edit' : 'describe'),
+        model.kubectl.on(object, isKubelets ? 'edit' : 'describe'),
       ),
     },
   };
@@ -65,22 +65,22 @@ function proxiesServices({ spec }: Pod): boolean {
 }
 
 /** Where the API server runs as a pod, its environment shows whether it sends calls to Services through a proxy. */
-export const proxiedCalls: BackendCheck = (scene, inspection) => {
-  const [witness] = currentWitnesses(scene, inspection);
-  if (!inspection.backend.service || !witness || !THROUGH_PROXY.test(witness.cause)) return undefined;
-  const { items } = scene.view.list(Kinds.Pod, 'kube-system', labelSelector({ component: 'kube-apiserver' }));
+export const proxiedCalls: BackendCheck = (model, inspection) => {
+  const [call] = currentFailedCalls(model, inspection);
+  if (!inspection.backend.service || !call || !THROUGH_PROXY.test(call.cause)) return undefined;
+  const { items } = model.view.list(Kinds.Pod, 'kube-system', labelSelector({ component: 'kube-apiserver' }));
   const [apiServer] = sortBy(items.filter(proxiesServices), titleOf);
   if (!apiServer) return undefined;
   return {
     code: 'webhook/calls-failing',
     object: refOf(apiServer),
-    summary: `The API server sends its calls to Services, such as those to ${callersInWords(inspection.backend)}, to an HTTP proxy: ${titleOf(apiServer)} has HTTPS_PROXY set, and no .svc in NO_PROXY.`,
-    since: witness.first,
+    summary: `The API server sends its calls to Services, such as those to ${registrationsInWords(inspection.backend)}, to an HTTP proxy: ${titleOf(apiServer)} has HTTPS_PROXY set, and no .svc in NO_PROXY.`,
+    since: call.first,
     transient: true,
-    evidence: [scene.fact(apiServer, 'HTTPS_PROXY is set, and NO_PROXY does not cover .svc.')],
+    evidence: [model.fact(apiServer, 'HTTPS_PROXY is set, and NO_PROXY does not cover .svc.')],
     fix: {
       summary: "Add .svc to NO_PROXY in the API server's manifest on each control-plane node. Each then restarts.",
-      commands: [scene.kubectl.show(apiServer)],
+      commands: [model.kubectl.show(apiServer)],
     },
   };
 };

@@ -7,7 +7,7 @@ import { isEmptySelector, labelSelector } from '@/lib/snapshot/selectors';
 import type { Unread } from '@/lib/snapshot/snapshot';
 import { sortBy, uniqueBy } from '@/lib/text/collections';
 import { latest } from '@/lib/text/time';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 
 export interface Endpoint {
   /** The pod's name, or else the address. */
@@ -34,9 +34,9 @@ export function resolvePort(template: PodTemplate, target: number | string | und
 }
 
 /** From EndpointSlices, else from Endpoints, else worked out from the pods as the endpoints controller would. */
-export function endpointsOf(scene: Scene, service: Service, { namespace, name, port }: ServicePort): Endpoints {
+export function endpointsOf(model: Model, service: Service, { namespace, name, port }: ServicePort): Endpoints {
   const selector = labelSelector(service.spec.selector);
-  const listing = isEmptySelector(selector) ? { items: [] } : scene.view.list(Kinds.Pod, namespace, selector);
+  const listing = isEmptySelector(selector) ? { items: [] } : model.view.list(Kinds.Pod, namespace, selector);
   const pods = listing.items.filter(isActive);
   const base = { pods, podsUnread: listing.unread };
   const portName = service.spec.ports.find((entry) => entry.port === port)?.name ?? '';
@@ -64,7 +64,7 @@ export function endpointsOf(scene: Scene, service: Service, { namespace, name, p
       (e) => e.name,
     );
 
-  const slices = scene.view.list(Kinds.EndpointSlice, namespace, labelSelector({ 'kubernetes.io/service-name': name }));
+  const slices = model.view.list(Kinds.EndpointSlice, namespace, labelSelector({ 'kubernetes.io/service-name': name }));
   if (slices.items.length > 0) {
     const endpoints = slices.items.flatMap((slice) =>
       slice.endpoints.map(({ addresses, targetRef, conditions }) =>
@@ -77,8 +77,8 @@ export function endpointsOf(scene: Scene, service: Service, { namespace, name, p
     return { ...base, endpoints: tidy(endpoints), changedAt };
   }
   // On a live cluster, slices that are not collected are on their way.
-  const isAwaited = slices.unread?.state === 'not-collected' && scene.view.snapshot.cluster.source === 'live';
-  const legacy = isAwaited ? undefined : scene.view.find(Kinds.Endpoints, namespace, name);
+  const isAwaited = slices.unread?.state === 'not-collected' && model.view.snapshot.cluster.source === 'live';
+  const legacy = isAwaited ? undefined : model.view.find(Kinds.Endpoints, namespace, name);
   if (legacy) {
     const endpoints = legacy.subsets.flatMap(({ addresses, notReadyAddresses, ports }) =>
       [...addresses, ...notReadyAddresses].map((address) =>

@@ -4,13 +4,13 @@ import { foundValue } from '@/lib/snapshot/snapshot';
 import { sum } from '@/lib/text/collections';
 import { earliest, MINUTE, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { readCallError, TIMEOUT } from './call-errors';
-import { type BackendCheck, callersInWords } from './impact';
+import { type BackendCheck, registrationsInWords } from './impact';
 import type { Inspection } from './inspection';
 import { registrationEvidence } from './registration';
-import { currentWitnesses, mayBeBackingOff } from './repairs';
-import type { Witness } from './witnesses';
+import { currentFailedCalls, mayBeBackingOff } from './repairs';
+import type { FailedCall } from './witnesses';
 
 /** With every probe passing, only a failure this recent is more than a memory. */
 const RECENT_DESPITE_PROBES_MS = 2 * MINUTE;
@@ -28,48 +28,49 @@ function isFullyProbed({ path, servers }: Inspection): boolean {
 }
 
 /** The current witnesses, less those whose error our probes would have met too. */
-export function unrefutedWitnesses(scene: Scene, inspection: Inspection): Witness[] {
-  const witnesses = currentWitnesses(scene, inspection);
-  return isFullyProbed(inspection) ? witnesses.filter(({ cause }) => !SHOWN_BY_PROBES.test(cause)) : witnesses;
+export function unrefutedCalls(model: Model, inspection: Inspection): FailedCall[] {
+  const failedCalls = currentFailedCalls(model, inspection);
+  return isFullyProbed(inspection) ? failedCalls.filter(({ cause }) => !SHOWN_BY_PROBES.test(cause)) : failedCalls;
 }
 
 /** Calls fail, and nothing that we can see says why. */
-export const witnessedFailures: BackendCheck = (scene, inspection) => {
+export const witnessedFailures: BackendCheck = (model, inspection) => {
   const { backend, path } = inspection;
   const wasProbed = isFullyProbed(inspection);
-  const witnesses = unrefutedWitnesses(scene, inspection).filter(
-    (witness) =>
-      !(wasProbed && scene.age(witness.last) >= RECENT_DESPITE_PROBES_MS) ||
-      (CERTAIN.test(witness.cause) && mayBeBackingOff(scene, inspection, witness)),
+  const failedCalls = unrefutedCalls(model, inspection).filter(
+    (call) =>
+      !(wasProbed && model.age(call.last) >= RECENT_DESPITE_PROBES_MS) ||
+      (CERTAIN.test(call.cause) && mayBeBackingOff(model, inspection, call)),
   );
-  const times = sum(witnesses.map((witness) => witness.times));
-  const [latest] = witnesses;
-  if (!latest || (times < 3 && wasProbed) || backend.callers.every(({ type }) => type === 'api')) return undefined;
+  const times = sum(failedCalls.map((call) => call.times));
+  const [latest] = failedCalls;
+  if (!latest || (times < 3 && wasProbed) || backend.registrations.every(({ type }) => type === 'api'))
+    return undefined;
   const port = inspection.endpoints[0]?.port;
   const { why, advice } = readCallError(latest.cause, port);
-  const since = earliest(witnesses.map(({ first }) => first));
+  const since = earliest(failedCalls.map(({ first }) => first));
   // A burst that was over within the grace, as during a restart, is no fault.
-  if (toMs(latest.last) - toMs(since) < scene.settings.graceMs) return undefined;
+  if (toMs(latest.last) - toMs(since) < model.settings.graceMs) return undefined;
   const isSlow = TIMEOUT.test(latest.cause) && path && foundValue(path)?.reached;
-  const [first, ...rest] = backend.callers.filter((caller) =>
-    witnesses.some(({ callers }) => callers?.includes(caller)),
+  const [first, ...rest] = backend.registrations.filter((registration) =>
+    failedCalls.some(({ registrations }) => registrations?.includes(registration)),
   );
-  const failing: Backend = first ? { ...backend, callers: [first, ...rest] } : backend;
-  const [{ object }] = failing.callers;
+  const failing: Backend = first ? { ...backend, registrations: [first, ...rest] } : backend;
+  const [{ object }] = failing.registrations;
   return {
     code: 'webhook/calls-failing',
     object: refOf(object),
     variant: backend.key,
     severity: wasProbed && !CERTAIN.test(latest.cause) ? 'warning' : undefined,
     likely: true,
-    summary: `Calls to ${callersInWords(failing)} have failed ${count(times, 'time')}: ${why}.`,
+    summary: `Calls to ${registrationsInWords(failing)} have failed ${count(times, 'time')}: ${why}.`,
     since,
-    evidence: [registrationEvidence(scene, failing)],
+    evidence: [registrationEvidence(model, failing)],
     fix: {
       summary: isSlow ? slowHandler(port) : advice,
       commands: [
-        ...backend.workloads.map((workload) => scene.kubectl.on(workload, 'logs', '--all-containers', '--tail=200')),
-        scene.kubectl.show(object),
+        ...backend.workloads.map((workload) => model.kubectl.on(workload, 'logs', '--all-containers', '--tail=200')),
+        model.kubectl.show(object),
       ],
     },
   };

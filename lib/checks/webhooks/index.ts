@@ -30,30 +30,31 @@ const HOPS: BackendCheck[] = [
 
 const NOBODY_THERE = /^webhook\/(service-missing|port-mismatch|not-listening)$/;
 
-const brokenHops: Check = function* (scene) {
-  for (const inspection of inspections(scene)) {
-    const fault = HOPS.reduce<ReturnType<BackendCheck>>((found, hop) => found ?? hop(scene, inspection), undefined);
+const brokenHops: Check = function* (model) {
+  for (const inspection of inspections(model)) {
+    const fault = HOPS.reduce<ReturnType<BackendCheck>>((found, hop) => found ?? hop(model, inspection), undefined);
     // For an aggregated API, the finding that it is unavailable says the same.
     const isSaidElsewhere =
-      fault?.code === 'webhook/no-ready-endpoint' && inspection.backend.callers.every(({ type }) => type === 'api');
+      fault?.code === 'webhook/no-ready-endpoint' &&
+      inspection.backend.registrations.every(({ type }) => type === 'api');
     if (!fault || isSaidElsewhere) continue;
     const { backend } = inspection;
     yield asOutage(
-      scene,
+      model,
       inspection,
       NOBODY_THERE.test(fault.code)
-        ? { ...blameSwitch(scene, backend, fault), breaks: [Link.listener(backend.key)] }
+        ? { ...blameSwitch(model, backend, fault), breaks: [Link.listener(backend.key)] }
         : fault,
     );
   }
 };
 
-const unexplainedFailures: Check = function* (scene) {
-  for (const inspection of inspections(scene)) {
-    const fault = scene.isBroken(Link.backend(inspection.backend.key))
+const unexplainedFailures: Check = function* (model) {
+  for (const inspection of inspections(model)) {
+    const fault = model.isBroken(Link.backend(inspection.backend.key))
       ? undefined
-      : (handlerPanics(scene, inspection) ?? witnessedFailures(scene, inspection));
-    if (fault) yield asOutage(scene, inspection, fault);
+      : (handlerPanics(model, inspection) ?? witnessedFailures(model, inspection));
+    if (fault) yield asOutage(model, inspection, fault);
   }
 };
 

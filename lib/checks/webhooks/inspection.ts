@@ -1,4 +1,4 @@
-import type { Backend, Caller } from '@/lib/discovery/backends';
+import type { Backend, Registration } from '@/lib/discovery/backends';
 import type { Inventory, Operator } from '@/lib/discovery/inventory';
 import type { CertSecret } from '@/lib/discovery/secrets';
 import { Kinds } from '@/lib/snapshot/kinds';
@@ -7,9 +7,9 @@ import type { Service } from '@/lib/snapshot/schemas/network';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { foundValue, type Handshake, type Read, type Reply } from '@/lib/snapshot/snapshot';
 import { uniqueBy } from '@/lib/text/collections';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { type Endpoints, endpointsOf } from './endpoints';
-import { type Witness, witnessesOf } from './witnesses';
+import { type FailedCall, failedCallsTo } from './witnesses';
 
 type Timed<T> = Read<T> & { at?: string };
 
@@ -29,19 +29,19 @@ export interface Inspection extends Endpoints {
   service?: Read<Service>;
   servers: Server[];
   path?: Timed<Reply>;
-  apis: { caller: Caller; reply: Timed<Reply> }[];
-  witnesses: Witness[];
+  apis: { registration: Registration; reply: Timed<Reply> }[];
+  failedCalls: FailedCall[];
 }
 
 const MAX_PODS_PROBED = 8;
 
-function inspect(scene: Scene, { backend, operator, secrets }: Inventory['backends'][number]): Inspection {
+function inspect(model: Model, { backend, operator, secrets }: Inventory['backends'][number]): Inspection {
   const address = backend.service;
-  const service = address && scene.view.get(Kinds.Service, address.namespace, address.name);
+  const service = address && model.view.get(Kinds.Service, address.namespace, address.name);
   const found = service && foundValue(service);
-  const endpoints = address && found ? endpointsOf(scene, found, address) : { endpoints: [], pods: [] };
+  const endpoints = address && found ? endpointsOf(model, found, address) : { endpoints: [], pods: [] };
   const ready = endpoints.endpoints.filter((endpoint) => endpoint.ready);
-  const witnesses = witnessesOf(scene, backend);
+  const failedCalls = failedCallsTo(model, backend);
 
   // Each probe runs again when anything that could change its answer does. That includes the others beginning or ceasing
   // to fail, so that a disagreement between them is never just a difference in age.
@@ -50,12 +50,12 @@ function inspect(scene: Scene, { backend, operator, secrets }: Inventory['backen
   );
   const state = [
     ...objects,
-    ...backend.callers.map(({ object }) => object.metadata.generation ?? object.metadata.resourceVersion),
+    ...backend.registrations.map(({ object }) => object.metadata.generation ?? object.metadata.resourceVersion),
     ...ready.map(({ name }) => name),
   ].join();
   const lookAround = (others: string) => {
     const inputs = `${state} ${others}`;
-    const suspect = others.includes('false') || witnesses.length > 0;
+    const suspect = others.includes('false') || failedCalls.length > 0;
     const servers = ready.slice(0, MAX_PODS_PROBED).flatMap(({ pod, port }): Server[] => {
       if (!pod || port === undefined) return [];
       const run = `${pod.metadata.uid} ${statusesOf(pod).map(({ restartCount }) => restartCount)}`;
@@ -64,13 +64,13 @@ function inspect(scene: Scene, { backend, operator, secrets }: Inventory['backen
         {
           pod,
           port,
-          handshake: scene.view.probe({ type: 'handshake', ...target, inputs: `${inputs} ${run}`, suspect }),
+          handshake: model.view.probe({ type: 'handshake', ...target, inputs: `${inputs} ${run}`, suspect }),
         },
       ];
     });
     const path =
       address && ready.length > 0
-        ? scene.view.probe({
+        ? model.view.probe({
             type: 'path',
             namespace: address.namespace,
             service: address.name,
@@ -79,14 +79,14 @@ function inspect(scene: Scene, { backend, operator, secrets }: Inventory['backen
             suspect,
           })
         : undefined;
-    const apis = backend.callers
+    const apis = backend.registrations
       .filter(({ type }) => type === 'api')
-      .map((caller) => ({
-        caller,
-        reply: scene.view.probe({
+      .map((registration) => ({
+        registration,
+        reply: model.view.probe({
           type: 'api',
-          groupVersion: caller.name,
-          inputs: `${inputs} ${caller.object.metadata.resourceVersion}`,
+          groupVersion: registration.name,
+          inputs: `${inputs} ${registration.object.metadata.resourceVersion}`,
           suspect,
         }),
       }));
@@ -99,20 +99,20 @@ function inspect(scene: Scene, { backend, operator, secrets }: Inventory['backen
     ready.length > 1 || (path && foundValue(path))?.reached !== false,
     ready.length > 1 || apis.every(({ reply }) => foundValue(reply)?.reached !== false),
   ];
-  return { backend, operator, secrets, service, ...endpoints, witnesses, ...lookAround(failures.join()) };
+  return { backend, operator, secrets, service, ...endpoints, failedCalls, ...lookAround(failures.join()) };
 }
 
-function inspectAll(scene: Scene): Inspection[] {
-  return scene.inventory.backends.map((entry) => inspect(scene, entry));
+function inspectAll(model: Model): Inspection[] {
+  return model.inventory.backends.map((entry) => inspect(model, entry));
 }
 
-export function inspections(scene: Scene, operator?: Operator): Inspection[] {
-  return scene.shared(inspectAll, undefined).filter((inspection) => !operator || inspection.operator === operator);
+export function inspections(model: Model, operator?: Operator): Inspection[] {
+  return model.shared(inspectAll, undefined).filter((inspection) => !operator || inspection.operator === operator);
 }
 
 /** The configurations, CRDs and APIServices that point at a backend. */
-export function registrationsOf({ callers }: Backend) {
-  return uniqueBy(callers, ({ object }) => object).map(({ object }) => object);
+export function registeringObjects({ registrations }: Backend) {
+  return uniqueBy(registrations, ({ object }) => object).map(({ object }) => object);
 }
 
 /** Whether the API server is known to get through: an aggregated API answers, certificate and all. */

@@ -6,19 +6,19 @@ import { earliest, latest } from '@/lib/text/time';
 import { listOf } from '@/lib/text/words';
 import type { Evidence } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { PLAIN_HTTP } from './call-errors';
-import { type BackendCheck, callersInWords } from './impact';
+import { type BackendCheck, registrationsInWords } from './impact';
 import { apiAnswers, type Server } from './inspection';
 import { otherPort } from './other-ports';
 import { registrationEvidence, unregister } from './registration';
 
-export function handshakeEvidence(scene: Scene, { pod, port, handshake }: Server, text?: string): Evidence {
+export function handshakeEvidence(model: Model, { pod, port, handshake }: Server, text?: string): Evidence {
   const result = foundValue(handshake);
   return {
     source: `Handshake with ${pod.metadata.name}:${port}, through port-forward`,
     text: text ?? (!result ? 'Not made.' : result.outcome === 'tls' ? 'It completes a TLS handshake.' : result.detail),
-    command: scene.kubectl.on(pod, 'port-forward', `8443:${port}`),
+    command: model.kubectl.on(pod, 'port-forward', `8443:${port}`),
   };
 }
 
@@ -26,9 +26,9 @@ const outcomeOf = ({ handshake }: Server) => foundValue(handshake)?.outcome;
 const declaresPort = ({ pod, port }: Server) =>
   containersOf(pod).some(({ ports }) => ports.some(({ containerPort }) => containerPort === port));
 
-export const foreignPods: BackendCheck = (scene, { backend, service: read, servers }) => {
+export const foreignPods: BackendCheck = (model, { backend, service: read, servers }) => {
   const service = read && foundValue(read);
-  const ownerOf = ({ pod }: Server) => scene.inventory.workloads.ownerOf(pod);
+  const ownerOf = ({ pod }: Server) => model.inventory.workloads.ownerOf(pod);
   const sawHandshake = servers.some((server) => outcomeOf(server) === 'tls');
   const serves = (server: Server) =>
     sawHandshake ? outcomeOf(server) !== 'refused' && outcomeOf(server) !== 'not-tls' : declaresPort(server);
@@ -45,12 +45,12 @@ export const foreignPods: BackendCheck = (scene, { backend, service: read, serve
     code: 'webhook/foreign-pods',
     object: refOf(service),
     likely: !sawHandshake,
-    summary: `${titleOf(service)} also selects pods of ${listOf(intruders.map(titleOf))}, which do not serve port ${strangers[0].port}, so ${strangers.length} in ${servers.length} calls to ${callersInWords(backend)} fail.`,
+    summary: `${titleOf(service)} also selects pods of ${listOf(intruders.map(titleOf))}, which do not serve port ${strangers[0].port}, so ${strangers.length} in ${servers.length} calls to ${registrationsInWords(backend)} fail.`,
     since: latest([service.metadata.creationTimestamp, earliest(strangers.map(({ pod }) => podStart(pod)))]),
     transient: true,
     evidence: [
-      scene.fact(service, `Selector: ${formatSelector(labelSelector(service.spec.selector))}`),
-      ...servers.slice(0, 4).map((server) => handshakeEvidence(scene, server)),
+      model.fact(service, `Selector: ${formatSelector(labelSelector(service.spec.selector))}`),
+      ...servers.slice(0, 4).map((server) => handshakeEvidence(model, server)),
     ],
     fix: {
       summary: `Narrow the selector to the pods of ${titleOf(meant)}${distinctive ? '' : ', after giving them a label of their own'}.`,
@@ -58,17 +58,17 @@ export const foreignPods: BackendCheck = (scene, { backend, service: read, serve
         ...(distinctive
           ? []
           : [
-              scene.kubectl.merge(meant, { spec: { template: { metadata: { labels: tag } } } }),
-              scene.kubectl.on(meant, 'rollout status'),
+              model.kubectl.merge(meant, { spec: { template: { metadata: { labels: tag } } } }),
+              model.kubectl.on(meant, 'rollout status'),
             ]),
-        scene.kubectl.merge(service, { spec: { selector: distinctive ? Object.fromEntries([distinctive]) : tag } }),
+        model.kubectl.merge(service, { spec: { selector: distinctive ? Object.fromEntries([distinctive]) : tag } }),
       ],
       edits: service,
     },
   };
 };
 
-export const notServing: BackendCheck = (scene, inspection) => {
+export const notServing: BackendCheck = (model, inspection) => {
   const { backend, service: read, servers, path } = inspection;
   const service = read && foundValue(read);
   const reply = path && foundValue(path);
@@ -80,18 +80,18 @@ export const notServing: BackendCheck = (scene, inspection) => {
   // Port-forward dials localhost, so it fails on a server that binds only the pod's address.
   if (!service || !first || (!isPartial && (reply?.reached || apiAnswers(inspection)))) return undefined;
 
-  const owner = scene.inventory.workloads.ownerOf(first.pod) ?? first.pod;
+  const owner = model.inventory.workloads.ownerOf(first.pod) ?? first.pod;
   const common = {
-    likely: isPartial ? !scene.inventory.workloads.readable : !reply && inspection.witnesses.length === 0,
+    likely: isPartial ? !model.inventory.workloads.readable : !reply && inspection.failedCalls.length === 0,
     since: latest([podStart(first.pod), service.metadata.creationTimestamp]),
     transient: true,
     evidence: [
-      registrationEvidence(scene, backend),
-      ...deaf.slice(0, 3).map((server) => handshakeEvidence(scene, server)),
+      registrationEvidence(model, backend),
+      ...deaf.slice(0, 3).map((server) => handshakeEvidence(model, server)),
       ...(reply && !reply.reached ? [{ source: "The API server's own path", text: reply.detail }] : []),
     ],
   };
-  const better = isPartial ? undefined : otherPort(scene, first, backend.host);
+  const better = isPartial ? undefined : otherPort(model, first, backend.host);
   const isPlain = outcomeOf(first) === 'not-tls' || saysPlainHttp;
   const trouble = isPlain
     ? 'speaks plain HTTP and not TLS'
@@ -100,16 +100,16 @@ export const notServing: BackendCheck = (scene, inspection) => {
       : 'has nothing listening';
   const code = isPlain ? 'webhook/not-tls' : 'webhook/not-listening';
   const where = `${isPartial ? `${deaf.length} of the ${servers.length} ready pods of ` : ''}${titleOf(owner)}${isPartial ? ` (${listOf(deaf.map(({ pod }) => pod.metadata.name))})` : ''}`;
-  const summary = `Port ${first.port} of ${where} ${trouble}, and ${titleOf(service)} sends ${callersInWords(backend)} there.`;
+  const summary = `Port ${first.port} of ${where} ${trouble}, and ${titleOf(service)} sends ${registrationsInWords(backend)} there.`;
 
   if (better) {
     const ports = [{ port: backend.service?.port, targetPort: better.port }];
     const fix = {
       summary: `Point targetPort at ${better.port}, which ${better.because}.`,
-      commands: [scene.kubectl.mergeByName(service, { spec: { ports } })],
+      commands: [model.kubectl.mergeByName(service, { spec: { ports } })],
       edits: service,
     };
-    const evidence = [...common.evidence, ...(better.server ? [handshakeEvidence(scene, better.server)] : [])];
+    const evidence = [...common.evidence, ...(better.server ? [handshakeEvidence(model, better.server)] : [])];
     return { ...common, code, summary, evidence, fix, object: refOf(service), since: lastEdited(service) };
   }
   if (isPlain || isPartial || outcomeOf(first) === 'no-answer' || declaresPort(first)) {
@@ -117,13 +117,13 @@ export const notServing: BackendCheck = (scene, inspection) => {
       ? 'Start the server with its certificate and key'
       : 'Read the log for why its server does not serve, then restart it';
     const commands = [
-      scene.kubectl.on(first.pod, 'logs', '--all-containers', '--tail=200'),
-      scene.kubectl.on(owner, isPlain ? 'edit' : 'rollout restart'),
+      model.kubectl.on(first.pod, 'logs', '--all-containers', '--tail=200'),
+      model.kubectl.on(owner, isPlain ? 'edit' : 'rollout restart'),
     ];
     const removal =
       isPlain || isPartial
         ? ''
-        : ` If this version no longer has a webhook server, ${unregister(scene, backend).summary}`;
+        : ` If this version no longer has a webhook server, ${unregister(model, backend).summary}`;
     return {
       ...common,
       code,
@@ -134,7 +134,13 @@ export const notServing: BackendCheck = (scene, inspection) => {
       fix: { summary: `${advice}.${removal}`, commands },
     };
   }
-  const removal = unregister(scene, backend);
+  const removal = unregister(model, backend);
   const advice = `The pod does not declare this port either, so this version probably has no such server. Check its release notes, and if so ${removal.summary}`;
-  return { ...common, code, summary, object: refOf(backend.callers[0].object), fix: { ...removal, summary: advice } };
+  return {
+    ...common,
+    code,
+    summary,
+    object: refOf(backend.registrations[0].object),
+    fix: { ...removal, summary: advice },
+  };
 };

@@ -5,7 +5,7 @@ import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { labelSelector, matches } from '@/lib/snapshot/selectors';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import { toMs } from '@/lib/text/time';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import type { Server } from './inspection';
 
 export interface Mesh {
@@ -28,10 +28,10 @@ function listsPort(list: string | undefined, port: number): boolean {
 }
 
 /** Port level, then workload, namespace and mesh; the oldest wins within a level, and UNSET inherits. */
-function strictPolicy(scene: Scene, pod: Pod, port: number): Mesh['demand'] {
+function strictPolicy(model: Model, pod: Pod, port: number): Mesh['demand'] {
   const inNamespace = (namespace: string) =>
     sortBy(
-      scene.view.list(Kinds.PeerAuthentication, namespace).items,
+      model.view.list(Kinds.PeerAuthentication, namespace).items,
       ({ metadata }) => toMs(metadata.creationTimestamp) || 0,
     );
   const hasSelector = ({ spec }: PeerAuthentication) => Object.keys(spec.selector?.matchLabels ?? {}).length > 0;
@@ -54,7 +54,7 @@ function strictPolicy(scene: Scene, pod: Pod, port: number): Mesh['demand'] {
 }
 
 /** The mesh proxy that stands in front of a pod's port, going by the running pod and not by labels of intent. */
-export function meshOn(scene: Scene, { pod, port }: Server): Mesh | undefined {
+export function meshOn(model: Model, { pod, port }: Server): Mesh | undefined {
   const { annotations } = pod.metadata;
   const has = (container: string) => containersOf(pod).some(({ name }) => name === container);
   const adding = (key: string) => ({
@@ -68,7 +68,7 @@ export function meshOn(scene: Scene, { pod, port }: Server): Mesh | undefined {
       annotations['sidecar.istio.io/interceptionMode'] === 'NONE'
     )
       return undefined;
-    return { name: 'Istio sidecar', demand: strictPolicy(scene, pod, port), exemption: adding(EXCLUDE_INBOUND) };
+    return { name: 'Istio sidecar', demand: strictPolicy(model, pod, port), exemption: adding(EXCLUDE_INBOUND) };
   }
   if (
     annotations['ambient.istio.io/redirection'] === 'enabled' &&
@@ -76,7 +76,7 @@ export function meshOn(scene: Scene, { pod, port }: Server): Mesh | undefined {
   ) {
     return {
       name: 'Istio ambient proxy',
-      demand: strictPolicy(scene, pod, port),
+      demand: strictPolicy(model, pod, port),
       exemption: { 'ambient.istio.io/bypass-inbound-capture': 'true' },
     };
   }

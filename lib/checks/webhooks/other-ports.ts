@@ -2,7 +2,7 @@ import { containersOf, namespaceOf, podStart } from '@/lib/snapshot/objects';
 import { present, unique } from '@/lib/text/collections';
 import { coversHost } from '@/lib/x509/verify';
 import { servedBy } from '../certificates/stored';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import type { Server } from './inspection';
 
 /** Where controller-runtime, Knative and cert-manager serve unless they are told otherwise. */
@@ -17,7 +17,7 @@ export interface OtherPort {
 }
 
 /** The port that was meant, on a pod that does not serve the one which is called. */
-export function otherPort(scene: Scene, { pod, port: called }: Server, host: string): OtherPort | undefined {
+export function otherPort(model: Model, { pod, port: called }: Server, host: string): OtherPort | undefined {
   const declared = containersOf(pod)
     .flatMap(({ ports }) => ports)
     .filter(({ containerPort }) => containerPort !== called);
@@ -31,7 +31,7 @@ export function otherPort(scene: Scene, { pod, port: called }: Server, host: str
     .map((port) => {
       const target = { namespace: namespaceOf(pod), pod: pod.metadata.name, port, host };
       const inputs = `${pod.metadata.uid} ${podStart(pod)}`;
-      return { pod, port, handshake: scene.view.probe({ type: 'handshake', ...target, inputs, suspect: false }) };
+      return { pod, port, handshake: model.view.probe({ type: 'handshake', ...target, inputs, suspect: false }) };
     })
     .find((candidate) => servedBy(candidate).some((certificate) => coversHost(certificate, host)));
   if (server) return { port: server.port, because: `serves a certificate for ${host}`, server };

@@ -3,9 +3,9 @@ import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import { foundValue } from '@/lib/snapshot/snapshot';
 import { present } from '@/lib/text/collections';
 import { MINUTE, SECOND, toMs } from '@/lib/text/time';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import type { Inspection } from './inspection';
-import { hasRecovered, type Witness } from './witnesses';
+import { type FailedCall, hasRecovered } from './witnesses';
 
 const RECENT_MS = 20 * MINUTE;
 const LONGEST_CALL_MS = 30 * SECOND;
@@ -30,20 +30,20 @@ function lastRepair(inspection: Inspection): number {
   const { backend, service, secrets } = inspection;
   const reads = [service, ...secrets.map(({ read }) => read)].filter(present);
   const objects = [
-    ...backend.callers.map(({ object }) => object),
+    ...backend.registrations.map(({ object }) => object),
     ...reads.flatMap((read) => foundValue<KubeObject>(read) ?? []),
   ];
   return Math.max(lastChangeTo(objects), lastReplacement(inspection));
 }
 
 /** Those who saw a call fail lately, and since the backend was last changed. The others say nothing about it now. */
-export function currentWitnesses(scene: Scene, inspection: Inspection): Witness[] {
+export function currentFailedCalls(model: Model, inspection: Inspection): FailedCall[] {
   const repaired = lastRepair(inspection);
-  return inspection.witnesses.filter(({ last }) => !(toMs(last) <= repaired) && !(scene.age(last) >= RECENT_MS));
+  return inspection.failedCalls.filter(({ last }) => !(toMs(last) <= repaired) && !(model.age(last) >= RECENT_MS));
 }
 
 /** Controllers double their wait after each failure, so a silence no longer than the failures lasted shows no recovery. */
-export function mayBeBackingOff(scene: Scene, inspection: Inspection, { first, last }: Witness): boolean {
+export function mayBeBackingOff(model: Model, inspection: Inspection, { first, last }: FailedCall): boolean {
   const lasted = toMs(last) - Math.max(toMs(first), lastRepair(inspection));
-  return scene.age(last) < lasted + LONGEST_CALL_MS && !hasRecovered(scene, inspection.backend);
+  return model.age(last) < lasted + LONGEST_CALL_MS && !hasRecovered(model, inspection.backend);
 }

@@ -8,18 +8,18 @@ import { isEmptySelector, labelSelector, matches } from '@/lib/snapshot/selector
 import { foundValue } from '@/lib/snapshot/snapshot';
 import { latest } from '@/lib/text/time';
 import { capitalise, listOf } from '@/lib/text/words';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { resolvePort } from './endpoints';
-import { type BackendCheck, callersInWords } from './impact';
+import { type BackendCheck, registrationsInWords } from './impact';
 import { patchClients, registrationEvidence, unregister } from './registration';
 
 /** The webhook Service of the operator whose kinds a backend is for: what was meant, if a chart left a default name in. */
-function serviceMeantFor({ inventory, view }: Scene, { callers, service: wanted }: Backend): Service | undefined {
-  const groups = callers.flatMap(({ type, hook, object }) =>
-    type === 'conversion' ? (object as Crd).spec.group : (hook?.rules ?? []).flatMap(({ apiGroups }) => apiGroups),
+function serviceMeantFor({ inventory, view }: Model, { registrations, service: wanted }: Backend): Service | undefined {
+  const groups = registrations.flatMap(({ type, webhook, object }) =>
+    type === 'conversion' ? (object as Crd).spec.group : (webhook?.rules ?? []).flatMap(({ apiGroups }) => apiGroups),
   );
   const owners = inventory.operators.filter(({ crdGroups }) => crdGroups.some((group) => groups.includes(group)));
-  const isConversion = callers.every(({ type }) => type === 'conversion');
+  const isConversion = registrations.every(({ type }) => type === 'conversion');
   return (
     owners
       .flatMap(({ namespace, workloads }) =>
@@ -35,34 +35,34 @@ function serviceMeantFor({ inventory, view }: Scene, { callers, service: wanted 
   );
 }
 
-export const serviceMissing: BackendCheck = (scene, { backend, operator, service }) => {
+export const serviceMissing: BackendCheck = (model, { backend, operator, service }) => {
   if (!backend.service) return undefined;
   const { namespace, name } = backend.service;
   const isNamespaceGone =
     service?.state !== 'found' &&
     service?.state !== 'absent' &&
-    scene.view.snapshot.observations &&
-    scene.view.get(Kinds.Namespace, undefined, namespace).state === 'absent';
+    model.view.snapshot.observations &&
+    model.view.get(Kinds.Namespace, undefined, namespace).state === 'absent';
   if (service?.state !== 'absent' && !isNamespaceGone) return undefined;
-  const [{ object }] = backend.callers;
+  const [{ object }] = backend.registrations;
   const missing = { kind: 'Service', namespace, name };
-  const removal = unregister(scene, backend);
-  const meant = serviceMeantFor(scene, backend);
+  const removal = unregister(model, backend);
+  const meant = serviceMeantFor(model, backend);
   const isOrphan = !meant && !operator?.workloads.length;
   return {
     code: 'webhook/service-missing',
     object: isOrphan || meant ? refOf(object) : missing,
-    summary: `${capitalise(callersInWords(backend))} calls ${titleOf(missing)}, which does not exist${isOrphan ? ', and no operator is left to serve it' : ''}${meant ? `; its operator has ${titleOf(meant)}` : ''}.`,
+    summary: `${capitalise(registrationsInWords(backend))} calls ${titleOf(missing)}, which does not exist${isOrphan ? ', and no operator is left to serve it' : ''}${meant ? `; its operator has ${titleOf(meant)}` : ''}.`,
     since: object.metadata.creationTimestamp,
     transient: true,
     evidence: [
-      registrationEvidence(scene, backend),
-      { source: titleOf(missing), text: 'Not found.', command: scene.kubectl.show(missing) },
+      registrationEvidence(model, backend),
+      { source: titleOf(missing), text: 'Not found.', command: model.kubectl.show(missing) },
     ],
     fix: meant
       ? {
           summary: `Point it at ${titleOf(meant)}, and see that its caBundle is that Service's CA.`,
-          commands: patchClients(scene, backend.callers, {
+          commands: patchClients(model, backend.registrations, {
             service: { namespace: namespaceOf(meant), name: meant.metadata.name },
           }),
           edits: object,
@@ -79,11 +79,11 @@ export const serviceMissing: BackendCheck = (scene, { backend, operator, service
   };
 };
 
-export const portMismatch: BackendCheck = (scene, { backend, service: read, pods }) => {
+export const portMismatch: BackendCheck = (model, { backend, service: read, pods }) => {
   const service = read && foundValue(read);
   const port = backend.service?.port;
   if (!service || !port || service.spec.type === 'ExternalName') return undefined;
-  const [{ object }] = backend.callers;
+  const [{ object }] = backend.registrations;
   const target = targetPortOf(service, port);
   const common = {
     code: 'webhook/port-mismatch' as const,
@@ -92,8 +92,8 @@ export const portMismatch: BackendCheck = (scene, { backend, service: read, pods
     transient: true,
   };
   const evidence = [
-    registrationEvidence(scene, backend),
-    scene.fact(
+    registrationEvidence(model, backend),
+    model.fact(
       service,
       `Ports: ${service.spec.ports.map((entry) => `${entry.port} → ${entry.targetPort ?? entry.port}`).join(', ') || 'none'}.`,
     ),
@@ -104,17 +104,17 @@ export const portMismatch: BackendCheck = (scene, { backend, service: read, pods
     const offered = candidates.find(({ name }) => /https|webhook/.test(name ?? '')) ?? candidates[0];
     return {
       ...common,
-      summary: `${capitalise(callersInWords(backend))} calls port ${port} of ${titleOf(service)}, which has only ${listOf(service.spec.ports.map((entry) => entry.port ?? '')) || 'no ports'}.`,
+      summary: `${capitalise(registrationsInWords(backend))} calls port ${port} of ${titleOf(service)}, which has only ${listOf(service.spec.ports.map((entry) => entry.port ?? '')) || 'no ports'}.`,
       evidence,
       fix: offered
         ? {
             summary: `Call port ${offered.port}, or add port ${port} to the Service.`,
-            commands: patchClients(scene, backend.callers, { service: { port: offered.port } }),
+            commands: patchClients(model, backend.registrations, { service: { port: offered.port } }),
             edits: object,
           }
         : {
-            summary: `Add port ${port} to the Service, and see that the webhook server is turned on. If there is to be none, ${unregister(scene, backend).summary}`,
-            commands: [scene.kubectl.on(service, 'edit')],
+            summary: `Add port ${port} to the Service, and see that the webhook server is turned on. If there is to be none, ${unregister(model, backend).summary}`,
+            commands: [model.kubectl.on(service, 'edit')],
             edits: service,
           },
     };
@@ -125,10 +125,10 @@ export const portMismatch: BackendCheck = (scene, { backend, service: read, pods
   const likeliest = declared.find(({ name }) => /https|webhook/.test(name ?? '')) ?? declared[0];
   return {
     ...common,
-    summary: `${titleOf(service)} sends ${callersInWords(backend)} to a port named ${target}, which none of its pods declares.`,
+    summary: `${titleOf(service)} sends ${registrationsInWords(backend)} to a port named ${target}, which none of its pods declares.`,
     evidence: [
       ...evidence,
-      scene.fact(
+      model.fact(
         pod,
         `Declares ${listOf(declared.map((entry) => `${entry.name ?? 'unnamed'}=${entry.containerPort}`)) || 'no port'}.`,
       ),
@@ -137,8 +137,8 @@ export const portMismatch: BackendCheck = (scene, { backend, service: read, pods
       summary: 'Point targetPort at the port that the webhook server listens on.',
       commands: [
         likeliest
-          ? scene.kubectl.mergeByName(service, { spec: { ports: [{ port, targetPort: likeliest.containerPort }] } })
-          : scene.kubectl.on(service, 'edit'),
+          ? model.kubectl.mergeByName(service, { spec: { ports: [{ port, targetPort: likeliest.containerPort }] } })
+          : model.kubectl.on(service, 'edit'),
       ],
       edits: service,
     },

@@ -1,7 +1,7 @@
 import type { Backend } from '@/lib/discovery/backends';
 import { type Setting, settingsOf } from '@/lib/discovery/settings';
 import { titleOf } from '@/lib/snapshot/objects';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import type { BackendFault } from './impact';
 import { unregister } from './registration';
 
@@ -14,16 +14,16 @@ function turnsServerOff({ name, value = '' }: Setting): boolean {
 }
 
 /** Where a flag or a variable turns the webhook server off, that is why nothing answers, and no other port would. */
-export function blameSwitch(scene: Scene, backend: Backend, fault: BackendFault): BackendFault {
+export function blameSwitch(model: Model, backend: Backend, fault: BackendFault): BackendFault {
   for (const workload of backend.workloads) {
     const setting = settingsOf(workload).find(turnsServerOff);
     if (!setting) continue;
     const off = `${setting.name}=${setting.value}`;
-    const removal = unregister(scene, backend);
+    const removal = unregister(model, backend);
     return {
       ...fault,
       summary: `${fault.summary.slice(0, -1)}: ${off} turns its webhook server off.`,
-      evidence: [...fault.evidence, scene.fact(workload, `Container ${setting.container.name} has ${off}.`)],
+      evidence: [...fault.evidence, model.fact(workload, `Container ${setting.container.name} has ${off}.`)],
       fix: {
         ...removal,
         summary: `Turn the server of ${titleOf(workload)} on, in the chart or manifest that sets ${setting.name}. If it is meant to be off, ${removal.summary}`,

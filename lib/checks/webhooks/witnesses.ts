@@ -1,23 +1,23 @@
-import type { Backend, Caller } from '@/lib/discovery/backends';
+import type { Backend, Registration } from '@/lib/discovery/backends';
 import { meaningOf } from '@/lib/logs/meanings';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { eventCount, eventTime } from '@/lib/snapshot/objects';
 import type { Condition, KubeObject } from '@/lib/snapshot/schemas/common';
 import { foundValue } from '@/lib/snapshot/snapshot';
-import { groupBy, sieve, sortBy, sum, unique, uniqueBy } from '@/lib/text/collections';
+import { groupBy, memoizedFilter, sortBy, sum, unique, uniqueBy } from '@/lib/text/collections';
 import { formatTime, MINUTE, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import { allComplaints, backendsNamedBy, logEvidence } from '../complaints';
 import type { Evidence } from '../finding';
 import { resourcesOfAll } from '../reconcile/resources';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 
 /** Somebody who saw a call to a backend fail. */
-export interface Witness {
+export interface FailedCall {
   /** The API server's own words for why. Empty for a counter. */
   cause: string;
   /** The hooks, conversions or APIs that it names. */
-  callers?: Caller[];
+  registrations?: Registration[];
   times: number;
   /** It crashes on this error. */
   killed?: boolean;
@@ -26,18 +26,18 @@ export interface Witness {
   evidence: Evidence;
 }
 
-type Report = Omit<Witness, 'cause' | 'evidence'> & { text: string; evidence(): Evidence };
+type Report = Omit<FailedCall, 'cause' | 'evidence'> & { text: string; evidence(): Evidence };
 
 const COUNTER_WINDOW_MS = 5 * MINUTE;
 
 const MAY_NAME_BACKEND = /webhook|API|GroupVersion|resource|request/;
 
-const mayTestify = sieve(({ status }: KubeObject & { status?: { conditions: Condition[] } }) =>
+const mayTestify = memoizedFilter(({ status }: KubeObject & { status?: { conditions: Condition[] } }) =>
   status?.conditions.some(({ message = '' }) => MAY_NAME_BACKEND.test(message)),
 );
 
-function* reports(scene: Scene): Generator<Report> {
-  for (const complaint of allComplaints(scene)) {
+function* reports(model: Model): Generator<Report> {
+  for (const complaint of allComplaints(model)) {
     const { message, count: times, first, last } = complaint.signature;
     yield {
       text: message,
@@ -45,21 +45,21 @@ function* reports(scene: Scene): Generator<Report> {
       first,
       last,
       killed: complaint.killed,
-      evidence: () => logEvidence(scene, complaint),
+      evidence: () => logEvidence(model, complaint),
     };
   }
-  for (const event of scene.view.list(Kinds.Event).items) {
-    if (!scene.isFresh(event)) continue;
+  for (const event of model.view.list(Kinds.Event).items) {
+    if (!model.isFresh(event)) continue;
     yield {
       text: event.message ?? '',
       times: eventCount(event),
       first: event.firstTimestamp,
       last: eventTime(event),
-      evidence: () => scene.event(event),
+      evidence: () => model.event(event),
     };
   }
-  const resources = scene.shared(resourcesOfAll, undefined).map(({ items }) => items);
-  for (const object of [scene.view.list(Kinds.Namespace).items, scene.inventory.workloads.all, ...resources].flatMap(
+  const resources = model.shared(resourcesOfAll, undefined).map(({ items }) => items);
+  for (const object of [model.view.list(Kinds.Namespace).items, model.inventory.workloads.all, ...resources].flatMap(
     (items) => mayTestify(items),
   )) {
     for (const condition of object.status?.conditions ?? []) {
@@ -69,32 +69,32 @@ function* reports(scene: Scene): Generator<Report> {
         times: 1,
         first: at,
         last: at,
-        evidence: () => scene.condition(object, condition),
+        evidence: () => model.condition(object, condition),
       };
     }
   }
 }
 
-function testimony(scene: Scene): Map<Backend, { witness: Witness }[]> {
-  const named = [...reports(scene)].flatMap(({ text, evidence, ...when }) => {
+function resolutionError(model: Model): Map<Backend, { call: FailedCall }[]> {
+  const named = [...reports(model)].flatMap(({ text, evidence, ...when }) => {
     const meaning = MAY_NAME_BACKEND.test(text) ? meaningOf(text) : undefined;
     const cause = meaning?.type === 'webhook' ? meaning.cause : text;
-    return backendsNamedBy(scene, meaning).map(({ backend, callers }) => ({
+    return backendsNamedBy(model, meaning).map(({ backend, registrations }) => ({
       backend,
-      witness: { ...when, cause, callers, evidence: evidence() },
+      call: { ...when, cause, registrations, evidence: evidence() },
     }));
   });
   return groupBy(named, ({ backend }) => backend);
 }
 
-function countersOf(scene: Scene, { callers }: Backend) {
-  const hooks = unique(callers.filter(({ type }) => type === 'admission').map(({ name }) => name));
-  return { hooks, samples: hooks.length > 0 ? (foundValue(scene.view.probe({ type: 'counters' })) ?? []) : [] };
+function countersOf(model: Model, { registrations }: Backend) {
+  const hooks = unique(registrations.filter(({ type }) => type === 'admission').map(({ name }) => name));
+  return { hooks, samples: hooks.length > 0 ? (foundValue(model.view.probe({ type: 'counters' })) ?? []) : [] };
 }
 
 /** Failed calls that the API servers have counted since they started, with none seen to pass since. They have no time. */
-export function unrecoveredFailures(scene: Scene, backend: Backend): number {
-  const { hooks, samples } = countersOf(scene, backend);
+export function unrecoveredFailures(model: Model, backend: Backend): number {
+  const { hooks, samples } = countersOf(model, backend);
   const latest = uniqueBy(samples.toReversed(), ({ instance }) => instance);
   return sum(
     latest.flatMap(({ failures, recovered }) =>
@@ -104,16 +104,16 @@ export function unrecoveredFailures(scene: Scene, backend: Backend): number {
 }
 
 /** The API servers have counted failures, and each has since seen a call pass. */
-export function hasRecovered(scene: Scene, backend: Backend): boolean {
-  const { hooks, samples } = countersOf(scene, backend);
+export function hasRecovered(model: Model, backend: Backend): boolean {
+  const { hooks, samples } = countersOf(model, backend);
   const hasFailed = samples.some(({ failures }) => hooks.some((name) => failures[name]));
-  return hasFailed && unrecoveredFailures(scene, backend) === 0;
+  return hasFailed && unrecoveredFailures(model, backend) === 0;
 }
 
 /** Growth of the API server's own counts of failed calls: the only sign of a broken hook that fails open. */
-function counted(scene: Scene, backend: Backend): Witness[] {
-  const { hooks, samples } = countersOf(scene, backend);
-  const recent = samples.filter(({ at }) => scene.age(at) < COUNTER_WINDOW_MS);
+function counted(model: Model, backend: Backend): FailedCall[] {
+  const { hooks, samples } = countersOf(model, backend);
+  const recent = samples.filter(({ at }) => model.age(at) < COUNTER_WINDOW_MS);
   return [...groupBy(recent, ({ instance }) => instance).values()].flatMap((ofInstance) => {
     const totals = ofInstance.map(({ failures }) => sum(hooks.map((name) => failures[name] ?? 0)));
     const times = (totals.at(-1) ?? 0) - (totals[0] ?? 0);
@@ -121,17 +121,17 @@ function counted(scene: Scene, backend: Backend): Witness[] {
     const evidence = {
       source: "The API server's counters",
       text: `${count(times, 'more call')} failed between ${formatTime(first)} and ${formatTime(last)}.`,
-      command: `${scene.kubectl.run(undefined, 'get', '--raw', '/metrics')} | grep -E 'webhook_(rejection|fail_open)_count'`,
+      command: `${model.kubectl.run(undefined, 'get', '--raw', '/metrics')} | grep -E 'webhook_(rejection|fail_open)_count'`,
     };
     return times > 0 ? [{ cause: '', times, first, last, evidence }] : [];
   });
 }
 
 /** Latest first. */
-export function witnessesOf(scene: Scene, backend: Backend): Witness[] {
-  const spoken = scene.shared(testimony, undefined).get(backend) ?? [];
+export function failedCallsTo(model: Model, backend: Backend): FailedCall[] {
+  const spoken = model.shared(resolutionError, undefined).get(backend) ?? [];
   return sortBy(
-    [...spoken.map(({ witness }) => witness), ...counted(scene, backend)],
+    [...spoken.map(({ call }) => call), ...counted(model, backend)],
     ({ cause }) => !cause,
     ({ last }) => -toMs(last) || 0,
   );

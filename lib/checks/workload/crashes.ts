@@ -1,6 +1,6 @@
 import type { ContainerStatus, Termination } from '@/lib/snapshot/schemas/workloads';
 import { HOUR, MINUTE, toMs } from '@/lib/text/time';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 
 export interface Crash {
   termination: Termination;
@@ -14,7 +14,7 @@ const RECENT_MS = HOUR;
 const SHORT_RUN_MS = 10 * MINUTE;
 
 export function crashOf(
-  scene: Scene,
+  model: Model,
   { state, lastState, restartCount: restarts = 0, ready }: ContainerStatus,
 ): Crash | undefined {
   // An init container that has done its job, whatever it took to get there.
@@ -23,13 +23,13 @@ export function crashOf(
   const termination = state.terminated ?? lastState.terminated;
   if (!termination) return isBackingOff ? { termination: {} as Termination, restarts, isLooping: true } : undefined;
   const wasShort = !(toMs(termination.finishedAt) - toMs(termination.startedAt) > SHORT_RUN_MS);
-  const upFor = scene.age(state.running?.startedAt);
+  const upFor = model.age(state.running?.startedAt);
   // A crash loop passes through Running and Ready, so a young run is no recovery yet.
-  const isYoung = !scene.hasSettled(state.running?.startedAt) || (restarts >= 3 && upFor < MINUTE);
+  const isYoung = !model.hasSettled(state.running?.startedAt) || (restarts >= 3 && upFor < MINUTE);
   const hasRecovered = state.running && (ready ? !isYoung : upFor > SHORT_RUN_MS);
   const isLooping =
     isBackingOff || (restarts >= 2 && wasShort && !hasRecovered) || (state.terminated !== undefined && restarts > 0);
-  return isLooping || scene.age(termination.finishedAt) < RECENT_MS ? { termination, restarts, isLooping } : undefined;
+  return isLooping || model.age(termination.finishedAt) < RECENT_MS ? { termination, restarts, isLooping } : undefined;
 }
 
 const EXITS: Record<number, string> = {

@@ -10,7 +10,7 @@ import { toMs } from '@/lib/text/time';
 import { allComplaints, logEvidence, persists } from '../complaints';
 import type { Check } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 
 type Rule = NetworkPolicy['spec']['egress'][number];
 
@@ -33,7 +33,7 @@ function isWithin(address: string, cidr = ''): boolean {
 }
 
 /** Policies see the API server's own address and port, and not those of the Service that pods dial. */
-function apiServer({ view }: Scene): Destination {
+function apiServer({ view }: Model): Destination {
   const { items } = view.list(
     Kinds.EndpointSlice,
     'default',
@@ -69,8 +69,8 @@ function admits({ to, ports }: Rule, destination: Destination): boolean {
   return (to.length === 0 || to.some(destination.isAmong)) && (ports.length === 0 || ports.some(opens));
 }
 
-function policyAgainst(scene: Scene, pod: Pod, destination: Destination): NetworkPolicy | undefined {
-  const policies = scene.view
+function policyAgainst(model: Model, pod: Pod, destination: Destination): NetworkPolicy | undefined {
+  const policies = model.view
     .list(Kinds.NetworkPolicy, namespaceOf(pod))
     .items.filter(({ spec }) => spec.policyTypes.includes('Egress') && matches(spec.podSelector, pod.metadata.labels));
   if (pod.spec.hostNetwork || policies.some(({ spec }) => spec.egress.some((rule) => admits(rule, destination))))
@@ -84,8 +84,8 @@ function policyAgainst(scene: Scene, pod: Pod, destination: Destination): Networ
 }
 
 /** Not every network plugin enforces policies, so one counts only where the log shows the packets being lost. */
-export const egressDenied: Check = function* (scene) {
-  const silent = allComplaints(scene).flatMap((complaint) => {
+export const egressDenied: Check = function* (model) {
+  const silent = allComplaints(model).flatMap((complaint) => {
     const silence = silenceIn(complaint.signature.message);
     return silence && persists(complaint) ? [{ complaint, silence }] : [];
   });
@@ -94,8 +94,8 @@ export const egressDenied: Check = function* (scene) {
     (each) => `${titleOf(each.complaint.workload)} ${each.silence}`,
   )) {
     const { operator, workload, pod, signature, killed } = complaint;
-    const destination = silence === 'dns' ? DNS : apiServer(scene);
-    const policy = policyAgainst(scene, pod, destination);
+    const destination = silence === 'dns' ? DNS : apiServer(model);
+    const policy = policyAgainst(model, pod, destination);
     if (!policy) continue;
     const rule = {
       ports: destination.protocols.flatMap((protocol) => destination.ports.map((port) => ({ protocol, port }))),
@@ -111,13 +111,13 @@ export const egressDenied: Check = function* (scene) {
       since: toMs(lastEdited(policy)) > toMs(signature.first) ? lastEdited(policy) : signature.first,
       transient: true,
       evidence: [
-        logEvidence(scene, complaint),
-        scene.fact(policy, `It limits the egress of ${pod.metadata.name}. ${destination.caveat}`),
+        logEvidence(model, complaint),
+        model.fact(policy, `It limits the egress of ${pod.metadata.name}. ${destination.caveat}`),
       ],
       breaks: [Link.egress(workload), ...(stopsIt ? [Link.leading(workload), Link.working(workload)] : [])],
       fix: {
         summary: `Admit egress to ${destination.name}. This opens those ports to any address, for every pod that the policy selects; name a peer in the rule to narrow it.`,
-        commands: [scene.kubectl.addPolicyRule(policy, 'egress', rule)],
+        commands: [model.kubectl.addPolicyRule(policy, 'egress', rule)],
         edits: policy,
       },
     };

@@ -14,8 +14,8 @@ function evictedAt(pod: Pod): string | undefined {
 }
 
 /** An eviction leaves no restart behind: the pod that replaces it starts again from zero. */
-export const evictions: Check = function* (scene) {
-  for (const { operator, workload, pods } of scene.workloads()) {
+export const evictions: Check = function* (model) {
+  for (const { operator, workload, pods } of model.workloads()) {
     const running = pods.filter(isActive).map(revisionOf);
     // A rollout since may have been the cure.
     const evicted = sortBy(
@@ -23,11 +23,11 @@ export const evictions: Check = function* (scene) {
       (pod) => -toMs(evictedAt(pod)),
     );
     const [last] = evicted;
-    if (!last || !(scene.age(evictedAt(last)) < HOUR)) continue;
+    if (!last || !(model.age(evictedAt(last)) < HOUR)) continue;
     const isOwnLimit = OVER_OWN_LIMIT.test(last.status.message ?? '');
     const recurs = isOwnLimit
       ? evicted.length > 1
-      : evicted.filter((pod) => scene.age(evictedAt(pod)) < HOUR).length > 2;
+      : evicted.filter((pod) => model.age(evictedAt(pod)) < HOUR).length > 2;
     const node = { kind: 'Node', name: last.spec.nodeName ?? '' };
     yield {
       code: 'workload/evicted',
@@ -36,18 +36,18 @@ export const evictions: Check = function* (scene) {
       severity: recurs ? 'warning' : 'info',
       summary: `The kubelet has evicted ${count(evicted.length, 'pod')} of ${titleOf(workload)}, last at ${formatTime(evictedAt(last))}, ${isOwnLimit ? 'for using more disk than its own limit allows' : 'because its node ran short'}: ${excerpt(last.status.message)}.`,
       since: evictedAt(evicted.at(-1) ?? last),
-      evidence: evicted.slice(0, 3).map((pod) => scene.fact(pod, `Evicted: ${pod.status.message ?? 'no message'}`)),
+      evidence: evicted.slice(0, 3).map((pod) => model.fact(pod, `Evicted: ${pod.status.message ?? 'no message'}`)),
       breaks: [Link.stable(workload)],
       fix: isOwnLimit
         ? {
             summary:
               'Raise the ephemeral-storage limit, or the sizeLimit of that volume. Its log counts towards the first.',
-            commands: [scene.kubectl.on(workload, 'edit')],
+            commands: [model.kubectl.on(workload, 'edit')],
             edits: workload,
           }
         : {
             summary: 'Relieve the node, and have the pod request what it uses, so that it is not the first to go.',
-            commands: [scene.kubectl.on(node.name ? node : last, 'describe')],
+            commands: [model.kubectl.on(node.name ? node : last, 'describe')],
           },
     };
   }

@@ -11,7 +11,7 @@ import { missingReplicas } from './replicas';
 
 export const workload: SignalChecks = {
   checks: [egressDenied, podFaults, missingReplicas, evictions],
-  baseline(scene, operator) {
+  baseline(model, operator) {
     const [controller] = operator.workloads;
     if (!controller) {
       const isInstalled =
@@ -20,7 +20,7 @@ export const workload: SignalChecks = {
         ? { status: 'unknown', summary: 'Its workload was not found among those read' }
         : { status: 'none', summary: 'Not installed' };
     }
-    const listings = operator.workloads.map((member) => ({ member, ...scene.shared(listPods, member) }));
+    const listings = operator.workloads.map((member) => ({ member, ...model.shared(listPods, member) }));
     const unread = listings.find((listing) => listing.unread)?.unread;
     if (unread) return { status: 'unknown', summary: `Pods: ${whyUnread(unread, 'list pods')}` };
     if (replicasOf(controller).wanted === 0)
@@ -30,7 +30,7 @@ export const workload: SignalChecks = {
 
     const pods = listings.flatMap(({ items }) => items).filter(isActive);
     const standbys = listings.flatMap(({ items }) =>
-      items.filter((pod) => isActive(pod) && !isReady(pod) && isStandby(scene, { operator }, pod, items)),
+      items.filter((pod) => isActive(pod) && !isReady(pod) && isStandby(model, { operator }, pod, items)),
     );
     const restarts = sum(pods.flatMap(statusesOf).map(({ restartCount = 0 }) => restartCount));
     const parts = [

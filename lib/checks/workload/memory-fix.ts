@@ -1,7 +1,7 @@
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import type { Fix } from '../finding';
-import type { Scene } from '../scene';
-import type { Site } from './site';
+import type { Model } from '../scene';
+import type { PodOwner } from './site';
 
 const MEBIBYTE = 2 ** 20;
 const UNITS: Record<string, number> = {
@@ -21,8 +21,8 @@ function raisedLimit(limit: string): string {
 }
 
 export function memoryFix(
-  { kubectl }: Scene,
-  { owner, operator }: Site,
+  { kubectl }: Model,
+  { owner, operator }: PodOwner,
   pod: Pod,
   container: string,
   limit?: string,

@@ -13,10 +13,10 @@ const SCHEDULING_ADVICE: [RegExp, string][] = [
   [/taint|unschedulable/, 'Uncordon a node, or add the toleration that the pod lacks.'],
 ];
 
-export const unscheduled: PodCheck = (scene, { owner }, pod) => {
+export const unscheduled: PodCheck = (model, { owner }, pod) => {
   const condition = conditionOf(pod, 'PodScheduled');
   if (pod.spec.nodeName && condition?.status !== 'False') return [];
-  const [event] = scene.recentEvents(pod, /FailedScheduling/);
+  const [event] = model.recentEvents(pod, /FailedScheduling/);
   const reason = (condition?.status === 'False' && (condition.message ?? condition.reason)) || event?.message;
   if (!reason) return [];
   return [
@@ -25,12 +25,12 @@ export const unscheduled: PodCheck = (scene, { owner }, pod) => {
       summary: `A pod of ${titleOf(owner)} cannot be scheduled: ${excerpt(reason.replace(/\.? preemption: .*/s, ''), 260)}.`,
       since: condition?.lastTransitionTime ?? podStart(pod),
       transient: true,
-      evidence: [...(condition ? [scene.condition(pod, condition)] : []), ...(event ? [scene.event(event)] : [])],
-      needs: [reason, event?.message].flatMap((text) => needsOf(scene, text)),
+      evidence: [...(condition ? [model.condition(pod, condition)] : []), ...(event ? [model.event(event)] : [])],
+      needs: [reason, event?.message].flatMap((text) => needsOf(model, text)),
       fix: {
         summary:
           SCHEDULING_ADVICE.find(([pattern]) => pattern.test(reason))?.[1] ?? 'Remove what the scheduler reports.',
-        commands: [scene.kubectl.on(pod, 'describe'), scene.kubectl.run(undefined, 'describe', 'nodes')],
+        commands: [model.kubectl.on(pod, 'describe'), model.kubectl.run(undefined, 'describe', 'nodes')],
         edits: owner,
       },
     },
@@ -38,15 +38,15 @@ export const unscheduled: PodCheck = (scene, { owner }, pod) => {
 };
 
 /** Whatever else the status of such a pod says is out of date, because its kubelet is not reporting. */
-export const onDeadNode: PodCheck = (scene, { owner }, pod) => {
-  const node = isReady(pod) ? undefined : scene.view.find(Kinds.Node, undefined, pod.spec.nodeName);
+export const onDeadNode: PodCheck = (model, { owner }, pod) => {
+  const node = isReady(pod) ? undefined : model.view.find(Kinds.Node, undefined, pod.spec.nodeName);
   const ready = node && conditionOf(node, 'Ready');
   if (!node || !ready || ready.status === 'True') return [];
   const { name } = node.metadata;
-  const shared = { since: ready.lastTransitionTime, transient: true, evidence: [scene.condition(node, ready)] };
+  const shared = { since: ready.lastTransitionTime, transient: true, evidence: [model.condition(node, ready)] };
   const fix = {
     summary: `Bring the node back. If it is gone for good, force the pod off it; do that only once the machine is off, or two copies will run.`,
-    commands: [scene.kubectl.on(node, 'describe'), scene.kubectl.on(pod, 'delete', '--force', '--grace-period=0')],
+    commands: [model.kubectl.on(node, 'describe'), model.kubectl.on(pod, 'delete', '--force', '--grace-period=0')],
   };
   return [
     {

@@ -2,7 +2,7 @@ import { containersOf, eventTime, podStart } from '@/lib/snapshot/objects';
 import type { ContainerStatus, Pod } from '@/lib/snapshot/schemas/workloads';
 import { formatDuration, HOUR, SECOND, toMs } from '@/lib/text/time';
 import type { Evidence } from '../finding';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import type { Crash } from './crashes';
 
 /** Why the kubelet is thought to have ended a run. */
@@ -18,8 +18,8 @@ export interface ProbeKill {
 const EVENT_LIFETIME_MS = HOUR;
 const DEFAULT_GRACE_SECONDS = 30;
 
-function recorded(scene: Scene, pod: Pod, container: string, { isLooping, termination }: Crash): ProbeKill | undefined {
-  const event = scene.view
+function recorded(model: Model, pod: Pod, container: string, { isLooping, termination }: Crash): ProbeKill | undefined {
+  const event = model.view
     .eventsAbout(pod)
     .find(
       ({ reason, message = '', involvedObject }) =>
@@ -28,16 +28,16 @@ function recorded(scene: Scene, pod: Pod, container: string, { isLooping, termin
         (involvedObject.fieldPath?.includes(`{${container}}`) ?? true),
     );
   if (!event) return undefined;
-  const isOfLastRun = scene.isFresh(event) || toMs(eventTime(event)) >= toMs(termination.startedAt);
+  const isOfLastRun = model.isFresh(event) || toMs(eventTime(event)) >= toMs(termination.startedAt);
   // In a loop, BackOff events use up the kubelet's allowance, so only the first kills may be on record.
   if (!isOfLastRun && !isLooping) return undefined;
   const probe = /startup/i.test(event.message ?? '') ? 'startup' : 'liveness';
-  return { probe, failure: event.message, likely: !isOfLastRun, evidence: scene.event(event) };
+  return { probe, failure: event.message, likely: !isOfLastRun, evidence: model.event(event) };
 }
 
 /** With its events gone, a probe that never passes still shows: each run lasts as long as the probe takes to give up. */
-function timed(scene: Scene, pod: Pod, container: string, { isLooping, termination }: Crash): ProbeKill | undefined {
-  const wouldBeOnRecord = !scene.lacksEvents && !(scene.age(podStart(pod)) > EVENT_LIFETIME_MS);
+function timed(model: Model, pod: Pod, container: string, { isLooping, termination }: Crash): ProbeKill | undefined {
+  const wouldBeOnRecord = !model.lacksEvents && !(model.age(podStart(pod)) > EVENT_LIFETIME_MS);
   // Go exits with 2 on a panic or a bad flag far more often than on a signal.
   if (!isLooping || wouldBeOnRecord || termination.exitCode === 2) return undefined;
   const spec = containersOf(pod).find(({ name }) => name === container);
@@ -54,11 +54,11 @@ function timed(scene: Scene, pod: Pod, container: string, { isLooping, terminati
     return ran >= delay + (tries - 1) * period && ran <= delay + tries * Math.max(period, timeout) + timeout + grace;
   });
   const text = `The last run of ${container} took ${formatDuration(ran * SECOND)}, as long as its ${probe} probe needs to give up. No event is at hand to confirm it.`;
-  return probe && { probe, likely: true, evidence: scene.fact(pod, text) };
+  return probe && { probe, likely: true, evidence: model.fact(pod, text) };
 }
 
-export function probeKillOf(scene: Scene, pod: Pod, { name }: ContainerStatus, crash: Crash): ProbeKill | undefined {
+export function probeKillOf(model: Model, pod: Pod, { name }: ContainerStatus, crash: Crash): ProbeKill | undefined {
   // Any other exit code means that the process ended by itself, and the failed probe is only an effect.
   if (![0, 2, 137, 143].includes(crash.termination.exitCode ?? -1)) return undefined;
-  return recorded(scene, pod, name, crash) ?? timed(scene, pod, name, crash);
+  return recorded(model, pod, name, crash) ?? timed(model, pod, name, crash);
 }

@@ -8,8 +8,8 @@ import { sortBy } from '@/lib/text/collections';
 import { excerpt, listOf } from '@/lib/text/words';
 import { complaintsOf, logEvidence, logsOf, needsOfOwn, persists } from '../complaints';
 import { Link } from '../links';
-import type { Scene } from '../scene';
-import type { PodCheck, Site } from './site';
+import type { Model } from '../scene';
+import type { PodCheck, PodOwner } from './site';
 
 export function revisionOf({ metadata }: Pod): string | undefined {
   return (
@@ -20,8 +20,8 @@ export function revisionOf({ metadata }: Pod): string | undefined {
 }
 
 /** Whether a pod's log ends with it waiting for a lock. Undefined where no log was read. */
-export function waitsForLock(scene: Scene, operator: Operator, pod: Pod): boolean | undefined {
-  const digests = scene
+export function waitsForLock(model: Model, operator: Operator, pod: Pod): boolean | undefined {
+  const digests = model
     .shared(logsOf, operator)
     .flatMap((log) => (log.pod.metadata.name === pod.metadata.name ? (foundValue(log.read) ?? []) : []));
   return digests.some(({ entries }) => entries > 0)
@@ -30,27 +30,27 @@ export function waitsForLock(scene: Scene, operator: Operator, pod: Pod): boolea
 }
 
 /** Some operators keep their standbys out of the Service on purpose. */
-export function isStandby(scene: Scene, { operator }: Pick<Site, 'operator'>, pod: Pod, siblings: Pod[]): boolean {
+export function isStandby(model: Model, { operator }: Pick<PodOwner, 'operator'>, pod: Pod, siblings: Pod[]): boolean {
   if (!operator || pod.status.containerStatuses.some(({ state }) => !state.running)) return false;
   const readyTwins = siblings.filter((other) => isReady(other) && revisionOf(other) === revisionOf(pod));
   const twinLeads = readyTwins.some((twin) =>
     operator.locks.some((lock) => lock.pod?.metadata.name === twin.metadata.name),
   );
-  return readyTwins.length > 0 && (waitsForLock(scene, operator, pod) ?? twinLeads);
+  return readyTwins.length > 0 && (waitsForLock(model, operator, pod) ?? twinLeads);
 }
 
 /** The last resort: a pod that is not ready, for no reason that the other checks know. */
-export const notReady: PodCheck = (scene, site, pod) => {
+export const notReady: PodCheck = (model, site, pod) => {
   const { owner, operator } = site;
-  if (isReady(pod) || isStandby(scene, site, pod, site.pods)) return [];
+  if (isReady(pod) || isStandby(model, site, pod, site.pods)) return [];
   const ready = conditionOf(pod, 'Ready');
-  const [probe] = scene.recentEvents(pod, /Unhealthy/);
+  const [probe] = model.recentEvents(pod, /Unhealthy/);
   const unready = pod.status.containerStatuses.filter((status) => !status.ready).map(({ name }) => name);
   const state =
     pod.status.phase === 'Running'
       ? `runs but is not ready${unready.length > 0 ? ` (container ${listOf(unready)})` : ''}`
       : `is still ${pod.status.phase ?? 'Pending'}`;
-  const complaints = (operator ? scene.shared(complaintsOf, operator) : []).filter(
+  const complaints = (operator ? model.shared(complaintsOf, operator) : []).filter(
     (c) => c.pod.metadata.name === pod.metadata.name && persists(c),
   );
   const [loudest] = sortBy(
@@ -69,26 +69,26 @@ export const notReady: PodCheck = (scene, site, pod) => {
     {
       code: 'workload/not-ready',
       summary: `A pod of ${titleOf(owner)} ${state}${why}.`,
-      likely: scene.lacksEvents,
+      likely: model.lacksEvents,
       since: ready?.lastTransitionTime ?? podStart(pod),
       transient: true,
       evidence: [
-        ready ? scene.condition(pod, ready) : scene.fact(pod, `phase: ${pod.status.phase}`),
-        ...(probe ? [scene.event(probe)] : []),
-        ...(loudest ? [logEvidence(scene, loudest)] : []),
+        ready ? model.condition(pod, ready) : model.fact(pod, `phase: ${pod.status.phase}`),
+        ...(probe ? [model.event(probe)] : []),
+        ...(loudest ? [logEvidence(model, loudest)] : []),
       ],
       needs: [
         Link.leading(owner),
         Link.sight(Kinds.Node),
         Link.sight(Kinds.Lease, pod.metadata.namespace),
         Link.sight('log', pod.metadata.namespace),
-        ...complaints.flatMap(({ signature }) => needsOfOwn(scene, owner, signature.message)),
+        ...complaints.flatMap(({ signature }) => needsOfOwn(model, owner, signature.message)),
       ],
       fix: {
         summary: reading?.advice ?? 'Read its events and its log for what it is waiting for.',
         commands: [
-          scene.kubectl.on(pod, 'describe'),
-          ...unready.slice(0, 1).map((name) => scene.kubectl.logs(pod, name)),
+          model.kubectl.on(pod, 'describe'),
+          ...unready.slice(0, 1).map((name) => model.kubectl.logs(pod, name)),
         ],
       },
     },

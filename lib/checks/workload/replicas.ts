@@ -5,11 +5,11 @@ import { excerpt } from '@/lib/text/words';
 import { needsOf } from '../complaints';
 import type { Check, Draft, Evidence } from '../finding';
 import { Link } from '../links';
-import { listPods, type Scene } from '../scene';
+import { listPods, type Model } from '../scene';
 import { providedBy } from './pods';
 
 function refusalOf(
-  scene: Scene,
+  model: Model,
   workload: Workload,
 ): { message: string; since?: string; evidence: Evidence } | undefined {
   const condition = conditionOf(workload, 'ReplicaFailure');
@@ -17,27 +17,27 @@ function refusalOf(
     return {
       message: condition.message ?? '',
       since: condition.lastTransitionTime,
-      evidence: scene.condition(workload, condition),
+      evidence: model.condition(workload, condition),
     };
   }
   const { name } = workload.metadata;
-  const event = scene.view.list(Kinds.Event, namespaceOf(workload)).items.find((candidate) => {
+  const event = model.view.list(Kinds.Event, namespaceOf(workload)).items.find((candidate) => {
     const subject = candidate.involvedObject;
     const isOwn =
       subject.kind === 'ReplicaSet'
         ? subject.name.replace(/-[^-]+$/, '') === name
         : subject.kind === workload.kind && subject.name === name;
-    return candidate.reason === 'FailedCreate' && isOwn && scene.isFresh(candidate);
+    return candidate.reason === 'FailedCreate' && isOwn && model.isFresh(candidate);
   });
-  return event && { message: event.message ?? '', since: event.firstTimestamp, evidence: scene.event(event) };
+  return event && { message: event.message ?? '', since: event.firstTimestamp, evidence: model.event(event) };
 }
 
 function refusedPods(
-  scene: Scene,
+  model: Model,
   workload: Workload,
   refusal: NonNullable<ReturnType<typeof refusalOf>>,
 ): Pick<Draft, 'code' | 'object' | 'summary' | 'fix'> {
-  const { kubectl } = scene;
+  const { kubectl } = model;
   const namespace = namespaceOf(workload);
   const [, quota, figures] = /(?:exceeded|failed) quota: ([\w.-]+)[,:] (.*)/.exec(refusal.message) ?? [];
   if (quota) {
@@ -76,8 +76,8 @@ function refusedPods(
 }
 
 /** Faults of a workload that show in no pod, because the pods are not there. */
-export const missingReplicas: Check = function* (scene) {
-  for (const { operator, workload, pods } of scene.workloads()) {
+export const missingReplicas: Check = function* (model) {
+  for (const { operator, workload, pods } of model.workloads()) {
     const { wanted, ready } = replicasOf(workload);
     const active = pods.filter(isActive).length;
     const isDown = ready === 0;
@@ -87,8 +87,8 @@ export const missingReplicas: Check = function* (scene) {
       breaks: [Link.replicas(workload), ...(isDown ? providedBy(workload) : [])],
       severity: isDown ? ('critical' as const) : ('warning' as const),
     };
-    const counts = scene.fact(workload, `${ready} of ${wanted} replicas are ready.`);
-    const refusal = active < wanted || conditionOf(workload, 'ReplicaFailure') ? refusalOf(scene, workload) : undefined;
+    const counts = model.fact(workload, `${ready} of ${wanted} replicas are ready.`);
+    const refusal = active < wanted || conditionOf(workload, 'ReplicaFailure') ? refusalOf(model, workload) : undefined;
 
     if (wanted === 0 && workload.kind !== 'DaemonSet') {
       yield {
@@ -100,28 +100,28 @@ export const missingReplicas: Check = function* (scene) {
         breaks: providedBy(workload),
         summary: `${titleOf(workload)} is scaled to zero.`,
         since: lastEdited(workload),
-        evidence: [scene.fact(workload, 'spec.replicas: 0')],
+        evidence: [model.fact(workload, 'spec.replicas: 0')],
         fix: {
           summary: 'Scale it up again, unless it was stopped on purpose.',
-          commands: [scene.kubectl.on(workload, 'scale', '--replicas=1')],
+          commands: [model.kubectl.on(workload, 'scale', '--replicas=1')],
           edits: workload,
         },
       };
     } else if (refusal) {
       yield {
         ...common,
-        ...refusedPods(scene, workload, refusal),
+        ...refusedPods(model, workload, refusal),
         since: refusal.since,
         evidence: [refusal.evidence, counts],
-        needs: needsOf(scene, refusal.message),
+        needs: needsOf(model, refusal.message),
       };
     } else if (
       active === 0 &&
       ready < wanted &&
       workload.status.observedGeneration !== undefined &&
-      !scene.isBroken(Link.replicas(workload))
+      !model.isBroken(Link.replicas(workload))
     ) {
-      const { unread } = scene.shared(listPods, workload);
+      const { unread } = model.shared(listPods, workload);
       const available = conditionOf(workload, 'Available');
       const ended = pods.find(({ status }) => status.phase === 'Failed');
       // Without its pods, a missing replica cannot be told from a standby.
@@ -133,8 +133,8 @@ export const missingReplicas: Check = function* (scene) {
         likely: true,
         summary: `${titleOf(workload)} has ${ready} of ${wanted} replicas ready, and ${unread ? 'its pods could not be read to say why' : 'no pod that runs'}.`,
         since: available?.status === 'False' ? available.lastTransitionTime : undefined,
-        evidence: [counts, ...(ended ? [scene.fact(ended, `${ended.status.reason}: ${ended.status.message}`)] : [])],
-        fix: { summary: 'Look at its pods and events.', commands: [scene.kubectl.on(workload, 'describe')] },
+        evidence: [counts, ...(ended ? [model.fact(ended, `${ended.status.reason}: ${ended.status.message}`)] : [])],
+        fix: { summary: 'Look at its pods and events.', commands: [model.kubectl.on(workload, 'describe')] },
       };
     }
   }

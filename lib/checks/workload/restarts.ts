@@ -5,28 +5,28 @@ import { containersOf, podStart, statusesOf, titleOf } from '@/lib/snapshot/obje
 import type { ContainerStatus, Pod } from '@/lib/snapshot/schemas/workloads';
 import { formatTime, MINUTE, toMs } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
-import { deathOf, knownSignature, logEvidence, needsOfOwn } from '../complaints';
+import { knownSignature, logEvidence, needsOfOwn, terminationError } from '../complaints';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 import { type Crash, crashOf, describeExit } from './crashes';
 import { memoryFix } from './memory-fix';
 import { probeFix } from './probe-fix';
 import { probeKillOf } from './probe-kills';
-import { needsToSupply, type PodCheck, type PodFault, type Site } from './site';
+import { needsToSupply, type PodCheck, type PodFault, type PodOwner } from './site';
 
 /** How long one OOM kill of a container that runs again stays a warning. */
 const FRESH_KILL_MS = 15 * MINUTE;
 
 interface Case {
-  scene: Scene;
-  site: Site;
+  model: Model;
+  site: PodOwner;
   pod: Pod;
   status: ContainerStatus;
   crash: Crash;
 }
 
 function outOfMemory(found: Case): Omit<PodFault, 'evidence'> | undefined {
-  const { scene, site, pod, status, crash } = found;
+  const { model, site, pod, status, crash } = found;
   if (crash.termination.reason !== 'OOMKilled') return undefined;
   const limit = containersOf(pod).find(({ name }) => name === status.name)?.resources.limits.memory;
   const how = limit
@@ -36,20 +36,20 @@ function outOfMemory(found: Case): Omit<PodFault, 'evidence'> | undefined {
     code: 'workload/oom-killed',
     severity: crash.isLooping
       ? undefined
-      : scene.age(crash.termination.finishedAt) < FRESH_KILL_MS || keepsDying(found)
+      : model.age(crash.termination.finishedAt) < FRESH_KILL_MS || keepsDying(found)
         ? 'warning'
         : 'info',
     summary: `Container ${status.name} of ${titleOf(site.owner)} ${crash.isLooping ? 'is' : 'was'} OOM-killed ${how} (${count(crash.restarts, 'restart')}).`,
-    fix: memoryFix(scene, site, pod, status.name, limit),
+    fix: memoryFix(model, site, pod, status.name, limit),
   };
 }
 
-function livenessKill({ scene, site, pod, status, crash }: Case): PodFault | undefined {
+function livenessKill({ model, site, pod, status, crash }: Case): PodFault | undefined {
   const { owner } = site;
-  const kill = probeKillOf(scene, pod, status, crash);
+  const kill = probeKillOf(model, pod, status, crash);
   if (!kill) return undefined;
-  const death = deathOf(scene, pod, status);
-  if (crash.termination.exitCode !== 137 && death?.lastWords.level === 'fatal') return undefined;
+  const death = terminationError(model, pod, status);
+  if (crash.termination.exitCode !== 137 && death?.lastError.level === 'fatal') return undefined;
   const { probe, failure = '', likely, evidence } = kill;
   // An error just before a clean exit says more than the length of the run.
   if (!failure && death && crash.termination.exitCode === 0) return undefined;
@@ -61,34 +61,34 @@ function livenessKill({ scene, site, pod, status, crash }: Case): PodFault | und
     likely,
     evidence: [evidence],
     // Many serve their health check only once their caches are full.
-    needs: needsOfOwn(scene, owner, death?.line.message),
-    fix: probeFix(scene, site, pod, status.name, probe, failure),
+    needs: needsOfOwn(model, owner, death?.line.message),
+    fix: probeFix(model, site, pod, status.name, probe, failure),
   };
 }
 
 /** It has died several times, and this run has not yet outlived the last. */
-function keepsDying({ scene, status, crash: { restarts, termination } }: Case): boolean {
+function keepsDying({ model, status, crash: { restarts, termination } }: Case): boolean {
   const lastRun = toMs(termination.finishedAt) - toMs(termination.startedAt);
   return (
     restarts >= 3 &&
     lastRun > 10 * MINUTE &&
     lastRun < 120 * MINUTE &&
-    scene.age(status.state.running?.startedAt) < lastRun
+    model.age(status.state.running?.startedAt) < lastRun
   );
 }
 
 function exited(found: Case): PodFault | undefined {
-  const { scene, site, pod, status, crash } = found;
-  const death = deathOf(scene, pod, status);
+  const { model, site, pod, status, crash } = found;
+  const death = terminationError(model, pod, status);
   const cause = death?.line.message ?? crash.termination.message;
   const known = site.operator && knownSignature(site.operator, cause ?? '')?.advice;
   const advice =
     readingOf(cause)?.advice ??
     (cause ? 'Remove the error that ends it.' : 'Read the log of its last run for the reason.');
   const what = crash.isLooping ? 'keeps crashing' : `last restarted at ${formatTime(crash.termination.finishedAt)}`;
-  const lines = death ? [...new Set([death.line, death.lastWords])] : [];
+  const lines = death ? [...new Set([death.line, death.lastError])] : [];
   const canUndo = crash.isLooping && Number(site.owner.metadata.annotations['deployment.kubernetes.io/revision']) > 1;
-  const lostElection = meaningOf(death?.lastWords.message ?? '')?.type === 'election-lost';
+  const lostElection = meaningOf(death?.lastError.message ?? '')?.type === 'election-lost';
   // The lease check tells of that one restart, and better.
   if (lostElection && !crash.isLooping && site.operator) return undefined;
   const [trigger] = death?.line.resources.filter(({ name }) => name.includes('/')).slice(-1) ?? [];
@@ -99,11 +99,11 @@ function exited(found: Case): PodFault | undefined {
     code: crash.isLooping ? 'workload/crash-loop' : 'workload/restarted',
     severity: crash.isLooping ? undefined : keepsDying(found) ? 'warning' : 'info',
     // Only an event would show that it was the kubelet that sent the signal.
-    likely: !cause && [0, 137, 143].includes(crash.termination.exitCode ?? -1) && scene.lacksEvents,
+    likely: !cause && [0, 137, 143].includes(crash.termination.exitCode ?? -1) && model.lacksEvents,
     summary: `Container ${status.name} of ${titleOf(site.owner)} ${what}${target ? ` on ${target}` : ''} (${count(crash.restarts, 'restart')}; ${describeExit(crash.termination)})${lostElection ? '' : because(cause)}${cause ? `: ${excerpt(cause, 260)}` : ''}.`,
-    evidence: lines.map((signature) => logEvidence(scene, { pod, container: status.name, signature, killed: true })),
+    evidence: lines.map((signature) => logEvidence(model, { pod, container: status.name, signature, killed: true })),
     needs: [
-      ...needsOfOwn(scene, site.owner, cause),
+      ...needsOfOwn(model, site.owner, cause),
       ...(death ? [] : [Link.sight('log', pod.metadata.namespace)]),
       ...(lostElection ? [Link.leading(site.owner)] : []),
       ...(lacking && crash.isLooping
@@ -116,20 +116,20 @@ function exited(found: Case): PodFault | undefined {
         known ||
         `${target ? `Correct or remove ${target}, which it was working on. ` : ''}${advice}${canUndo ? ' If it began with the last rollout, undo that.' : ''}`,
       commands: [
-        scene.kubectl.logs(pod, status.name, true),
-        ...(canUndo ? [scene.kubectl.on(site.owner, 'rollout undo')] : []),
+        model.kubectl.logs(pod, status.name, true),
+        ...(canUndo ? [model.kubectl.on(site.owner, 'rollout undo')] : []),
       ],
       edits: canUndo || known ? site.owner : undefined,
     },
   };
 }
 
-export const restarts: PodCheck = (scene, site, pod) =>
+export const restarts: PodCheck = (model, site, pod) =>
   statusesOf(pod).flatMap((status) => {
-    const crash = crashOf(scene, status);
+    const crash = crashOf(model, status);
     // A container that now waits for something else has a newer problem.
     if (!crash || (status.state.waiting && status.state.waiting.reason !== 'CrashLoopBackOff')) return [];
-    const found = { scene, site, pod, status, crash };
+    const found = { model, site, pod, status, crash };
     const fault: (Omit<PodFault, 'evidence'> & Partial<PodFault>) | undefined =
       outOfMemory(found) ?? livenessKill(found) ?? exited(found);
     if (!fault) return [];
@@ -142,7 +142,7 @@ export const restarts: PodCheck = (scene, site, pod) =>
       transient: crash.isLooping,
       breaks: [Link.stable(site.owner)],
       evidence: [
-        { source: titleOf(pod), text: state, command: scene.kubectl.on(pod, 'describe') },
+        { source: titleOf(pod), text: state, command: model.kubectl.on(pod, 'describe') },
         ...(fault.evidence ?? []),
       ],
     };

@@ -4,10 +4,10 @@ import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import type { Draft } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
+import type { Model } from '../scene';
 
 /** Pods that stand or fall together, and the object to act on for them: a workload, or a CatalogSource. */
-export interface Site {
+export interface PodOwner {
   owner: KubeObject;
   operator?: Operator;
   pods: Pod[];
@@ -18,7 +18,7 @@ export interface Site {
 /** A draft that still lacks what is the same for every fault of a site. */
 export type PodFault = Omit<Draft, 'object' | 'severity' | 'operator'> & Partial<Pick<Draft, 'object' | 'severity'>>;
 
-export type PodCheck = (scene: Scene, site: Site, pod: Pod) => PodFault[];
+export type PodCheck = (model: Model, site: PodOwner, pod: Pod) => PodFault[];
 
 /** What could keep a missing ConfigMap or Secret from being created: a webhook that this very workload serves. */
 export function needsToSupply(owner: KubeObject, kind: Kind): Link[] {

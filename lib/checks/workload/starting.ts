@@ -5,8 +5,8 @@ import type { KubeEvent, Pod } from '@/lib/snapshot/schemas/workloads';
 import { excerpt } from '@/lib/text/words';
 import type { Evidence } from '../finding';
 import { Link } from '../links';
-import type { Scene } from '../scene';
-import { needsToSupply, type PodCheck, type PodFault, type Site } from './site';
+import type { Model } from '../scene';
+import { needsToSupply, type PodCheck, type PodFault, type PodOwner } from './site';
 import { readStartError } from './start-errors';
 
 export const PULL_FAILURE =
@@ -43,16 +43,16 @@ export function readPullError(text: string): { why: string; advice: string } {
 }
 
 /** The kubelet rations a pod's events, so those that explain a long wait may all be old. Newer ones displace them. */
-function lastWordsOn(scene: Scene, pod: Pod, isWanted: (event: KubeEvent) => boolean): KubeEvent[] {
-  const events = scene.view.eventsAbout(pod).filter(isWanted);
-  const fresh = events.filter((event) => scene.isFresh(event));
+function lastWordsOn(model: Model, pod: Pod, isWanted: (event: KubeEvent) => boolean): KubeEvent[] {
+  const events = model.view.eventsAbout(pod).filter(isWanted);
+  const fresh = events.filter((event) => model.isFresh(event));
   return fresh.length > 0 ? fresh : events;
 }
 
-function imagePull(scene: Scene, { owner }: Site, pod: Pod, container: string, said: Evidence): PodFault {
+function imagePull(model: Model, { owner }: PodOwner, pod: Pod, container: string, said: Evidence): PodFault {
   const image = containersOf(pod).find(({ name }) => name === container)?.image;
   const events = lastWordsOn(
-    scene,
+    model,
     pod,
     ({ reason, message = '', involvedObject: { fieldPath } }) =>
       /Failed/.test(reason) && /^(?!Error: ).*pull/is.test(message) && (fieldPath?.includes(`{${container}}`) ?? true),
@@ -62,16 +62,16 @@ function imagePull(scene: Scene, { owner }: Site, pod: Pod, container: string, s
   return {
     code: 'workload/image-pull',
     summary: `Container ${container} of ${titleOf(owner)} cannot pull image ${image}${why}.`,
-    evidence: [said, ...events.map((event) => scene.event(event))],
+    evidence: [said, ...events.map((event) => model.event(event))],
     fix: {
       summary: `${advice}${canUndo ? ' If the last rollout brought this image, undo it.' : ''}`,
-      commands: [scene.kubectl.on(owner, canUndo ? 'rollout undo' : 'edit')],
+      commands: [model.kubectl.on(owner, canUndo ? 'rollout undo' : 'edit')],
       edits: owner,
     },
   };
 }
 
-function missingConfig(scene: Scene, { owner }: Site, pod: Pod, said: Evidence): PodFault | undefined {
+function missingConfig(model: Model, { owner }: PodOwner, pod: Pod, said: Evidence): PodFault | undefined {
   const whole = MISSING_CONFIG.exec(said.text);
   const part = /couldn't find key (\S+) in (Secret|ConfigMap) [^/\s]+\/([\w.-]*\w)/.exec(said.text);
   const [word, name] = whole ? [whole[1], whole[2]] : [part?.[2], part?.[3]];
@@ -79,7 +79,7 @@ function missingConfig(scene: Scene, { owner }: Site, pod: Pod, said: Evidence):
   const kind: Kind = /secret/i.test(word) ? Kinds.Secret : Kinds.ConfigMap;
   const object = { kind: kind.kind, namespace: namespaceOf(pod), name };
   // The event outlives its cause.
-  if (whole && said.source.startsWith('Event') && scene.view.find(kind, object.namespace, name)) return undefined;
+  if (whole && said.source.startsWith('Event') && model.view.find(kind, object.namespace, name)) return undefined;
   return {
     code: 'workload/missing-config',
     object,
@@ -93,15 +93,15 @@ function missingConfig(scene: Scene, { owner }: Site, pod: Pod, said: Evidence):
     fix: {
       summary: `${part ? 'Add the key' : `Create the ${kind.kind}`}, or correct the reference to it. The pod then starts by itself.`,
       commands: [
-        scene.kubectl.run(object.namespace, 'get', kind.plural),
-        scene.kubectl.on(part ? object : owner, 'edit'),
+        model.kubectl.run(object.namespace, 'get', kind.plural),
+        model.kubectl.on(part ? object : owner, 'edit'),
       ],
       edits: owner,
     },
   };
 }
 
-function cannotStart(scene: Scene, { owner }: Site, pod: Pod, said: Evidence): PodFault {
+function cannotStart(model: Model, { owner }: PodOwner, pod: Pod, said: Evidence): PodFault {
   const reading = readStartError(said.text);
   return {
     code: 'workload/cannot-start',
@@ -109,31 +109,31 @@ function cannotStart(scene: Scene, { owner }: Site, pod: Pod, said: Evidence): P
     evidence: [said],
     fix: {
       summary: `${reading?.advice ?? 'Remove what the kubelet reports.'} The kubelet keeps trying by itself.`,
-      commands: [scene.kubectl.on(pod, 'describe')],
+      commands: [model.kubectl.on(pod, 'describe')],
     },
   };
 }
 
 /** Containers that have not got as far as running. */
-export const starting: PodCheck = (scene, site, pod) => {
+export const starting: PodCheck = (model, site, pod) => {
   const faults = statusesOf(pod).flatMap(({ name, state: { waiting } }) => {
     if (!waiting?.reason || /^(CrashLoopBackOff|ContainerCreating|PodInitializing)$/.test(waiting.reason)) return [];
     const said = {
       source: titleOf(pod),
       text: `${waiting.reason} in container ${name}: ${waiting.message ?? 'no message'}`,
-      command: scene.kubectl.on(pod, 'describe'),
+      command: model.kubectl.on(pod, 'describe'),
     };
     return PULL_FAILURE.test(waiting.reason)
-      ? imagePull(scene, site, pod, name, said)
-      : (missingConfig(scene, site, pod, said) ?? cannotStart(scene, site, pod, said));
+      ? imagePull(model, site, pod, name, said)
+      : (missingConfig(model, site, pod, said) ?? cannotStart(model, site, pod, said));
   });
   const hasBegun = statusesOf(pod).some(({ state, restartCount }) => state.running || restartCount);
   const events =
     faults.length > 0 || hasBegun
       ? []
-      : lastWordsOn(scene, pod, ({ reason }) => /FailedMount|FailedAttachVolume|FailedCreatePodSandBox/.test(reason));
-  const reports = events.map((event) => scene.event(event));
-  const missing = reports.flatMap((said) => missingConfig(scene, site, pod, said) ?? []);
-  const other = missing.length === 0 && reports[0] ? [cannotStart(scene, site, pod, reports[0])] : [];
+      : lastWordsOn(model, pod, ({ reason }) => /FailedMount|FailedAttachVolume|FailedCreatePodSandBox/.test(reason));
+  const reports = events.map((event) => model.event(event));
+  const missing = reports.flatMap((said) => missingConfig(model, site, pod, said) ?? []);
+  const other = missing.length === 0 && reports[0] ? [cannotStart(model, site, pod, reports[0])] : [];
   return [...faults, ...missing, ...other].map((fault) => ({ ...fault, since: podStart(pod), transient: true }));
 };

@@ -1,5 +1,5 @@
 import { servedBy, storedFor } from '@/lib/checks/certificates/stored';
-import { type Scene, whyUnread } from '@/lib/checks/scene';
+import { type Model, whyUnread } from '@/lib/checks/scene';
 import { impactOf } from '@/lib/checks/webhooks/impact';
 import { type Inspection, inspections } from '@/lib/checks/webhooks/inspection';
 import type { Operator } from '@/lib/discovery/inventory';
@@ -30,9 +30,9 @@ function unseen(what: string, read: Read<unknown>, permission: string): Sighting
   return { state: 'unknown', text: `${what}: ${isUnread(read) ? whyUnread(read, permission) : 'not found'}` };
 }
 
-function fromObjects(scene: Scene, { service, endpoints, unread }: Inspection): Sighting[] {
+function fromObjects(model: Model, { service, endpoints, unread }: Inspection): Sighting[] {
   if (!service) return [{ state: 'unknown', text: 'It is called by URL, so there is no Service to follow' }];
-  const at = scene.view.snapshot.asOf;
+  const at = model.view.snapshot.asOf;
   if (service.state === 'absent') return [{ state: 'fails', text: 'The Service does not exist', at }];
   if (isUnread(service)) return [unseen('Service', service, 'list services')];
   if (unread) return [unseen('Endpoints', unread, 'list endpointslices')];
@@ -60,24 +60,24 @@ function fromApiServer({ path, apis }: Inspection): Sighting[] {
   };
   return [
     ...(path ? [sighting('The Service', path, 'get services/proxy')] : []),
-    ...apis.map(({ caller, reply }) => sighting(caller.name, reply, 'get /apis/*')),
+    ...apis.map(({ registration, reply }) => sighting(registration.name, reply, 'get /apis/*')),
   ];
 }
 
-function fromWitnesses({ witnesses }: Inspection): Sighting[] {
-  return witnesses.slice(0, MAX_WITNESSES).map(({ evidence, cause, last }) => ({
+function fromWitnesses({ failedCalls }: Inspection): Sighting[] {
+  return failedCalls.slice(0, MAX_WITNESSES).map(({ evidence, cause, last }) => ({
     state: 'fails',
     text: `${evidence.source}: ${cause || evidence.text}`,
     at: last,
   }));
 }
 
-function vantagesOf(scene: Scene, inspection: Inspection): Vantage[] {
+function vantagesOf(model: Model, inspection: Inspection): Vantage[] {
   const orElse = (sightings: Sighting[], text: string): Sighting[] =>
     sightings.length > 0 ? sightings : [{ state: 'silent', text }];
   const nowhere = inspection.service ? 'No ready pod to probe' : 'A URL is never dialled';
   return [
-    { name: 'Objects', proves: 'That a call has somewhere to go.', sightings: fromObjects(scene, inspection) },
+    { name: 'Objects', proves: 'That a call has somewhere to go.', sightings: fromObjects(model, inspection) },
     {
       name: 'Each pod',
       proves: 'What the process itself serves. Port-forward goes around proxies and network policy.',
@@ -97,16 +97,16 @@ function vantagesOf(scene: Scene, inspection: Inspection): Vantage[] {
 }
 
 /** What the API server wants of a certificate, beside each one that it could meet. */
-function identitiesOf(scene: Scene, inspection: Inspection) {
+function identitiesOf(model: Model, inspection: Inspection) {
   const { backend, servers } = inspection;
   const { host } = backend;
-  const bundles = backend.callers.flatMap(({ caBundle = '' }) => parseBase64Certificates(caBundle));
+  const bundles = backend.registrations.flatMap(({ caBundle = '' }) => parseBase64Certificates(caBundle));
   const roots = uniqueBy(bundles, ({ fingerprint }) => fingerprint);
   const actual = (where: string, chain: Certificate[]) => {
     const [leaf] = chain;
     if (!leaf) return undefined;
     const { fingerprint, dnsNames, ipAddresses, uris, issuer } = leaf;
-    const { refusal } = verifyChain(chain, { host, roots: roots.length > 0 ? roots : undefined, now: scene.now });
+    const { refusal } = verifyChain(chain, { host, roots: roots.length > 0 ? roots : undefined, now: model.now });
     return {
       ...{ where, fingerprint, issuer },
       names: [...dnsNames, ...ipAddresses, ...uris],
@@ -118,7 +118,7 @@ function identitiesOf(scene: Scene, inspection: Inspection) {
   return {
     wanted: {
       host,
-      isVerified: backend.callers.some(({ skipsVerification }) => !skipsVerification),
+      isVerified: backend.registrations.some(({ skipsVerification }) => !skipsVerification),
       roots: roots.map(({ subject, fingerprint }) => ({ subject, fingerprint })),
     },
     actual: [
@@ -130,18 +130,18 @@ function identitiesOf(scene: Scene, inspection: Inspection) {
 
 /** Everything that the API server calls, for one operator or for all: the broken ones first. */
 export function backendsOf(diagnosis: Diagnosis, operator?: Operator) {
-  const { scene } = diagnosis;
-  const all = inspections(scene, operator).map((inspection) => ({
+  const { model } = diagnosis;
+  const all = inspections(model, operator).map((inspection) => ({
     key: inspection.backend.key,
     operator: inspection.operator?.id,
-    callers: inspection.backend.callers.map(({ type, name, object, failsClosed }) => ({
+    registrations: inspection.backend.registrations.map(({ type, name, object, failsClosed }) => ({
       ...{ type, name, failsClosed },
       registration: titleOf(object),
     })),
-    impact: impactOf(scene, inspection.backend),
+    impact: impactOf(model, inspection.backend),
     hops: pathOf(diagnosis, inspection),
-    vantages: vantagesOf(scene, inspection),
-    identities: identitiesOf(scene, inspection),
+    vantages: vantagesOf(model, inspection),
+    identities: identitiesOf(model, inspection),
   }));
   return sortBy(all, ({ hops }) => !hops.some(({ state }) => state === 'broken'));
 }

@@ -1,4 +1,4 @@
-import { holdingsOf } from '@/lib/checks/certificates/holdings';
+import { certificateUsesOf } from '@/lib/checks/certificates/holdings';
 import type { Operator } from '@/lib/discovery/inventory';
 import type { Diagnosis } from '@/lib/report/diagnose';
 import type { Status } from '@/lib/report/schema';
@@ -24,22 +24,22 @@ export interface Lifetime {
 }
 
 /** The certificates that operators depend on: those at fault first, then by how soon they end. */
-export function lifetimesOf({ scene, report }: Diagnosis, operators: Operator[]): Lifetime[] {
+export function lifetimesOf({ model, report }: Diagnosis, operators: Operator[]): Lifetime[] {
   // A stale client CA is a fault of what the server trusts, and not of any certificate listed here.
   const faults = report.findings.filter(
     ({ signal, severity, code }) =>
       signal === 'certificates' && severity !== 'info' && code !== 'certificate/stale-client-ca',
   );
   const rows = operators.flatMap((operator) =>
-    [...groupBy(scene.shared(holdingsOf, operator), ({ certificate }) => certificate.fingerprint).values()].map(
+    [...groupBy(model.shared(certificateUsesOf, operator), ({ certificate }) => certificate.fingerprint).values()].map(
       (same): Lifetime => {
         const [{ certificate, renewal }] = same;
         const { fingerprint, isCa, dnsNames, issuer, notBefore, notAfter } = certificate;
         const fault = faults.find(({ object }) => same.some(({ holder }) => keyOf(holder) === keyOf(object)));
         const lapse =
-          (notAfter < scene.now && 'Expired') ||
-          (notBefore > scene.now && 'Not yet valid') ||
-          (renewal.at < scene.now && 'Past its renewal point');
+          (notAfter < model.now && 'Expired') ||
+          (notBefore > model.now && 'Not yet valid') ||
+          (renewal.at < model.now && 'Past its renewal point');
         return {
           ...{ fingerprint, isCa, issuer, notBefore, notAfter },
           operator: operator.id,

@@ -22,11 +22,11 @@ function rulesFor(gaps: Gap[]): string[] {
 }
 
 /** The Helm chart's values that would grant what was refused. */
-function chartValuesFor({ scene }: Diagnosis): string[] {
-  const refused = [...scene.view.gaps.values()].filter(({ unread }) => unread.state === 'forbidden');
+function chartValuesFor({ model }: Diagnosis): string[] {
+  const refused = [...model.view.gaps.values()].filter(({ unread }) => unread.state === 'forbidden');
   const bySetting = groupBy(
-    refused.map(({ want }) => want),
-    (want) => chartValueFor([want])?.split('=')[0],
+    refused.map(({ request }) => request),
+    (request) => chartValueFor([request])?.split('=')[0],
   );
   return [...bySetting.values()].map(chartValueFor).filter(present);
 }
@@ -37,7 +37,7 @@ export function coveragePage({ requestsPerSecond }: Source, { report, diagnosis 
     rules: rulesFor(report.gaps),
     chartValues: diagnosis ? chartValuesFor(diagnosis) : [],
     requestsPerSecond: diagnosis && requestsPerSecond,
-    namespaces: diagnosis?.scene.view.snapshot.namespaces,
+    namespaces: diagnosis?.model.view.snapshot.namespaces,
     unknowns: report.operators.flatMap(({ id, signals }) =>
       SIGNAL_NAMES.filter((signal) => signals[signal].status === 'unknown').map((signal) => ({
         operator: id,

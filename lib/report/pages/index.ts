@@ -40,7 +40,7 @@ const PAGES = {
   }),
   certificates: (_, { report, diagnosis }) => ({
     trees: treesAbout(report, 'certificates'),
-    lifetimes: diagnosis && lifetimesOf(diagnosis, diagnosis.scene.inventory.operators),
+    lifetimes: diagnosis && lifetimesOf(diagnosis, diagnosis.model.inventory.operators),
   }),
   olm: (_, { report, diagnosis }) => ({
     trees: treesAbout(report, 'olm'),

@@ -1,13 +1,13 @@
 import { knownSignature, logsOf } from '@/lib/checks/complaints';
-import type { Scene } from '@/lib/checks/scene';
+import type { Model } from '@/lib/checks/scene';
 import type { Operator } from '@/lib/discovery/inventory';
 import type { LogDigest } from '@/lib/logs/digest';
 import { isOngoing } from '@/lib/logs/judgement';
 import { meaningOf } from '@/lib/logs/meanings';
 import { apiPath, Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf } from '@/lib/snapshot/objects';
+import { keyOfRequest } from '@/lib/snapshot/requests';
 import { foundValue, isUnread, type Read } from '@/lib/snapshot/snapshot';
-import { keyOfWant } from '@/lib/snapshot/wants';
 import { sortBy } from '@/lib/text/collections';
 
 const TELLING_FIRST = ['ongoing', 'stopped', 'routine'] as const;
@@ -27,8 +27,8 @@ function signaturesOf(operator: Operator, digest: LogDigest, isRunning: boolean)
 }
 
 /** Each container's log, folded. The run before a crash is listed too, where a check has read it. */
-export function logsTab(scene: Scene, operator: Operator) {
-  return scene.shared(logsOf, operator).flatMap(({ pod, status, read }) => {
+export function logsTab(model: Model, operator: Operator) {
+  return model.shared(logsOf, operator).flatMap(({ pod, status, read }) => {
     const where = { namespace: namespaceOf(pod), pod: pod.metadata.name, container: status.name };
     const entry = (previous: boolean, log: Read<LogDigest>) => {
       const digest = foundValue(log);
@@ -43,7 +43,7 @@ export function logsTab(scene: Scene, operator: Operator) {
         signatures: digest ? signaturesOf(operator, digest, !previous && Boolean(status.state.running)) : [],
       };
     };
-    const before = scene.view.snapshot.probes[keyOfWant({ type: 'log', ...where, previous: true })];
+    const before = model.view.snapshot.probes[keyOfRequest({ type: 'log', ...where, previous: true })];
     return [entry(false, read), ...(before ? [entry(true, before.read as Read<LogDigest>)] : [])];
   });
 }

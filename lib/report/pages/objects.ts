@@ -1,7 +1,7 @@
-import type { Scene } from '@/lib/checks/scene';
+import type { Model } from '@/lib/checks/scene';
 import type { Operator } from '@/lib/discovery/inventory';
-import { type Belonging, belongingsOf } from '@/lib/report/belongings';
 import type { Diagnosis } from '@/lib/report/diagnose';
+import { type RelatedObject, relatedObjectsOf } from '@/lib/report/related-objects';
 import { apiPath, Kinds } from '@/lib/snapshot/kinds';
 import { eventCount, eventTime, keyOf, type Ref, titleOf } from '@/lib/snapshot/objects';
 import { groupBy, sortBy, uniqueBy } from '@/lib/text/collections';
@@ -10,12 +10,12 @@ import { toMs } from '@/lib/text/time';
 const MAX_OF_A_KIND = 40;
 const MAX_EVENTS = 200;
 
-const refTo = ({ kind, namespace, name }: Belonging): Ref => ({ kind: kind.kind, namespace, name });
+const refTo = ({ kind, namespace, name }: RelatedObject): Ref => ({ kind: kind.kind, namespace, name });
 
 /** What the route that proxies the Kubernetes API serves of an operator. Within a kind, those at fault come first. */
-export function objectsTab({ scene, report }: Diagnosis, operator: Operator) {
+export function objectsTab({ model, report }: Diagnosis, operator: Operator) {
   const atFault = new Set(report.findings.map(({ object }) => keyOf(object)));
-  const entries = belongingsOf(scene, operator).map((belonging) => {
+  const entries = relatedObjectsOf(model, operator).map((belonging) => {
     const ref = refTo(belonging);
     return { ...ref, key: keyOf(ref), path: apiPath(belonging.kind, ref.namespace, ref.name) };
   });
@@ -28,14 +28,14 @@ export function objectsTab({ scene, report }: Diagnosis, operator: Operator) {
   );
 }
 
-export function eventsTab(scene: Scene, operator: Operator) {
-  const subjects = [...belongingsOf(scene, operator).map(refTo), { kind: 'Namespace', name: operator.namespace }];
+export function eventsTab(model: Model, operator: Operator) {
+  const subjects = [...relatedObjectsOf(model, operator).map(refTo), { kind: 'Namespace', name: operator.namespace }];
   const events = uniqueBy(
-    subjects.flatMap((subject) => scene.view.eventsAbout(subject)),
+    subjects.flatMap((subject) => model.view.eventsAbout(subject)),
     keyOf,
   );
   return {
-    unread: scene.view.list(Kinds.Event).unread,
+    unread: model.view.list(Kinds.Event).unread,
     events: sortBy(events, (event) => -toMs(eventTime(event)) || 0)
       .slice(0, MAX_EVENTS)
       .map((event) => ({

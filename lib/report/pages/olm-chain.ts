@@ -1,5 +1,5 @@
 import type { Fault } from '@/lib/causes/fault';
-import type { Scene } from '@/lib/checks/scene';
+import type { Model } from '@/lib/checks/scene';
 import type { Operator } from '@/lib/discovery/inventory';
 import type { Diagnosis } from '@/lib/report/diagnose';
 import { Kinds } from '@/lib/snapshot/kinds';
@@ -11,7 +11,7 @@ import { type Hop, markHops, withAncestors } from './hops';
 
 type ChainLink = Hop & { key?: string };
 
-function partsOf({ view }: Scene, subscription: Subscription | undefined) {
+function partsOf({ view }: Model, subscription: Subscription | undefined) {
   if (!subscription) return {};
   const { spec, status } = subscription;
   return {
@@ -32,8 +32,8 @@ function linkTo(object: KubeObject, detail: string | undefined, isWell: boolean,
 
 const missing = (label: string, detail = ''): ChainLink => ({ label, name: 'None', detail, state: 'none' });
 
-function subscriptionLinks(scene: Scene, subscription: Subscription): ChainLink[] {
-  const { catalog, plan } = partsOf(scene, subscription);
+function subscriptionLinks(model: Model, subscription: Subscription): ChainLink[] {
+  const { catalog, plan } = partsOf(model, subscription);
   const { spec, status } = subscription;
   const named = { kind: 'CatalogSource', namespace: spec.sourceNamespace, name: spec.source };
   const connection = catalog?.state === 'found' ? catalog.value.status.connectionState.lastObservedState : undefined;
@@ -52,7 +52,7 @@ function subscriptionLinks(scene: Scene, subscription: Subscription): ChainLink[
 }
 
 function linksOf(
-  scene: Scene,
+  model: Model,
   { subscription, csvs = [], extension, clusterOperator, workloads }: Operator,
 ): ChainLink[] {
   const byCondition = (object: NonNullable<typeof extension | typeof clusterOperator>, type: string) => {
@@ -61,7 +61,7 @@ function linksOf(
   };
   const isClassic = subscription !== undefined || csvs.length > 0;
   const installers = [
-    ...(subscription ? subscriptionLinks(scene, subscription) : isClassic ? [missing('Subscription')] : []),
+    ...(subscription ? subscriptionLinks(model, subscription) : isClassic ? [missing('Subscription')] : []),
     ...csvs.map((csv) => linkTo(csv, csv.status.phase, csv.status.phase === 'Succeeded', 'CSV')),
     isClassic && csvs.length === 0 && missing('CSV'),
     extension && byCondition(extension, 'Installed'),
@@ -75,8 +75,8 @@ function linksOf(
 }
 
 /** How an operator was installed, with the broken link marked. Empty where OLM has no part in it. */
-export function chainOf({ scene, causes }: Diagnosis, operator: Operator): Hop[] {
-  const links = linksOf(scene, operator);
+export function chainOf({ model, causes }: Diagnosis, operator: Operator): Hop[] {
+  const links = linksOf(model, operator);
   if (links.length === 0) return [];
   const isOwn = ({ affects }: Fault) =>
     affects.some((each) => each.operator === operator && (each.signal === 'olm' || each.signal === 'workload'));
@@ -108,9 +108,9 @@ export function versionsOf({ subscription, extension }: Operator) {
 }
 
 /** OLM's own words, as it wrote them. */
-function messagesOf(scene: Scene, operator: Operator) {
+function messagesOf(model: Model, operator: Operator) {
   const { subscription, csvs = [], extension, clusterOperator } = operator;
-  const { plan } = partsOf(scene, subscription);
+  const { plan } = partsOf(model, subscription);
   const conditions = [subscription, plan, extension, clusterOperator]
     .filter(present)
     .flatMap((object) =>
@@ -118,13 +118,13 @@ function messagesOf(scene: Scene, operator: Operator) {
         .filter(({ message }) => message)
         .map((condition) => ({ source: titleOf(refOf(object)), text: describeCondition(condition) })),
     );
-  const events = subscription ? scene.view.eventsAbout({ kind: 'Namespace', name: namespaceOf(subscription) }) : [];
+  const events = subscription ? model.view.eventsAbout({ kind: 'Namespace', name: namespaceOf(subscription) }) : [];
   return [
     ...conditions,
     ...csvs
       .filter(({ status }) => status.message)
       .map((csv) => ({ source: titleOf(csv), text: `${csv.status.reason}: ${csv.status.message}` })),
-    ...events.filter(({ reason }) => reason === 'ResolutionFailed').map((event) => scene.event(event)),
+    ...events.filter(({ reason }) => reason === 'ResolutionFailed').map((event) => model.event(event)),
   ];
 }
 
@@ -132,6 +132,6 @@ export function olmTab(diagnosis: Diagnosis, operator: Operator) {
   return {
     hops: chainOf(diagnosis, operator),
     versions: operator.subscription || operator.extension ? versionsOf(operator) : undefined,
-    messages: uniqueBy(messagesOf(diagnosis.scene, operator), ({ source, text }) => source + text),
+    messages: uniqueBy(messagesOf(diagnosis.model, operator), ({ source, text }) => source + text),
   };
 }

@@ -9,8 +9,8 @@ import { versionsOf } from './olm-chain';
 import { worstFirst } from './overview';
 
 /** Every catalog with the operators that depend on it, and every operator that OLM installs. */
-export function olmInventory({ scene, report }: Diagnosis) {
-  const byId = new Map(scene.inventory.operators.map((operator) => [operator.id, operator]));
+export function olmInventory({ model, report }: Diagnosis) {
+  const byId = new Map(model.inventory.operators.map((operator) => [operator.id, operator]));
   const installs = worstFirst(report.operators).flatMap(({ id, signals }) => {
     const operator = byId.get(id);
     const installer = operator?.subscription ?? operator?.extension ?? operator?.csvs?.[0];
@@ -32,7 +32,7 @@ export function olmInventory({ scene, report }: Diagnosis) {
     return { ...refOf(catalog), key, image, state, status, dependents: dependents.map(({ operator }) => operator) };
   };
   const catalogs = [
-    ...scene.view.known(Kinds.CatalogSource).map((catalog) => {
+    ...model.view.known(Kinds.CatalogSource).map((catalog) => {
       const state = catalog.status.connectionState.lastObservedState;
       return row(
         catalog,
@@ -41,13 +41,13 @@ export function olmInventory({ scene, report }: Diagnosis) {
         state === 'READY',
       );
     }),
-    ...scene.view.known(Kinds.ClusterCatalog).map((catalog) => {
+    ...model.view.known(Kinds.ClusterCatalog).map((catalog) => {
       const serving = conditionOf(catalog, 'Serving')?.status;
       return row(catalog, catalog.spec.source.image.ref, serving && `Serving=${serving}`, serving === 'True');
     }),
   ];
   return {
-    unread: scene.view.list(Kinds.Subscription).unread,
+    unread: model.view.list(Kinds.Subscription).unread,
     catalogs: sortBy(
       catalogs,
       ({ status }) => status === 'healthy',

@@ -16,14 +16,14 @@ import { isTab, SIGNAL_NAMES, type Tab } from './tabs';
 import { locksOf, workloadsOf } from './workloads';
 
 const DETAILS = {
-  workload: ({ scene }, operator) => workloadsOf(scene, operator),
-  lease: ({ scene }, operator) => locksOf(scene, operator),
+  workload: ({ model }, operator) => workloadsOf(model, operator),
+  lease: ({ model }, operator) => locksOf(model, operator),
   webhooks: backendsOf,
   certificates: (diagnosis, operator) => lifetimesOf(diagnosis, [operator]),
   olm: olmTab,
-  reconcile: ({ scene }, operator) => resourcesTab(scene, operator),
-  logs: ({ scene }, operator) => logsTab(scene, operator),
-  events: ({ scene }, operator) => eventsTab(scene, operator),
+  reconcile: ({ model }, operator) => resourcesTab(model, operator),
+  logs: ({ model }, operator) => logsTab(model, operator),
+  events: ({ model }, operator) => eventsTab(model, operator),
   objects: objectsTab,
 } satisfies Record<Tab, (diagnosis: Diagnosis, operator: Operator) => unknown>;
 
@@ -63,7 +63,7 @@ export function operatorPage(source: Source, moment: Moment, query: PageQuery) {
   const trees = treesByOperator(report).get(operator.id) ?? [];
   const tab = isTab(query.tab) ? query.tab : likeliestTab(operator, report.findings, query.finding);
   const chart = chartOf(source, report.asOf, query, operator.id);
-  const discovered = diagnosis?.scene.inventory.operators.find(({ id }) => id === operator.id);
+  const discovered = diagnosis?.model.inventory.operators.find(({ id }) => id === operator.id);
   const details: Partial<Details> = diagnosis && discovered ? { [tab]: DETAILS[tab](diagnosis, discovered) } : {};
   return {
     outcome,

@@ -5,8 +5,8 @@ import { resourcesTab } from './resources';
 test('a resource that the log keeps failing on is failing, on its tab and its card, whatever its status says', () => {
   const fixture = new Fixture();
   const stateOfFirst = () => {
-    const { scene } = fixture.diagnose();
-    return resourcesTab(scene, scene.inventory.operators[0]).rows[0].state;
+    const { model } = fixture.diagnose();
+    return resourcesTab(model, model.inventory.operators[0]).rows[0].state;
   };
   expect(stateOfFirst()).toBe('ok');
   fixture.log('{"level":"error","msg":"Reconciler error","namespace":"widgets","name":"first","error":"boom"}', {

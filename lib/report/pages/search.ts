@@ -17,14 +17,14 @@ export interface Hit {
 const MAX_HITS = 30;
 
 /** The backends that a pasted error names, or whose names hold what was typed. */
-function backendHits({ scene, report }: Diagnosis, text: string, matches: (text: string) => boolean): Hit[] {
-  const named = backendsNamedBy(scene, meaningOf(text)).map(({ backend }) => backend);
+function backendHits({ model, report }: Diagnosis, text: string, matches: (text: string) => boolean): Hit[] {
+  const named = backendsNamedBy(model, meaningOf(text)).map(({ backend }) => backend);
   const words = new Set(text.toLowerCase().match(/[\w.-]+(?:\/v\w+)?/g));
-  return scene.inventory.backends.flatMap(({ backend, operator }): Hit[] => {
-    const mentioned = backend.callers.find(({ name }) => words.has(name) || matches(name));
+  return model.inventory.backends.flatMap(({ backend, operator }): Hit[] => {
+    const mentioned = backend.registrations.find(({ name }) => words.has(name) || matches(name));
     const isMeant = named.length > 0 ? named.includes(backend) : mentioned || words.has(backend.host);
     if (!isMeant) return [];
-    const { type, name } = mentioned ?? backend.callers[0];
+    const { type, name } = mentioned ?? backend.registrations[0];
     const cluster = report.cluster.id;
     return [
       {

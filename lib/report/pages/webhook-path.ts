@@ -1,8 +1,8 @@
 import type { Fault } from '@/lib/causes/fault';
 import { servedBy, storedFor } from '@/lib/checks/certificates/stored';
 import { Link } from '@/lib/checks/links';
-import type { Scene } from '@/lib/checks/scene';
-import { type Inspection, registrationsOf } from '@/lib/checks/webhooks/inspection';
+import type { Model } from '@/lib/checks/scene';
+import { type Inspection, registeringObjects } from '@/lib/checks/webhooks/inspection';
 import { meshOn } from '@/lib/checks/webhooks/mesh-proxies';
 import { targetPortOf } from '@/lib/discovery/backends';
 import type { Diagnosis } from '@/lib/report/diagnose';
@@ -29,7 +29,7 @@ function apiServerHop({ backend, path, apis }: Inspection): Hop {
   return {
     label: 'API server',
     name: listOf(
-      backend.callers.map(({ name }) => name),
+      backend.registrations.map(({ name }) => name),
       1,
     ),
     detail: failed ? 'Our probe did not get through' : replies.length > 0 ? 'Our probe got through' : 'Not probed',
@@ -59,9 +59,9 @@ function serviceHops({ backend: { service: address, key }, service, endpoints, u
   ];
 }
 
-function podHops(scene: Scene, { backend, servers, pods }: Inspection): Hop[] {
+function podHops(model: Model, { backend, servers, pods }: Inspection): Hop[] {
   if (!backend.service) return [];
-  const mesh = servers.map((server) => meshOn(scene, server)).find(present);
+  const mesh = servers.map((server) => meshOn(model, server)).find(present);
   const outcomes = servers.map(({ handshake }) => foundValue(handshake)?.outcome).filter(present);
   const shaken = outcomes.filter((outcome) => outcome === 'tls').length;
   const names = pods.map(({ metadata }) => metadata.name);
@@ -83,14 +83,14 @@ function podHops(scene: Scene, { backend, servers, pods }: Inspection): Hop[] {
   ];
 }
 
-function certificateHop(scene: Scene, inspection: Inspection): Hop {
+function certificateHop(model: Model, inspection: Inspection): Hop {
   const label = 'Certificate';
-  if (inspection.backend.callers.every(({ skipsVerification }) => skipsVerification))
+  if (inspection.backend.registrations.every(({ skipsVerification }) => skipsVerification))
     return { label, name: 'Not verified', detail: 'insecureSkipTLSVerify', state: 'none' };
   const [served] = inspection.servers.flatMap(servedBy);
   const leaf = served ?? storedFor(inspection)?.leaf;
   if (!leaf) return { label, name: 'Not seen', detail: '', state: 'unknown' };
-  const left = leaf.notAfter - scene.now;
+  const left = leaf.notAfter - model.now;
   return {
     label,
     name: leaf.dnsNames[0] ?? (leaf.commonName || 'No name'),
@@ -100,13 +100,13 @@ function certificateHop(scene: Scene, inspection: Inspection): Hop {
 }
 
 /** The way of a call from the API server to a backend, with the broken hop marked. */
-export function pathOf({ scene, causes }: Diagnosis, inspection: Inspection): Hop[] {
+export function pathOf({ model, causes }: Diagnosis, inspection: Inspection): Hop[] {
   const { backend } = inspection;
   const links = [
     Link.backend(backend.key),
-    ...backend.callers.filter(({ type }) => type === 'api').map(({ name }) => Link.api(name)),
+    ...backend.registrations.filter(({ type }) => type === 'api').map(({ name }) => Link.api(name)),
   ];
-  const registrations = registrationsOf(backend).map(keyOf);
+  const registrations = registeringObjects(backend).map(keyOf);
   const isOwn = ({ breaks = [], code, object }: Fault) =>
     breaks.some((link) => links.includes(link)) ||
     (code.startsWith('apiservice/') && registrations.includes(keyOf(object)));
@@ -115,8 +115,8 @@ export function pathOf({ scene, causes }: Diagnosis, inspection: Inspection): Ho
   const hops = [
     apiServerHop(inspection),
     ...serviceHops(inspection),
-    ...podHops(scene, inspection),
-    certificateHop(scene, inspection),
+    ...podHops(model, inspection),
+    certificateHop(model, inspection),
   ];
   const young = causes.settling.filter(isOwn);
   const marked = markHops(hops, withAncestors(causes.faults.filter(isOwn)), liesAt).map(

@@ -1,5 +1,5 @@
 import { livenessOf } from '@/lib/checks/lease/liveness';
-import { listPods, type Scene } from '@/lib/checks/scene';
+import { listPods, type Model } from '@/lib/checks/scene';
 import type { Operator } from '@/lib/discovery/inventory';
 import { containersOf, isReady, keyOf, podStart, replicasOf, statusesOf, titleOf } from '@/lib/snapshot/objects';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
@@ -25,9 +25,9 @@ function podRow(pod: Pod, operator: Operator) {
   };
 }
 
-export function workloadsOf(scene: Scene, operator: Operator) {
+export function workloadsOf(model: Model, operator: Operator) {
   return operator.workloads.map((workload) => {
-    const { items, unread } = scene.shared(listPods, workload);
+    const { items, unread } = model.shared(listPods, workload);
     return {
       title: titleOf(workload),
       ...replicasOf(workload),
@@ -41,11 +41,11 @@ export function workloadsOf(scene: Scene, operator: Operator) {
   });
 }
 
-export function locksOf(scene: Scene, operator: Operator) {
+export function locksOf(model: Model, operator: Operator) {
   return operator.locks.map((lock) => ({
     key: keyOf(lock.object),
     title: titleOf(lock.object),
-    state: scene.shared(livenessOf, lock).state,
+    state: model.shared(livenessOf, lock).state,
     holder: lock.holder,
     pod: lock.pod?.metadata.name,
     acquired: lock.record?.acquireTime,

@@ -1,6 +1,6 @@
 import { managerOf } from '@/lib/checks/certificates/stored';
 import { resourcesOf } from '@/lib/checks/reconcile/resources';
-import type { Scene } from '@/lib/checks/scene';
+import type { Model } from '@/lib/checks/scene';
 import { inspections } from '@/lib/checks/webhooks/inspection';
 import type { Operator } from '@/lib/discovery/inventory';
 import { type Kind, Kinds, KNOWN_KINDS, kindOfCrd } from '@/lib/snapshot/kinds';
@@ -10,7 +10,7 @@ import { present } from '@/lib/text/collections';
 import type { Diagnosis } from './diagnose';
 
 /** An object that a viewer may be shown. */
-export interface Belonging {
+export interface RelatedObject {
   kind: Kind;
   namespace?: string;
   name: string;
@@ -19,48 +19,51 @@ export interface Belonging {
 /** Findings can point at it, though no check reads it. */
 const QUOTA: Kind = { ...Kinds.ServiceAccount, id: 'ResourceQuota', kind: 'ResourceQuota', plural: 'resourcequotas' };
 
-function ofKnownKind({ kind, namespace, name }: Ref): Belonging[] {
+function ofKnownKind({ kind, namespace, name }: Ref): RelatedObject[] {
   const known = [...KNOWN_KINDS, QUOTA].find((candidate) => candidate.kind === kind);
   return known ? [{ kind: known, namespace, name }] : [];
 }
 
 /** A catalog has no workload, so its pods are found by label among those that the checks read. */
-function withCatalogPods(scene: Scene, ref: Ref): Ref[] {
+function withCatalogPods(model: Model, ref: Ref): Ref[] {
   if (ref.kind !== Kinds.CatalogSource.kind) return [ref];
   const isItsPod = ({ metadata }: KubeObject) =>
     metadata.namespace === ref.namespace && metadata.labels['olm.catalogSource'] === ref.name;
-  return [ref, ...scene.view.known(Kinds.Pod).filter(isItsPod).map(refOf)];
+  return [ref, ...model.view.known(Kinds.Pod).filter(isItsPod).map(refOf)];
 }
 
-function installationOf(scene: Scene, { subscription, csvs = [], extension, clusterOperator }: Operator): Ref[] {
+function installationOf(model: Model, { subscription, csvs = [], extension, clusterOperator }: Operator): Ref[] {
   const refs = [subscription, ...csvs, extension, clusterOperator].filter(present).map(refOf);
   if (!subscription) return refs;
   const { spec, status } = subscription;
   const namespace = namespaceOf(subscription);
-  const groups = scene.view.known(Kinds.OperatorGroup).filter((group) => namespaceOf(group) === namespace);
+  const groups = model.view.known(Kinds.OperatorGroup).filter((group) => namespaceOf(group) === namespace);
   return [
     ...refs,
     ...groups.map(refOf),
     ...(status.installPlanRef ? [{ kind: Kinds.InstallPlan.kind, namespace, name: status.installPlanRef.name }] : []),
-    ...withCatalogPods(scene, { kind: Kinds.CatalogSource.kind, namespace: spec.sourceNamespace, name: spec.source }),
+    ...withCatalogPods(model, { kind: Kinds.CatalogSource.kind, namespace: spec.sourceNamespace, name: spec.source }),
   ];
 }
 
-export function belongingsOf(scene: Scene, operator: Operator): Belonging[] {
+export function relatedObjectsOf(model: Model, operator: Operator): RelatedObject[] {
   const objects = [
-    ...operator.workloads.flatMap((workload) => [workload, ...scene.podsOf(workload)]),
+    ...operator.workloads.flatMap((workload) => [workload, ...model.podsOf(workload)]),
     ...operator.locks.map(({ object }) => object),
-    ...inspections(scene, operator).flatMap(({ backend, pods }) => [...backend.callers.map((c) => c.object), ...pods]),
-    ...operator.secrets.map(({ namespace, name }) => managerOf(scene, namespace, name)).filter(present),
+    ...inspections(model, operator).flatMap(({ backend, pods }) => [
+      ...backend.registrations.map((c) => c.object),
+      ...pods,
+    ]),
+    ...operator.secrets.map(({ namespace, name }) => managerOf(model, namespace, name)).filter(present),
     ...operator.crds,
   ];
   const refs = [
     ...objects.map(refOf),
     ...operator.backends.flatMap(({ service }) => (service ? [{ kind: 'Service', ...service }] : [])),
     ...operator.secrets.map(({ namespace, name }) => ({ kind: 'Secret', namespace, name })),
-    ...installationOf(scene, operator),
+    ...installationOf(model, operator),
   ];
-  const resources = scene.shared(resourcesOf, operator).flatMap(({ crd, items }) => {
+  const resources = model.shared(resourcesOf, operator).flatMap(({ crd, items }) => {
     const kind = kindOfCrd(crd);
     return items.map(({ metadata: { namespace, name } }) => ({ kind, namespace, name }));
   });
@@ -68,9 +71,9 @@ export function belongingsOf(scene: Scene, operator: Operator): Belonging[] {
 }
 
 /** Everything that belongs to a discovered operator or to a finding. Nothing else of the cluster is ever shown. */
-export function allBelongings({ scene, report }: Diagnosis): Belonging[] {
+export function allRelatedObjects({ model, report }: Diagnosis): RelatedObject[] {
   return [
-    ...scene.inventory.operators.flatMap((operator) => belongingsOf(scene, operator)),
-    ...report.findings.flatMap(({ object }) => withCatalogPods(scene, object)).flatMap(ofKnownKind),
+    ...model.inventory.operators.flatMap((operator) => relatedObjectsOf(model, operator)),
+    ...report.findings.flatMap(({ object }) => withCatalogPods(model, object)).flatMap(ofKnownKind),
   ];
 }

@@ -1,4 +1,4 @@
-import { accountOf, namespaceOf } from '@/lib/snapshot/objects';
+import { namespaceOf, serviceAccountNameOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { overlap, repositoryOf, wordsOf } from './names';
 
@@ -37,12 +37,12 @@ export function sameRelease(a: Workload, b: Workload): boolean {
 }
 
 export function sameAccount(a: Workload, b: Workload): boolean {
-  const account = accountOf(a.spec.template);
-  return account !== 'default' && account === accountOf(b.spec.template);
+  const account = serviceAccountNameOf(a.spec.template);
+  return account !== 'default' && account === serviceAccountNameOf(b.spec.template);
 }
 
 /** How many signs there are that two workloads were installed as one product. */
-export function kinship(a: Workload, b: Workload): number {
+export function sameInstallScore(a: Workload, b: Workload): number {
   if (namespaceOf(a) !== namespaceOf(b)) return 0;
   const namedAfter = (x: Workload, y: Workload) =>
     stemOf(y) !== '' && (stemOf(x) === stemOf(y) || x.metadata.name.startsWith(`${y.metadata.name}-`));

@@ -28,7 +28,7 @@ export function verdictsOf({ stale, loading, operators, findings, gaps }: Report
 }
 
 /** The built dashboard behind a wire, and every report that it has shown since it first settled. */
-export async function admit(
+export async function start(
   lab: Lab,
   { kubeconfig = lab.kubeconfig, user = undefined, clockError = 0, grace = '0s', speaksHttp2 = true } = {},
 ) {
@@ -62,7 +62,7 @@ export async function admit(
     /** Waits for a report that passes, even one that has been replaced since. */
     sees: (what: string, passes: (report: Report) => unknown) => until(what, () => shown.find(passes)),
     /** Waits until it says what a fresh start says. Returns the findings that it showed and that are not true now. */
-    async discharge(): Promise<string[]> {
+    async expectRecovered(): Promise<string[]> {
       const fresh = verdictsOf(await check(['--kubeconfig', kubeconfig, '--grace', grace]));
       const since = shown.length;
       await until('the same report as a fresh start', () => {

@@ -5,11 +5,11 @@ import { checkOnce } from '@/lib/monitor';
 import type { Diagnosis } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
 import { messageOf } from '@/lib/text/words';
-import { depriveByRbac } from './deprivation';
 import { describeFinding, findingsOf, judgeAll, type Mark, rootsOf } from './judge';
+import { withoutPermissionByRbac } from './without-permission';
 
 /** One cluster full of scenarios, and what was made of it. */
-export interface Trial {
+export interface LabRun {
   staged: Staged[];
   diagnosis: Diagnosis;
   marks: Mark[];
@@ -52,10 +52,10 @@ async function repairAll(staged: Staged[], report: Report, kubeconfig: string): 
 }
 
 /** Stages scenarios in one cluster, apart from those that need their own, and reads each cluster as `check` does. */
-export function runTrials(
+export function runScenarios(
   scenarios: NamedScenario[],
   options: { seed?: number; repair?: boolean; rbac?: boolean } = {},
-): Promise<Trial[]> {
+): Promise<LabRun[]> {
   const groups = [
     scenarios.filter(({ alone }) => !alone),
     ...scenarios.filter(({ alone }) => alone).map((one) => [one]),
@@ -67,7 +67,7 @@ export function runTrials(
       try {
         const staged = await stageAll(lab, group);
         const diagnosis = await look(lab.kubeconfig);
-        const lapses = options.rbac ? await depriveByRbac(lab, staged, diagnosis) : [];
+        const lapses = options.rbac ? await withoutPermissionByRbac(lab, staged, diagnosis) : [];
         const unrepaired = options.repair ? await repairAll(staged, diagnosis.report, lab.kubeconfig) : [];
         return { staged, diagnosis, marks: judgeAll(staged, diagnosis.report), unrepaired, lapses };
       } finally {

@@ -10,7 +10,7 @@ import { type Rbac, ruleAllows } from './rbac';
  */
 export type Right = 'status' | 'all' | 'object';
 
-export interface Holding {
+export interface CrdPermission {
   workload: Workload;
   crd: Crd;
   right: Right;
@@ -38,7 +38,7 @@ function rightOver(crd: Crd, rules: PolicyRule[]): Right | undefined {
 }
 
 /** Judges only rules that name the group: a wildcard proves no ownership. */
-export function holdingsOf(workload: Workload, rbac: Rbac, crdsByGroup: Map<string, Crd[]>): Holding[] {
+export function crdPermissionsOf(workload: Workload, rbac: Rbac, crdsByGroup: Map<string, Crd[]>): CrdPermission[] {
   const named = rbac.ownGrants(workload).flatMap(({ rule }) => rule.apiGroups.map((group) => ({ group, rule })));
   return [...groupBy(named, ({ group }) => group)].flatMap(([group, entries]) => {
     const rules = entries.map(({ rule }) => rule);

@@ -2,15 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { apiPath, type Kind, project } from '@/lib/snapshot/kinds';
 import { isRoutineRenewal, lockRecordOf } from '@/lib/snapshot/lock-record';
 import { keyOf } from '@/lib/snapshot/objects';
+import type { Query } from '@/lib/snapshot/requests';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Collection } from '@/lib/snapshot/snapshot';
-import type { Query } from '@/lib/snapshot/wants';
 import { sortBy } from '@/lib/text/collections';
 import { MINUTE, SECOND, toIso, toMs } from '@/lib/text/time';
-import { type ApiClient, ApiError, Silence, unreadFrom } from './client';
+import { type ApiClient, ApiError, TimeoutError, unreadFrom } from './client';
 import { readLines, readList } from './list-stream';
 
-export interface SyncHost {
+export interface ReflectorHost {
   client: ApiClient;
   /** Holds lists to the limit on concurrent requests. */
   limit<T>(work: () => Promise<T>): Promise<T>;
@@ -28,7 +28,7 @@ const SILENCE_MS = 150 * SECOND;
 const METADATA = 'application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata';
 
 /** Keeps one query's answer current: a paged list, then a watch from its version, for as long as it is wanted. */
-export class Sync {
+export class Reflector {
   /** True until the first answer, and again after a restart. */
   pending = true;
   private objects = new Map<string, KubeObject>();
@@ -45,7 +45,7 @@ export class Sync {
 
   constructor(
     readonly query: Query,
-    private readonly host: SyncHost,
+    private readonly host: ReflectorHost,
   ) {
     void this.run(this.running.signal);
   }
@@ -122,7 +122,7 @@ export class Sync {
   private recover(error: unknown, failures: number): number {
     const status = error instanceof ApiError ? error.status : 0;
     const wasWatching = this.version !== undefined;
-    if (wasWatching && error instanceof Silence) return 0;
+    if (wasWatching && error instanceof TimeoutError) return 0;
     this.version = undefined;
     if (status === 410 && failures < 3) return 0;
     if (wasWatching) {
@@ -135,7 +135,7 @@ export class Sync {
     return status === 403 || status === 404 ? RETRY_REFUSED_MS : 0;
   }
 
-  private settle(outcome: Sync['outcome']): void {
+  private settle(outcome: Reflector['outcome']): void {
     this.outcome = outcome;
     this.pending = false;
     this.host.onChange();
@@ -187,7 +187,7 @@ export class Sync {
     this.settle(isWhole ? { state: 'found', watchedSince: toIso(this.host.client.now()) } : this.capped());
   }
 
-  private capped(): Sync['outcome'] {
+  private capped(): Reflector['outcome'] {
     return {
       state: 'not-collected',
       detail: `only the first ${this.query.kind.cap?.toLocaleString('en-US')} are read`,

@@ -40,7 +40,7 @@ const VANTAGE_POINTS: Record<string, string[]> = {
   ].map(resourceName),
   'the kubelet': ['pods/log', 'pods/portforward'],
   "the API server's path": ['services/proxy', API_REPLIES],
-  witnesses: ['pods/log', 'events', METRICS],
+  failedCalls: ['pods/log', 'events', METRICS],
 };
 
 function permissionFor(kindId: string): string {
@@ -102,8 +102,8 @@ function fold(all: Lapse[]): string[] {
 }
 
 /** Takes each permission and each vantage point out of the reading in turn, and lists every lapse. */
-export function deprive(staged: Expectation[], full: Diagnosis): string[] {
-  const { view, settings } = full.scene;
+export function withoutPermission(staged: Expectation[], full: Diagnosis): string[] {
+  const { view, settings } = full.model;
   const permissions = permissionsUsed(view.snapshot).map((name): [string, string[]] => [name, [name]]);
   const all = [...permissions, ...Object.entries(VANTAGE_POINTS)].flatMap(([name, own]) =>
     UNREAD.flatMap((unread) =>
@@ -114,8 +114,8 @@ export function deprive(staged: Expectation[], full: Diagnosis): string[] {
 }
 
 /** The same through RBAC: the cluster is read again for each permission, by a user who lacks it. This takes minutes. */
-export async function depriveByRbac(lab: Lab, staged: Expectation[], full: Diagnosis): Promise<string[]> {
-  const permissions = permissionsUsed(full.scene.view.snapshot).filter((permission) => permission !== API_REPLIES);
+export async function withoutPermissionByRbac(lab: Lab, staged: Expectation[], full: Diagnosis): Promise<string[]> {
+  const permissions = permissionsUsed(full.model.view.snapshot).filter((permission) => permission !== API_REPLIES);
   const all = await pLimit(READINGS_AT_ONCE).map(permissions, async (permission) => {
     const reduced = await checkOnce({ kubeconfig: await kubeconfigWithout(lab, permission), graceMs: 0 });
     return lapsesOfAll(staged, full, reduced, permission);

@@ -2,7 +2,7 @@ import type { ClusterExtension, ClusterOperator, Csv, Subscription } from '@/lib
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 
 /** The workloads of one operator, and whatever installed them. */
-export interface Family {
+export interface WorkloadGroup {
   /** What it is called when it has no workload. */
   fallback?: { namespace: string; name: string };
   workloads: Workload[];

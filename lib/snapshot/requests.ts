@@ -18,46 +18,46 @@ export type Probe = { inputs?: string; suspect?: boolean } & (
 );
 
 /** Something that discovery or a check asked for. What they ask for is what the monitor reads next. */
-export type Want = Query | Probe;
+export type ReadRequest = Query | Probe;
 
-export function keyOfWant(want: Want): string {
-  switch (want.type) {
+export function keyOfRequest(request: ReadRequest): string {
+  switch (request.type) {
     case 'objects':
-      return `${want.kind.id}|${want.namespace ?? ''}|${want.name ?? ''}|${want.selector ?? ''}`;
+      return `${request.kind.id}|${request.namespace ?? ''}|${request.name ?? ''}|${request.selector ?? ''}`;
     case 'log':
-      return `log|${want.namespace}/${want.pod}/${want.container}${want.previous ? '|previous' : ''}`;
+      return `log|${request.namespace}/${request.pod}/${request.container}${request.previous ? '|previous' : ''}`;
     case 'handshake':
-      return `handshake|${want.namespace}/${want.pod}:${want.port}|${want.host}`;
+      return `handshake|${request.namespace}/${request.pod}:${request.port}|${request.host}`;
     case 'path':
-      return `path|${want.namespace}/${want.service}:${want.port}`;
+      return `path|${request.namespace}/${request.service}:${request.port}`;
     case 'api':
-      return `api|${want.groupVersion}`;
+      return `api|${request.groupVersion}`;
     case 'counters':
       return 'counters';
   }
 }
 
 /** A want in a reader's words, and the permission that it takes. */
-export function describeWant(want: Want): { what: string; where?: string; permission: string } {
-  switch (want.type) {
+export function describeRequest(request: ReadRequest): { what: string; where?: string; permission: string } {
+  switch (request.type) {
     case 'objects': {
-      const verbs = want.kind.id === 'Secret' ? 'get' : 'list, watch';
+      const verbs = request.kind.id === 'Secret' ? 'get' : 'list, watch';
       return {
-        what: resourceName(want.kind),
-        where: want.namespace,
-        permission: `${verbs} ${resourceName(want.kind)}`,
+        what: resourceName(request.kind),
+        where: request.namespace,
+        permission: `${verbs} ${resourceName(request.kind)}`,
       };
     }
     case 'log':
-      return { what: 'container logs', where: want.namespace, permission: 'get pods/log' };
+      return { what: 'container logs', where: request.namespace, permission: 'get pods/log' };
     case 'handshake':
       return {
         what: 'the certificates that pods serve',
-        where: want.namespace,
+        where: request.namespace,
         permission: 'get, create pods/portforward',
       };
     case 'path':
-      return { what: "the API server's path to webhooks", where: want.namespace, permission: 'get services/proxy' };
+      return { what: "the API server's path to webhooks", where: request.namespace, permission: 'get services/proxy' };
     case 'api':
       return { what: 'replies of aggregated APIs', permission: 'get /apis/*' };
     case 'counters':
