@@ -2,9 +2,9 @@ import type { ComponentType } from 'react';
 import type { PageProps } from '@/components/live/use-page';
 import { UnknownCluster } from '@/components/pages/unknown-cluster';
 import { currentFleet } from '@/lib/monitor/handoff';
-import { type PageName, pageData } from '@/lib/report/pages';
-import { fleetPage } from '@/lib/report/pages/fleet';
-import type { PageQuery } from '@/lib/report/pages/moment';
+import { type PageName, pageData } from '@/lib/pages';
+import { fleetPage } from '@/lib/pages/fleet';
+import type { PageQuery } from '@/lib/pages/moment';
 
 export interface RouteProps<Params = object> {
   params: Promise<Params>;

@@ -1,6 +1,6 @@
 import { currentFleet } from '@/lib/monitor/handoff';
 import type { ClusterMonitor } from '@/lib/monitor/types';
-import { momentOf } from '@/lib/report/pages/moment';
+import { momentOf } from '@/lib/pages/moment';
 import type { Report } from '@/lib/report/schema';
 
 const UNCACHED = { 'cache-control': 'no-store' };

@@ -1,6 +1,6 @@
 import { CodeIndex } from '@/components/pages/codes';
-import { CATALOGUE } from '@/lib/report/pages/codes';
+import { CODES } from '@/lib/pages/codes';
 
 export default function Page() {
-  return <CodeIndex entries={[...CATALOGUE.values()]} />;
+  return <CodeIndex entries={CODES} />;
 }

@@ -3,8 +3,8 @@
 import type { ReactNode } from 'react';
 import { useHere } from '@/components/live/url-state';
 import { Link } from '@/components/ui/link';
-import type { Axis } from '@/lib/report/pages/charts';
-import { RANGES, type Range } from '@/lib/report/pages/ranges';
+import type { Axis } from '@/lib/pages/charts';
+import { RANGES, type Range } from '@/lib/pages/ranges';
 import { DAY, HOUR, MINUTE, toIso } from '@/lib/text/time';
 
 const TICK_EVERY: Record<Range, number> = { '1h': 15 * MINUTE, '6h': HOUR, '24h': 4 * HOUR, '7d': DAY, '30d': 5 * DAY };

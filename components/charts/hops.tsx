@@ -1,6 +1,6 @@
 import { ArrowRight } from 'lucide-react';
 import { Shape, type Tone } from '@/components/ui/status';
-import type { Hop } from '@/lib/report/pages/hops';
+import type { Hop } from '@/lib/pages/hops';
 
 const LOOKS: Record<Hop['state'], { tone: Tone; word: string; box: string }> = {
   ok: { tone: 'healthy', word: 'OK', box: 'border-line bg-surface' },

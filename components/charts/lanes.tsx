@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { STATUS_WORDS } from '@/components/ui/status';
-import type { Axis, Segment, Stretch } from '@/lib/report/pages/charts';
+import type { Axis, Segment, Stretch } from '@/lib/pages/charts';
 import type { Status } from '@/lib/report/schema';
 import { groupBy, sum } from '@/lib/text/collections';
 import { formatDuration, formatTime } from '@/lib/text/time';

@@ -3,7 +3,7 @@
 import { Ago, OperatorLink, useFrame } from '@/components/shell/frame';
 import { Table } from '@/components/ui/blocks';
 import { StatusMark, Tag } from '@/components/ui/status';
-import type { Lifetime } from '@/lib/report/pages/certificates';
+import type { Lifetime } from '@/lib/pages/certificates';
 import { DAY, formatTime, HOUR, toMs } from '@/lib/text/time';
 import { extentOf, positionOf } from './lanes';
 
@@ -42,7 +42,7 @@ function LifetimeBar({ lifetime: { notBefore, notAfter, renewAt, status }, now }
 /** Every lifetime on one timeline. */
 export function Lifetimes({ lifetimes, withOperator }: { lifetimes: Lifetime[]; withOperator?: boolean }) {
   const now = toMs(useFrame().asOf);
-  const columns = ['Certificate', 'State', 'Ends', 'Lifetime'];
+  const columns = ['Certificate', 'State', 'Expires', 'Lifetime'];
   return (
     <Table label="Certificate lifetimes" columns={columns}>
       <tr>

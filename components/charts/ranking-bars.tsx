@@ -1,7 +1,7 @@
 'use client';
 
 import { Bar, BarChart, Tooltip, XAxis, YAxis } from 'recharts';
-import type { mostRestarted } from '@/lib/report/pages/charts';
+import type { mostRestarted } from '@/lib/pages/charts';
 import { clip } from '@/lib/text/words';
 import { AXIS_STYLE, colour, TOOLTIP_STYLE } from './palette';
 

@@ -11,7 +11,7 @@ import {
   XAxis,
   YAxis,
 } from 'recharts';
-import type { RestartChart } from '@/lib/report/pages/charts';
+import type { RestartChart } from '@/lib/pages/charts';
 import { sum } from '@/lib/text/collections';
 import { formatTime, toMs } from '@/lib/text/time';
 import { tickLabel, ticksOf } from './axis';

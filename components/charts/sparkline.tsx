@@ -1,4 +1,4 @@
-import type { Range } from '@/lib/report/pages/ranges';
+import type { Range } from '@/lib/pages/ranges';
 import { sum } from '@/lib/text/collections';
 import { count } from '@/lib/text/words';
 

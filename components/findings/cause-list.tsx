@@ -62,13 +62,13 @@ function Tags({ finding: { confidence, silenced } }: { finding: Finding }) {
 }
 
 export function Headline({ finding }: { finding: Finding }) {
-  const { title, operator, since, summary } = finding;
+  const { headline, operator, since, summary } = finding;
   return (
     <span className="@container block min-w-0 flex-1 space-y-1">
       <span className="flex items-start gap-x-2">
         <StatusBadge status={toneOf(finding)} />
         <span className="min-w-0">
-          <strong className="font-semibold">{title}</strong> <Tags finding={finding} />
+          <strong className="font-semibold wrap-anywhere">{printable(headline)}</strong> <Tags finding={finding} />
         </span>
         <span className="hidden flex-1 truncate font-mono text-xs leading-5 text-muted @3xl:block">
           {operator ?? objectInWords(finding)}
@@ -93,7 +93,8 @@ function Symptoms({ symptoms }: Pick<CauseTree, 'symptoms'>) {
             <CornerDownRight className="size-3.5 shrink-0 text-muted" />
             <StatusMark status={toneOf(finding)} />
             <span className="line-clamp-2 min-w-0 flex-1 text-muted group-open/finding:line-clamp-none">
-              <Tags finding={finding} /> {printable(finding.summary)}
+              <Tags finding={finding} /> <span className="font-medium text-ink">{printable(finding.headline)}.</span>{' '}
+              {printable(finding.summary)}
             </span>
           </Expandable>
         </li>
@@ -108,7 +109,7 @@ function Cause({ tree: { root, symptoms } }: { tree: CauseTree }) {
   const [showsAll] = useState(rest.some(({ finding }) => finding.id === linked));
   return (
     <article
-      aria-label={root.title}
+      aria-label={root.headline}
       data-status={root.silenced ? 'none' : toneOf(root)}
       className="panel border-l-3 border-l-(--tone)"
     >

@@ -5,8 +5,8 @@ import { Disclosure } from '@/components/ui/blocks';
 import { Command, Snippet } from '@/components/ui/copy';
 import { Link } from '@/components/ui/link';
 import { STATUS_WORDS, toneOf } from '@/components/ui/status';
-import { SHELL_NOTE } from '@/lib/report/commands';
-import { silenceLines } from '@/lib/report/pages/snippets';
+import { silenceLines } from '@/lib/pages/snippets';
+import { hasCommands, SHELL_NOTE } from '@/lib/report/commands';
 import type { Finding } from '@/lib/report/schema';
 import { urls } from '@/lib/report/urls';
 import { formatTime } from '@/lib/text/time';
@@ -46,7 +46,7 @@ export function FindingDetail({ finding, then }: { finding: Finding; then?: stri
           {fix.commands.map((command) => (
             <Command key={command} command={command} />
           ))}
-          <p className="text-xs text-muted">{SHELL_NOTE}</p>
+          {hasCommands(finding) && <p className="text-xs text-muted">{SHELL_NOTE}</p>}
         </div>
       </div>
       <div className="flex flex-wrap items-center gap-2 text-xs">

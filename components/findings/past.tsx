@@ -4,11 +4,12 @@ import { useFrame } from '@/components/shell/frame';
 import { Notice } from '@/components/ui/blocks';
 import { Link } from '@/components/ui/link';
 import { StatusMark, toneOf } from '@/components/ui/status';
-import { describeStretch, lastMomentOf, type Outcome } from '@/lib/report/pages/past';
+import { describeStretch, lastMomentOf, type Outcome } from '@/lib/pages/past';
 import type { Episode } from '@/lib/report/timeline';
 import { urls } from '@/lib/report/urls';
 import { objectInWords } from '@/lib/report/wording';
 import { formatTime } from '@/lib/text/time';
+import { printable } from '@/lib/text/words';
 import { Headline } from './cause-list';
 import { FindingDetail } from './finding-detail';
 
@@ -45,7 +46,9 @@ export function EpisodeList({ episodes }: { episodes: Episode[] }) {
           <li key={`${finding.id} ${from}`} className="flex items-baseline gap-x-2 px-3 py-1.5">
             <StatusMark status={toneOf(finding)} />
             <div className="min-w-0 flex-1">
-              <Link href={urls.finding(cluster.id, finding, to && lastMomentOf(episode))}>{finding.title}</Link>
+              <Link href={urls.finding(cluster.id, finding, to && lastMomentOf(episode))}>
+                {printable(finding.headline)}
+              </Link>
               <p className="flex flex-wrap justify-between gap-x-3 text-xs text-muted">
                 <span className="truncate font-mono">{finding.operator ?? objectInWords(finding)}</span>
                 {to ? describeStretch(from, to, asOf) : `since ${formatTime(from)}`}

@@ -1,6 +1,6 @@
 import { usePathname, useSearchParams } from 'next/navigation';
 import { useEffect, useState } from 'react';
-import type { PageQuery } from '@/lib/report/pages/moment';
+import type { PageQuery } from '@/lib/pages/moment';
 
 function changed(search: string, changes: PageQuery): string {
   const params = new URLSearchParams(search);

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { useSearchParams } from 'next/navigation';
 import { use, useEffect, useRef } from 'react';
-import type { PageData, PageName } from '@/lib/report/pages';
-import type { FleetData } from '@/lib/report/pages/fleet';
-import type { PageQuery } from '@/lib/report/pages/moment';
+import type { PageData, PageName } from '@/lib/pages';
+import type { FleetData } from '@/lib/pages/fleet';
+import type { PageQuery } from '@/lib/pages/moment';
 import { urls } from '@/lib/report/urls';
 import { fetchJson } from './fetch';
 import { RevisionsContext } from './provider';

@@ -5,23 +5,23 @@ import { Fingerprint } from '@/components/charts/lifetimes';
 import { Ago, OperatorLink } from '@/components/shell/frame';
 import { Disclosure, Section, Table } from '@/components/ui/blocks';
 import { StatusMark, StatusText } from '@/components/ui/status';
-import type { BackendView } from '@/lib/report/pages/backends';
+import type { BackendView } from '@/lib/pages/backends';
 import { count, printable } from '@/lib/text/words';
 
 const TONES = { passes: 'healthy', fails: 'failing', unknown: 'unknown', silent: 'none' } as const;
 
-function Vantages({ backend: { key, vantages } }: { backend: BackendView }) {
+function Checks({ backend: { key, checks } }: { backend: BackendView }) {
   return (
-    <Table label={`Vantage points on ${key}`} columns={['Vantage point', 'What it proves', 'What it sees', 'Age']}>
-      {vantages.flatMap(({ name, proves, sightings }) =>
-        [...sightings.entries()].map(([index, { state, text, at }]) => (
+    <Table label={`Checks of ${key}`} columns={['Check', 'What it proves', 'What it sees', 'Age']}>
+      {checks.flatMap(({ name, proves, results }) =>
+        [...results.entries()].map(([index, { state, text, at }]) => (
           <tr key={`${name} ${index}`}>
             {index === 0 && (
               <>
-                <th scope="row" rowSpan={sightings.length} className="font-medium whitespace-nowrap">
+                <th scope="row" rowSpan={results.length} className="font-medium whitespace-nowrap">
                   {name}
                 </th>
-                <td rowSpan={sightings.length} className="w-1/4 min-w-48 text-xs text-muted">
+                <td rowSpan={results.length} className="w-1/4 min-w-48 text-xs text-muted">
                   {proves}
                 </td>
               </>
@@ -120,7 +120,7 @@ export function Backend({ backend, isBrief }: { backend: BackendView; isBrief?: 
       <Hops label={`Path of a call to ${key}`} hops={hops} />
       {!isBrief && (
         <>
-          <Vantages backend={backend} />
+          <Checks backend={backend} />
           <Identities backend={backend} />
           <Callers backend={backend} />
         </>

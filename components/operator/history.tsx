@@ -6,8 +6,8 @@ import { RestartBars } from '@/components/charts/lazy';
 import { Fingerprint } from '@/components/charts/lifetimes';
 import { seriesColour } from '@/components/charts/palette';
 import { Disclosure, Section, Table } from '@/components/ui/blocks';
-import type { Axis, RestartChart } from '@/lib/report/pages/charts';
-import type { KnownOperator } from '@/lib/report/pages/operator';
+import type { Axis, RestartChart } from '@/lib/pages/charts';
+import type { KnownOperator } from '@/lib/pages/operator';
 import { sum } from '@/lib/text/collections';
 import { formatDuration, formatTime, latestFirst } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
@@ -68,7 +68,7 @@ export function Restarts({ chart }: { chart: RestartChart }) {
 
 export function Leaders({ axis, locks }: { axis: Axis; locks: NonNullable<KnownOperator['leaders']> }) {
   return (
-    <Section title="Who led when">
+    <Section title="Leader history">
       <div className="panel space-y-3 p-3">
         {locks.map(({ lock, lanes }) => (
           <div key={lock} className="space-y-1">

@@ -4,7 +4,7 @@ import { setParams, useParam, useTypedParam } from '@/components/live/url-state'
 import { Ago } from '@/components/shell/frame';
 import { Disclosure, Empty, Section, Table, Unread } from '@/components/ui/blocks';
 import { StatusText } from '@/components/ui/status';
-import type { Details } from '@/lib/report/pages/operator';
+import type { Details } from '@/lib/pages/operator';
 import { capitalise, count, listOf, printable } from '@/lib/text/words';
 import { Proxied, TextPane } from './proxied';
 

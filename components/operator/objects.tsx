@@ -2,7 +2,7 @@
 
 import { setParams, useParam } from '@/components/live/url-state';
 import { Empty } from '@/components/ui/blocks';
-import type { Details } from '@/lib/report/pages/operator';
+import type { Details } from '@/lib/pages/operator';
 import { groupBy } from '@/lib/text/collections';
 import { printable } from '@/lib/text/words';
 import { Proxied, TextPane } from './proxied';

@@ -1,6 +1,6 @@
 import { Hops } from '@/components/charts/hops';
 import { Disclosure, Facts } from '@/components/ui/blocks';
-import type { Details } from '@/lib/report/pages/operator';
+import type { Details } from '@/lib/pages/operator';
 import { printable } from '@/lib/text/words';
 
 export function OlmChain({ hops, versions, messages }: Details['olm']) {

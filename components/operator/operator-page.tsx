@@ -12,9 +12,8 @@ import { useFrame } from '@/components/shell/frame';
 import { Section } from '@/components/ui/blocks';
 import { Link } from '@/components/ui/link';
 import { StatusBadge, StatusMark, Tag } from '@/components/ui/status';
-import type { KnownOperator } from '@/lib/report/pages/operator';
-import { isSignal, SIGNAL_NAMES, TAB_TITLES } from '@/lib/report/pages/tabs';
-import { membersOf } from '@/lib/report/tree';
+import type { KnownOperator } from '@/lib/pages/operator';
+import { isSignal, SIGNAL_NAMES, TAB_TITLES } from '@/lib/pages/tabs';
 import { listOf } from '@/lib/text/words';
 import { TabContent } from './tab-content';
 import { UnknownOperator } from './unknown-operator';
@@ -55,9 +54,8 @@ function Heading({ known: { operator, trees, tab, axis, strip } }: { known: Know
 
 function Tabs({ known }: { known: KnownOperator }) {
   const here = useHere();
-  const { operator, trees, tab } = known;
+  const { operator, tab } = known;
   const signal = isSignal(tab) ? operator.signals[tab] : undefined;
-  const isFinding = trees.flatMap(membersOf).some(({ summary }) => summary === signal?.summary);
   const ofOtherTabs = { q: undefined, log: undefined, object: undefined };
   return (
     <div className="space-y-4">
@@ -70,14 +68,16 @@ function Tabs({ known }: { known: KnownOperator }) {
             aria-current={name === tab ? 'page' : undefined}
             className="tab"
           >
-            {isSignal(name) && <StatusMark status={operator.signals[name].status} />}
+            {isSignal(name) && (
+              <StatusMark status={operator.signals[name].status} settling={operator.signals[name].settling} />
+            )}
             {title}
           </Link>
         ))}
       </nav>
-      {signal && !isFinding && (
+      {signal && !signal.findings && (
         <p className="flex items-start gap-2">
-          <StatusBadge status={signal.status} /> {signal.summary}
+          <StatusBadge status={signal.status} settling={signal.settling} /> {signal.summary}
         </p>
       )}
       <TabContent known={known} />

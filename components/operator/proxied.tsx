@@ -7,7 +7,7 @@ import { fetchText, Refusal } from '@/components/live/fetch';
 import { useFrame } from '@/components/shell/frame';
 import { Empty, Notice } from '@/components/ui/blocks';
 import { CopyButton } from '@/components/ui/copy';
-import type { PageQuery } from '@/lib/report/pages/moment';
+import type { PageQuery } from '@/lib/pages/moment';
 import { urls } from '@/lib/report/urls';
 
 interface Props {

@@ -2,7 +2,7 @@
 
 import { Lifetimes } from '@/components/charts/lifetimes';
 import { NotKept } from '@/components/shell/banners';
-import type { KnownOperator } from '@/lib/report/pages/operator';
+import type { KnownOperator } from '@/lib/pages/operator';
 import { Backend } from './backend';
 import { Leaders, Renewals, Restarts } from './history';
 import { Logs } from './logs';

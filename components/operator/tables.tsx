@@ -3,7 +3,7 @@
 import { Ago } from '@/components/shell/frame';
 import { Empty, Facts, Table, UNREAD_WORDS, Unread } from '@/components/ui/blocks';
 import { StatusText, Tag, type Tone } from '@/components/ui/status';
-import type { Details } from '@/lib/report/pages/operator';
+import type { Details } from '@/lib/pages/operator';
 import { printable } from '@/lib/text/words';
 
 const LOCK_STATES: Record<Details['lease'][number]['state'], [Tone, string]> = {
@@ -12,6 +12,7 @@ const LOCK_STATES: Record<Details['lease'][number]['state'], [Tone, string]> = {
   released: ['none', 'Released'],
   unwatched: ['unknown', 'Cannot be watched'],
   'in-doubt': ['unknown', 'Looks old'],
+  late: ['unknown', 'Late'],
   expired: ['degraded', 'Expired'],
 };
 
@@ -44,6 +45,8 @@ export function Locks({ locks }: { locks: Details['lease'] }) {
 const RESOURCE_STATES: Record<Details['reconcile']['rows'][number]['state'], [Tone, string]> = {
   ok: ['healthy', 'OK'],
   paused: ['info', 'Paused'],
+  progressing: ['unknown', 'Progressing'],
+  unknown: ['unknown', 'Unknown'],
   failing: ['degraded', 'Failing'],
   behind: ['degraded', 'Behind'],
   deleting: ['degraded', 'Deleting'],

@@ -3,7 +3,7 @@
 import { OperatorLink, useFrame } from '@/components/shell/frame';
 import { Link } from '@/components/ui/link';
 import { StatusMark } from '@/components/ui/status';
-import type { PageData } from '@/lib/report/pages';
+import type { PageData } from '@/lib/pages';
 import { urls } from '@/lib/report/urls';
 import { formatTime } from '@/lib/text/time';
 

@@ -3,7 +3,7 @@
 import { Ago } from '@/components/shell/frame';
 import { Empty, Section, Table, Unread } from '@/components/ui/blocks';
 import { StatusText, Tag } from '@/components/ui/status';
-import type { Details } from '@/lib/report/pages/operator';
+import type { Details } from '@/lib/pages/operator';
 
 type Pod = Details['workload'][number]['pods'][number];
 

@@ -1,8 +1,8 @@
 'use client';
 
 import { useState } from 'react';
-import type { Card } from '@/lib/report/pages/overview';
-import type { Range } from '@/lib/report/pages/ranges';
+import type { Card } from '@/lib/pages/overview';
+import type { Range } from '@/lib/pages/ranges';
 import { urls } from '@/lib/report/urls';
 import { OperatorCard } from './card';
 

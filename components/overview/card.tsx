@@ -2,9 +2,9 @@ import { memo } from 'react';
 import { Sparkline } from '@/components/charts/sparkline';
 import { Link } from '@/components/ui/link';
 import { StatusBadge, StatusMark } from '@/components/ui/status';
-import type { Card } from '@/lib/report/pages/overview';
-import type { Range } from '@/lib/report/pages/ranges';
-import { SIGNAL_NAMES } from '@/lib/report/pages/tabs';
+import type { Card } from '@/lib/pages/overview';
+import type { Range } from '@/lib/pages/ranges';
+import { SIGNAL_NAMES } from '@/lib/pages/tabs';
 import { SIGNAL_TITLES } from '@/lib/report/status';
 import { count } from '@/lib/text/words';
 
@@ -17,7 +17,7 @@ function CauseLine({ card: { cause, kinds } }: { card: Card }) {
     >
       <span className="truncate">
         {cause.silenced && 'Silenced: '}
-        {cause.elsewhere ? `Caused by ${cause.elsewhere}` : cause.title}
+        {cause.elsewhere ? `Caused by ${cause.elsewhere}` : cause.headline}
       </span>
       {cause.others > 0 && <span className="ml-auto shrink-0">+{cause.others} more</span>}
     </p>
@@ -67,11 +67,11 @@ export const OperatorCard = memo(function OperatorCard({
       <CauseLine card={card} />
       <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 leading-[1.125rem]">
         {SIGNAL_NAMES.map((name) => {
-          const { status: own, summary } = signals[name];
+          const { status: own, settling, summary } = signals[name];
           return (
             <div key={name} data-signal={name} data-status={own} className="contents">
               <dt className={own === 'none' ? 'text-muted' : undefined}>
-                <StatusMark status={own} /> {SIGNAL_TITLES[name]}
+                <StatusMark status={own} settling={settling} /> {SIGNAL_TITLES[name]}
               </dt>
               <dd className={`truncate ${own === 'healthy' ? 'text-muted' : 'text-(--tone)'}`}>{summary}</dd>
             </div>

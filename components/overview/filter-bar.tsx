@@ -2,7 +2,7 @@
 
 import { setParams } from '@/components/live/url-state';
 import { Shape, STATUS_WORDS } from '@/components/ui/status';
-import type { Card } from '@/lib/report/pages/overview';
+import type { Card } from '@/lib/pages/overview';
 import { SIGNAL_TITLES, WORST_FIRST } from '@/lib/report/status';
 import { present, unique } from '@/lib/text/collections';
 import { type Filters, keepsCard } from './filters';

@@ -1,4 +1,4 @@
-import type { Card } from '@/lib/report/pages/overview';
+import type { Card } from '@/lib/pages/overview';
 import type { SignalName, Status } from '@/lib/report/schema';
 import { statusOf } from '@/lib/report/status';
 import { type CauseTree, membersOf } from '@/lib/report/tree';

@@ -10,8 +10,8 @@ import { pinnedTime } from '@/components/shell/frame';
 import { Empty, Section, UNREAD_WORDS } from '@/components/ui/blocks';
 import { Link } from '@/components/ui/link';
 import { StatusBadge, StatusText } from '@/components/ui/status';
-import type { PageData } from '@/lib/report/pages';
-import { isSignal } from '@/lib/report/pages/tabs';
+import type { PageData } from '@/lib/pages';
+import { isSignal } from '@/lib/pages/tabs';
 import { worstOf } from '@/lib/report/status';
 import { causeTrees } from '@/lib/report/tree';
 import { urls } from '@/lib/report/urls';
@@ -60,7 +60,7 @@ function Causes({ data, filters }: { data: Data; filters: Filters }) {
         </Section>
       )}
       {healed.length > 0 && (
-        <Section title="Recently healed">
+        <Section title="Resolved">
           <EpisodeList episodes={healed} />
         </Section>
       )}

@@ -1,7 +1,7 @@
 import { Table } from '@/components/ui/blocks';
 import { Link } from '@/components/ui/link';
 import { StatusText, Tag } from '@/components/ui/status';
-import type { FleetData } from '@/lib/report/pages/fleet';
+import type { FleetData } from '@/lib/pages/fleet';
 import { urls } from '@/lib/report/urls';
 import { formatTime } from '@/lib/text/time';
 

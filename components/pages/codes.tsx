@@ -1,12 +1,12 @@
 import { Shell } from '@/components/shell/shell';
 import { Section } from '@/components/ui/blocks';
 import { Link } from '@/components/ui/link';
-import type { CatalogueEntry } from '@/lib/report/pages/codes';
+import type { CodeDocs } from '@/lib/pages/codes';
 import { SIGNAL_TITLES } from '@/lib/report/status';
 import { urls } from '@/lib/report/urls';
 import { groupBy } from '@/lib/text/collections';
 
-/** The catalogue is written as Markdown, of which it uses only code spans. */
+/** A rule's docs are Markdown, of which they use only code spans. */
 function Prose({ text }: { text: string }) {
   return (
     <p className="text-[0.875rem] leading-6">
@@ -23,7 +23,7 @@ function Prose({ text }: { text: string }) {
   );
 }
 
-export function CodePage({ entry: { code, signal, title, meaning, impact, decided, fix } }: { entry: CatalogueEntry }) {
+export function CodePage({ entry: { code, signal, title, meaning, impact, decided, fix } }: { entry: CodeDocs }) {
   const parts = { Meaning: meaning, Impact: impact, 'How it is decided': decided, Fix: fix };
   return (
     <Shell title={code}>
@@ -46,7 +46,7 @@ export function CodePage({ entry: { code, signal, title, meaning, impact, decide
   );
 }
 
-export function CodeIndex({ entries }: { entries: CatalogueEntry[] }) {
+export function CodeIndex({ entries }: { entries: CodeDocs[] }) {
   return (
     <Shell title="Finding codes">
       <h1 className="page-title">Finding codes</h1>

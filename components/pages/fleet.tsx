@@ -6,7 +6,7 @@ import { Shell } from '@/components/shell/shell';
 import { Empty, Section, Table } from '@/components/ui/blocks';
 import { Link } from '@/components/ui/link';
 import { StatusBadge, StatusText, Tag } from '@/components/ui/status';
-import type { FleetData } from '@/lib/report/pages/fleet';
+import type { FleetData } from '@/lib/pages/fleet';
 import { urls } from '@/lib/report/urls';
 import { count, printable } from '@/lib/text/words';
 import { ClusterTable } from './cluster-table';
@@ -27,7 +27,7 @@ function Causes({ fleet: { causes }, at }: Props) {
           </td>
           <td className="whitespace-nowrap">{cause.cluster.name}</td>
           <td className="w-full min-w-80">
-            <Link href={urls.finding(cause.cluster.id, cause, at)}>{cause.title}</Link>{' '}
+            <Link href={urls.finding(cause.cluster.id, cause, at)}>{printable(cause.headline)}</Link>{' '}
             {cause.symptoms > 0 && <Tag>{count(cause.symptoms, 'symptom')}</Tag>}{' '}
             {cause.silenced && <Tag>silenced</Tag>}
             <p>{printable(cause.summary)}</p>

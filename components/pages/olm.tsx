@@ -5,7 +5,7 @@ import { NotKept } from '@/components/shell/banners';
 import { OperatorLink } from '@/components/shell/frame';
 import { Empty, Section, Table, Unread } from '@/components/ui/blocks';
 import { StatusText } from '@/components/ui/status';
-import type { PageData } from '@/lib/report/pages';
+import type { PageData } from '@/lib/pages';
 import { SignalPage } from './signal-page';
 
 type Inventory = NonNullable<PageData<'olm'>['inventory']>;

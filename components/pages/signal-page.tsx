@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { CauseList } from '@/components/findings/cause-list';
 import { ClusterShell } from '@/components/shell/cluster-shell';
 import { Section } from '@/components/ui/blocks';
-import type { Frame } from '@/lib/report/pages/moment';
+import type { Frame } from '@/lib/pages/moment';
 import { SIGNAL_TITLES } from '@/lib/report/status';
 import type { CauseTree } from '@/lib/report/tree';
 

@@ -6,7 +6,7 @@ import { useFleet } from '@/components/live/use-page';
 import { Shell } from '@/components/shell/shell';
 import { Section } from '@/components/ui/blocks';
 import { Command } from '@/components/ui/copy';
-import type { FleetData } from '@/lib/report/pages/fleet';
+import type { FleetData } from '@/lib/pages/fleet';
 import { ClusterTable } from './cluster-table';
 
 /** A link names a cluster by id. Another cluster with the same operators is never shown in its place. */

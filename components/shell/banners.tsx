@@ -3,7 +3,7 @@
 import { useHere } from '@/components/live/url-state';
 import { Empty, Notice } from '@/components/ui/blocks';
 import { Link } from '@/components/ui/link';
-import type { Pin } from '@/lib/report/pages/moment';
+import type { Pin } from '@/lib/pages/moment';
 import { formatTime } from '@/lib/text/time';
 import { useFrame } from './frame';
 

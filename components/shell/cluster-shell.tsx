@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/ui/link';
 import { StatusMark, Tag } from '@/components/ui/status';
-import type { Frame } from '@/lib/report/pages/moment';
+import type { Frame } from '@/lib/pages/moment';
 import type { Status } from '@/lib/report/schema';
 import { worstOf } from '@/lib/report/status';
 import { urls } from '@/lib/report/urls';

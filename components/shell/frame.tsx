@@ -2,7 +2,7 @@
 
 import { createContext, use } from 'react';
 import { Link } from '@/components/ui/link';
-import type { Frame, PageQuery } from '@/lib/report/pages/moment';
+import type { Frame, PageQuery } from '@/lib/pages/moment';
 import { urls } from '@/lib/report/urls';
 import { formatDuration, formatTime, toIso, toMs } from '@/lib/text/time';
 

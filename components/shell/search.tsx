@@ -7,7 +7,7 @@ import { type KeyboardEvent, useCallback, useEffect, useLayoutEffect, useRef, us
 import { fetchJson } from '@/components/live/fetch';
 import { Link } from '@/components/ui/link';
 import { StatusMark, Tag } from '@/components/ui/status';
-import type { Hit } from '@/lib/report/pages/search';
+import type { Hit } from '@/lib/pages/search';
 import { localPart, urls } from '@/lib/report/urls';
 
 const MAX_QUERY = 2000;

@@ -4,7 +4,7 @@ import { Check, Copy } from 'lucide-react';
 import { use, useEffect, useState } from 'react';
 import { FrameContext } from '@/components/shell/frame';
 import { withKubeconfig } from '@/lib/report/commands';
-import { isReadOnly } from '@/lib/report/pages/snippets';
+import { isReadOnly } from '@/lib/text/shell';
 import { printable } from '@/lib/text/words';
 
 const CONFIRMATION_MS = 2000;

@@ -13,6 +13,14 @@ export const STATUS_WORDS: Record<Tone, string> = {
   info: 'Note',
 };
 
+/** `settling` is a signal's: it is unknown, because something is wrong and still within the grace. */
+interface StatusProps {
+  status: Tone;
+  settling?: boolean;
+}
+
+const wordFor = ({ status, settling }: StatusProps) => (settling ? 'Settling' : STATUS_WORDS[status]);
+
 export function toneOf({ severity }: Pick<Finding, 'severity'>): Tone {
   return severity === 'info' ? 'info' : statusOf({ severity });
 }
@@ -74,9 +82,9 @@ export function Shape({ status }: { status: Tone }) {
 }
 
 /** The shape alone, where the words beside it say the rest. A screen reader still gets the word. */
-export function StatusMark({ status }: { status: Tone }) {
+export function StatusMark({ status, settling }: StatusProps) {
   return (
-    <span role="img" aria-label={STATUS_WORDS[status]} className="shrink-0">
+    <span role="img" aria-label={wordFor({ status, settling })} className="shrink-0">
       <Shape status={status} />
     </span>
   );
@@ -93,14 +101,14 @@ export function StatusText({ status, children }: { status: Tone; children?: Reac
   );
 }
 
-export function StatusBadge({ status }: { status: Tone }) {
+export function StatusBadge({ status, settling }: StatusProps) {
   return (
     <span
       data-status={status}
       className="inline-flex shrink-0 items-center gap-1 rounded bg-(--tone-soft) px-1.5 py-0.5 text-xs font-medium text-(--tone)"
     >
       <Shape status={status} />
-      {STATUS_WORDS[status]}
+      {wordFor({ status, settling })}
     </span>
   );
 }

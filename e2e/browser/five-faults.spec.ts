@@ -88,7 +88,11 @@ for (const { signal, code, marked, cause, repair } of FAULTS) {
     await open(colleague, deepLink.href);
     await expect(colleague.getByRole('heading', { level: 1 })).toHaveText(shop.name);
     await expect(findingOf(colleague, code).getByRole('heading', { name: 'Evidence' })).toBeVisible();
-    await expect(findingOf(colleague, code).getByText('kubectl --context calm').first()).toBeVisible();
+    await expect(
+      findingOf(colleague, code)
+        .getByText(/^kubectl --kubeconfig \S+ --context calm /)
+        .first(),
+    ).toBeVisible();
     if (marked) {
       await colleague.getByRole('navigation', { name: 'Operator' }).getByRole('link', { name: marked.tab }).click();
       await expect(colleague.locator('[data-state="broken"]')).toHaveAttribute('data-hop', marked.hop);

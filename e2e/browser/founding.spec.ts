@@ -16,6 +16,7 @@ test('each founding cause is readable with no click, and its evidence and fix wi
     const article = causes.filter({ has: page.locator(`:scope > details[data-code="${code}"]`) });
     const root = findingOf(article, code);
     const reported = findings.find((finding) => finding.code === code && finding.causedBy.length === 0);
+    await expect(root.locator('summary').first()).toContainText(reported?.headline ?? 'a finding');
     await expect(root.locator('summary').first()).toContainText(reported?.summary.slice(0, 50) ?? 'a finding');
     for (const symptom of symptoms) await expect(findingOf(article, symptom).first()).toBeVisible();
     await expect(root.getByRole('heading', { name: 'Fix' })).toBeHidden();
@@ -45,7 +46,7 @@ test('the webhook tab marks the proxy, though the pod and its certificate pass',
   await expect(row(/^Objects/)).toContainText(/somewhere to go.*1 of 1 endpoints ready.*ago/);
   await expect(row(/^Each pod/)).toContainText(/goes around proxies.*completes a handshake.*ago/);
   await expect(row(/^The API server's path/).getByRole('img', { name: 'Failing' })).toBeVisible();
-  await expect(row(/^Witnesses/)).toContainText('not valid for any names');
+  await expect(row(/^Errors from real calls/)).toContainText('not valid for any names');
   await expect(row(/^Wanted/)).toContainText('scylla-operator-webhook.scylla-operator.svc');
   await expect(row(/^Served by/)).toContainText(/([\dA-F]{2}:){7}.*Accepted/);
 });
@@ -66,7 +67,7 @@ test('a served certificate from before a rotation stands beside the good one in 
   await expect(rows.filter({ has: page.getByRole('img', { name: 'Failing' }) })).toContainText([
     'Served by metrics-server',
   ]);
-  await expect(rows.filter({ hasText: '*.cb-example' })).toContainText('In date');
+  await expect(rows.filter({ hasText: '*.cb-example' }).getByRole('cell', { name: 'Healthy Valid' })).toBeVisible();
 });
 
 test('the OLM chain marks both broken links, with the raw text one click away', async ({ page, founding }) => {

@@ -18,7 +18,7 @@ test('a copied link outlives the fault, and so does its evidence', async ({ page
 
   await billing.repair();
   await expect(cardOf(page, billing)).toHaveAttribute('data-status', 'healthy');
-  await expect(section(page, 'Recently healed')).toContainText(billing.id);
+  await expect(section(page, 'Resolved')).toContainText(billing.id);
   const story = notice(page, /^billing\/billing-operator failed from [\d:]+ to [\d:]+ UTC, healthy now\./);
 
   await test.step('pinned to its time, it shows that moment', async () => {
@@ -100,7 +100,7 @@ test('charts show restarts, OOM kills, rollouts and leaders, and shade what was 
   const leader = await until('a new leader', () => billing.lock.leader?.running && billing.lock.leader.name);
   for (const pod of [firstLeader, leader])
     await expect(
-      section(page, 'Who led when').getByRole('img', { name: new RegExp(`^${pod}.* led for`) }),
+      section(page, 'Leader history').getByRole('img', { name: new RegExp(`^${pod}.* led for`) }),
     ).toBeVisible();
 
   await page.getByRole('link', { name: 'History' }).click();

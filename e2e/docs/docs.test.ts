@@ -1,12 +1,22 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { METRICS } from '@/lib/report/metrics';
+import { codesOnDisk, RULE_INDEX, ruleIndex } from '@/e2e/scripts/rule-index';
+import { METRICS } from '@/lib/monitor/metrics';
+import { RULES } from '@/lib/rules';
 import { generatedFiles } from './generated';
 
 const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((file) => `docs/${file}`)].filter((file) =>
   file.endsWith('.md'),
 );
+
+test('the index lists every rule; if not, run `npm run docs`', () => {
+  expect(readFileSync(RULE_INDEX, 'utf8')).toBe(ruleIndex());
+});
+
+test("each rule's code is its path", () => {
+  expect(RULES.map(({ code }) => code)).toEqual(codesOnDisk());
+});
 
 test('every code has its page, and all that is generated is current; if not, run `npm run docs`', () => {
   const files = generatedFiles();

@@ -1,8 +1,8 @@
 import { dump } from 'js-yaml';
-import { CATALOGUE } from '@/lib/checks/catalogue';
 import { program } from '@/lib/cli/program';
+import { baseRules } from '@/lib/engine/permissions';
+import { CODES } from '@/lib/pages/codes';
 import { reportJsonSchema } from '@/lib/report/openapi';
-import { baseRules } from '@/lib/report/rbac';
 import { SIGNAL_TITLES } from '@/lib/report/status';
 import { groupBy, uniqueBy } from '@/lib/text/collections';
 
@@ -16,7 +16,7 @@ function findingPage({ code, signal, title, meaning, impact, decided, fix }) {
 }
 
 function findingIndex() {
-  const sections = [...groupBy(CATALOGUE.values(), ({ signal }) => signal)].map(([signal, entries]) => {
+  const sections = [...groupBy(CODES, ({ signal }) => signal)].map(([signal, entries]) => {
     const rows = entries.map(({ code, title }) => `| [\`${code}\`](${code}.md) | ${prose(title)} |\n`);
     return `## ${SIGNAL_TITLES[signal]}\n\n| Code | Meaning |\n| --- | --- |\n${rows.join('')}`;
   });
@@ -46,9 +46,7 @@ function flagReference() {
 /** Every file that is made from the source, by its path. */
 export function generatedFiles() {
   return {
-    ...Object.fromEntries(
-      [...CATALOGUE.values()].map((entry) => [`docs/findings/${entry.code}.md`, findingPage(entry)]),
-    ),
+    ...Object.fromEntries(CODES.map((entry) => [`docs/findings/${entry.code}.md`, findingPage(entry)])),
     'docs/findings/README.md': findingIndex(),
     'docs/flags.md': flagReference(),
     'docs/report.schema.json': `${JSON.stringify(reportJsonSchema(), null, 2)}\n`,

@@ -28,7 +28,7 @@ const LACKS = {
 };
 
 /** What is true of an incident, though it is not its cause. Nothing else may be a root where evidence is lacking. */
-const SYMPTOMS = ['workload/crash-loop', 'webhook/calls-failing', 'reconcile/blocked'];
+const SYMPTOMS = ['workload/crash-loop', 'webhook/calls-failing', 'reconcile/persistent-error'];
 
 let lab: Lab;
 let staged: Staged[];
@@ -66,6 +66,8 @@ describe('the founding incidents give their causes, or name the evidence that is
       else {
         expect.soft(report.gaps.map(({ what }) => what).join('\n'), incident.id).toContain(lacking);
         expect.soft([...causes, ...SYMPTOMS], incident.id).toEqual(expect.arrayContaining(found));
+        const quoted = rootsOf(incident, report).filter(({ code }) => code === 'reconcile/persistent-error');
+        for (const { confidence } of quoted) expect.soft(confidence, incident.id).toBe('likely');
       }
     }
   });

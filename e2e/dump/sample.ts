@@ -1,8 +1,8 @@
-import { Fixture } from '@/lib/checks/testing/fixture';
 import { DEFAULT_CONFIG } from '@/lib/config/schema';
-import { diagnose } from '@/lib/report/diagnose';
+import { diagnose } from '@/lib/engine/diagnose';
 import type { Report } from '@/lib/report/schema';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
+import { Fixture } from '@/lib/testing/fixture';
 import { MINUTE } from '@/lib/text/time';
 import type { Capture } from './layouts';
 

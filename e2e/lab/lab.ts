@@ -116,7 +116,8 @@ export class Lab {
   /** Runs a shell command with kubectl pointed at the lab, as a person would paste a suggested fix. */
   async shell(command: string): Promise<string> {
     const PATH = [path.dirname(this.plane.binaries.kubectl), process.env.PATH].join(path.delimiter);
-    const env = { PATH, KUBECONFIG: this.kubeconfig, HOME: this.plane.workspace.folder } as never;
+    // Without an editor, `kubectl edit` changes nothing and returns.
+    const env = { PATH, KUBECONFIG: this.kubeconfig, HOME: this.plane.workspace.folder, KUBE_EDITOR: 'true' } as never;
     return (await promisify(execFile)('sh', ['-c', command], { env, cwd: this.plane.workspace.folder })).stdout;
   }
 

@@ -9,13 +9,14 @@ import type { Lab } from './lab';
 type Pattern = string | RegExp;
 
 export interface ExpectedRoot {
-  code: string;
+  /** Left out by whoever stages a scenario without sight of the rules: any code at the right object is then right. */
+  code?: string;
   /** Where a person must act. */
   object: Ref;
   /** Other objects of the same fault, at which a person must act too. */
   alsoAt?: Ref[];
   severity?: 'critical' | 'warning';
-  /** The evidence only narrows it down, so the finding must say `likely`. */
+  /** The evidence only narrows it down, so the finding must say `likely`. Without this it must say `confirmed`. */
   narrowed?: boolean;
   /** Each must occur in the summary or the evidence. */
   says?: Pattern[];

@@ -42,15 +42,17 @@ export function rootsOf(staged: Expectation, report: Report): Finding[] {
 }
 
 export function isExpected(root: Pick<ExpectedRoot, 'code' | 'object' | 'alsoAt'>, { code, object }: Finding): boolean {
-  return root.code === code && [root.object, ...(root.alsoAt ?? [])].map(keyOf).includes(keyOf(object));
+  return (root.code ?? code) === code && [root.object, ...(root.alsoAt ?? [])].map(keyOf).includes(keyOf(object));
+}
+
+export function matchesAny(pattern: string | RegExp, texts: string[]): boolean {
+  return texts.some((text) => (typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text)));
 }
 
 function shortcomings(expected: ExpectedRoot, found: Finding, report: Report): string[] {
   const lacking = (patterns: (string | RegExp)[] = [], texts: string[], where: string) =>
     patterns
-      .filter(
-        (pattern) => !texts.some((text) => (typeof pattern === 'string' ? text.includes(pattern) : pattern.test(text))),
-      )
+      .filter((pattern) => !matchesAny(pattern, texts))
       .map((pattern) => `${found.code}: no ${pattern} in ${where}: ${texts.join(' | ')}`);
   const beneath = report.findings.filter((other) => other !== found && ancestryOf(other, report).includes(found));
   return [
@@ -63,6 +65,7 @@ function shortcomings(expected: ExpectedRoot, found: Finding, report: Report): s
     ),
     expected.severity && expected.severity !== found.severity && `${found.code} is ${found.severity}`,
     expected.narrowed && found.confidence !== 'likely' && `${found.code} claims more than the evidence shows`,
+    expected.code && !expected.narrowed && found.confidence === 'likely' && `${found.code} is only likely`,
   ].filter(present);
 }
 
@@ -72,7 +75,7 @@ export function judge(staged: Expectation, report: Report): Mark {
   const pairs = staged.roots.map((root) => ({ root, matches: found.filter((finding) => isExpected(root, finding)) }));
   const absent = pairs
     .filter(({ matches }) => matches.length === 0)
-    .map(({ root }) => `no ${root.code} at ${keyOf(root.object)}`);
+    .map(({ root }) => `no ${root.code ?? 'root cause'} at ${keyOf(root.object)}`);
   const flaws = [
     ...extra.map((finding) => `unexpected ${describeFinding(finding)}`),
     ...pairs.flatMap(({ root, matches: [first] }) => (first ? shortcomings(root, first, report) : [])),

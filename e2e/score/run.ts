@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { stageAll, startLab, until } from '@/e2e/lab';
 import type { NamedScenario, Staged } from '@/e2e/lab/scenario';
+import type { Diagnosis } from '@/lib/engine/diagnose';
 import { checkOnce } from '@/lib/monitor';
-import type { Diagnosis } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
 import { messageOf } from '@/lib/text/words';
 import { describeFinding, findingsOf, judgeAll, type Mark, rootsOf } from './judge';

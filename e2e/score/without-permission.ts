@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import type { Lab } from '@/e2e/lab';
 import type { Expectation } from '@/e2e/lab/scenario';
+import { type Diagnosis, diagnose } from '@/lib/engine/diagnose';
 import { checkOnce } from '@/lib/monitor';
-import { type Diagnosis, diagnose } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
 import { Kinds, KNOWN_KINDS, resourceName } from '@/lib/snapshot/kinds';
 import type { Snapshot, Unread } from '@/lib/snapshot/snapshot';

@@ -7,7 +7,7 @@ import { isPass, judgeAll } from '@/e2e/score/judge';
 import { serializeSnapshot } from '@/lib/dump';
 import { connect, Session } from '@/lib/monitor/session';
 import { settingsFrom, targetsOf } from '@/lib/monitor/source';
-import type { Diagnosis } from '@/lib/report/diagnose';
+import type { Diagnosis } from '@/lib/engine/diagnose';
 import { MINUTE, parseDuration, SECOND } from '@/lib/text/time';
 import { stageHealthyOperators } from './healthy-operators';
 import { runScript } from './script';

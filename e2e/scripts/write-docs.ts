@@ -1,6 +1,10 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { generatedFiles } from '@/e2e/docs/generated';
+import { RULE_INDEX, ruleIndex } from './rule-index';
+
+// The pages are made from the index, so it is written before they are loaded.
+writeFileSync(RULE_INDEX, ruleIndex());
+const { generatedFiles } = await import('@/e2e/docs/generated');
 
 rmSync('docs/findings', { recursive: true, force: true });
 for (const [file, content] of Object.entries(generatedFiles())) {

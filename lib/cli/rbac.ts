@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { dump } from 'js-yaml';
+import { optInsOf } from '@/lib/engine/permissions';
 import { checkOnce } from '@/lib/monitor';
-import { optInsOf } from '@/lib/report/rbac';
 import { count } from '@/lib/text/words';
 import { type SourceFlags, sourceFrom, withSourceFlags } from './options';
 import { print, tell } from './terminal';
@@ -10,7 +10,7 @@ async function rbac(flags: SourceFlags): Promise<void> {
   const diagnosis = await checkOnce(sourceFrom(flags));
   const { operators, gaps } = diagnosis.report;
   const comment = `# Helm values for the ${count(operators.length, 'operator')} found. Each is optional: leave out what you will not grant.`;
-  await print(`${comment}\n${dump({ rbac: optInsOf(diagnosis) })}`);
+  await print(`${comment}\n${dump({ rbac: optInsOf(diagnosis.model) })}`);
   if (gaps.length > 0) tell(`${count(gaps.length, 'thing')} could not be read, so these values may be incomplete.`);
 }
 

@@ -4,30 +4,12 @@ import https from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
-import { maskText } from '@/lib/redact/text';
-import type { Unread } from '@/lib/snapshot/snapshot';
 import { SECOND } from '@/lib/text/time';
-import { excerpt, messageOf } from '@/lib/text/words';
 import manifest from '@/package.json';
 import { Credentials } from './credentials';
+import { errorFrom, readBody, TimeoutError } from './errors';
 import type { Target } from './kubeconfig';
 import { Multiplexer } from './multiplexer';
-
-export class ApiError extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-export class TimeoutError extends Error {}
-
-export function unreadFrom(error: unknown): Unread {
-  const state = error instanceof ApiError && error.status === 403 ? 'forbidden' : 'failed';
-  return { state, detail: excerpt(maskText(messageOf(error)), 400) };
-}
 
 export interface RequestOptions {
   query?: Record<string, string | number | boolean | undefined>;
@@ -43,33 +25,12 @@ const MAX_RETRIES = 4;
 /** The Date header is only good to a second, so a smaller difference is noise. */
 const CLOCK_TOLERANCE_MS = 3 * SECOND;
 
-/** Reads a body up to a limit, and drops the connection past it. */
-export async function readBody(body: Readable, maxBytes: number): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of body) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size >= maxBytes) break;
-  }
-  return Buffer.concat(chunks).toString('utf8');
-}
-
-export async function errorFrom(status: number, body: Readable): Promise<ApiError> {
-  const text = await readBody(body, 16_384).catch(() => '');
-  try {
-    return new ApiError(status, String(JSON.parse(text).message ?? text));
-  } catch {
-    return new ApiError(status, text.trim() || `HTTP ${status}`);
-  }
-}
-
 type Response = Readable & Pick<http.IncomingMessage, 'statusCode' | 'headers'>;
 
-const silence = (patienceMs: number) => new TimeoutError(`no answer within ${patienceMs / SECOND}s`);
+const timeout = (patienceMs: number) => new TimeoutError(`no answer within ${patienceMs / SECOND}s`);
 
 function responseOn(stream: ClientHttp2Stream, patienceMs: number): Promise<Response> {
-  stream.setTimeout(patienceMs, () => stream.destroy(silence(patienceMs)));
+  stream.setTimeout(patienceMs, () => stream.destroy(timeout(patienceMs)));
   return new Promise((resolve, reject) => {
     stream.once('response', (headers) => resolve(Object.assign(stream, { statusCode: headers[':status'], headers })));
     stream.on('error', reject).once('close', () => reject(new Error('the connection was closed')));
@@ -157,7 +118,7 @@ export class ApiClient {
           resolve(reply);
         },
       );
-      request.on('timeout', () => (response ?? request).destroy(silence(patienceMs)));
+      request.on('timeout', () => (response ?? request).destroy(timeout(patienceMs)));
       request.on('error', (error: NodeJS.ErrnoException) => {
         // The server may close an idle connection just as we reuse it.
         if (!response && request.reusedSocket && error.code === 'ECONNRESET') resolve(this.send(path, options));

@@ -2,9 +2,20 @@ import { Duplex } from 'node:stream';
 import tls from 'node:tls';
 import { type ClientOptions, WebSocket } from 'ws';
 import { apiPath, Kinds } from '@/lib/snapshot/kinds';
-import type { Handshake } from '@/lib/snapshot/snapshot';
 import { excerpt } from '@/lib/text/words';
-import { type ApiClient, errorFrom } from './client';
+import type { ApiClient } from './client';
+import { errorFrom } from './errors';
+
+export interface HandshakeTarget {
+  namespace: string;
+  pod: string;
+  port: number;
+  /** The server name to ask for. */
+  host: string;
+}
+
+export type Handshake =
+  { outcome: 'tls'; chain: string } | { outcome: 'refused' | 'not-tls' | 'no-answer' | 'inconclusive'; detail: string };
 
 const [DATA_CHANNEL, ERROR_CHANNEL] = [0, 1];
 const PORT_PREFIX_BYTES = 2;

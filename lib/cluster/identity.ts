@@ -6,7 +6,8 @@ import type { ClusterInfo } from '@/lib/snapshot/snapshot';
 import { InputError } from '@/lib/text/input-error';
 import { didYouMean } from '@/lib/text/similar';
 import { excerpt, messageOf } from '@/lib/text/words';
-import { type ApiClient, ApiError } from './client';
+import type { ApiClient } from './client';
+import { ApiError } from './errors';
 
 function explain(error: unknown): string {
   const text = excerpt(messageOf(error), 500);

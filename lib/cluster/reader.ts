@@ -1,11 +1,12 @@
 import pLimit from 'p-limit';
 import { type Kind, Kinds } from '@/lib/snapshot/kinds';
-import { keyOfRequest, type Query, type ReadRequest } from '@/lib/snapshot/requests';
+import { isProbe, isQuery, keyOfRequest, type Query, type ReadRequest } from '@/lib/snapshot/requests';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { ClusterInfo, Snapshot } from '@/lib/snapshot/snapshot';
 import { unique } from '@/lib/text/collections';
 import { SECOND, toIso } from '@/lib/text/time';
-import { type ApiClient, ApiError, unreadFrom } from './client';
+import type { ApiClient } from './client';
+import { ApiError, unreadFrom } from './errors';
 import { Reflector, type ReflectorHost } from './reflector';
 import { ProbeScheduler } from './scheduler';
 
@@ -63,7 +64,7 @@ export class ClusterReader {
 
   request(requests: ReadRequest[]): void {
     if (this.stopped) return;
-    const queries = requests.flatMap((request) => (request.type === 'objects' ? this.spread(request) : []));
+    const queries = requests.flatMap((request) => (isQuery(request) ? this.spread(request) : []));
     for (const query of queries) {
       const reflector = this.reflectors.get(keyOfRequest(query))?.reflector ?? new Reflector(query, this.host);
       this.reflectors.set(keyOfRequest(query), { reflector, wantedAt: Date.now() });
@@ -73,7 +74,7 @@ export class ClusterReader {
       reflector.stop();
       this.reflectors.delete(key);
     }
-    this.probes.request(requests.filter((request) => request.type !== 'objects'));
+    this.probes.request(requests.filter(isProbe));
   }
 
   snapshot(): Snapshot {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { apiPath, type Kind, project } from '@/lib/snapshot/kinds';
+import { apiPath, type Kind, METADATA, project } from '@/lib/snapshot/kinds';
 import { isRoutineRenewal, lockRecordOf } from '@/lib/snapshot/lock-record';
 import { keyOf } from '@/lib/snapshot/objects';
 import type { Query } from '@/lib/snapshot/requests';
@@ -7,7 +7,8 @@ import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Collection } from '@/lib/snapshot/snapshot';
 import { sortBy } from '@/lib/text/collections';
 import { MINUTE, SECOND, toIso, toMs } from '@/lib/text/time';
-import { type ApiClient, ApiError, TimeoutError, unreadFrom } from './client';
+import type { ApiClient } from './client';
+import { ApiError, TimeoutError, unreadFrom } from './errors';
 import { readLines, readList } from './list-stream';
 
 export interface ReflectorHost {
@@ -25,7 +26,6 @@ const RETRY_REFUSED_MS = 30 * SECOND;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
 /** Bookmarks come about once a minute, so a watch that has sent one and then says nothing for this long is dead. */
 const SILENCE_MS = 150 * SECOND;
-const METADATA = 'application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata';
 
 /** Keeps one query's answer current: a paged list, then a watch from its version, for as long as it is wanted. */
 export class Reflector {

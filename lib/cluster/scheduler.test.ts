@@ -1,6 +1,8 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { logProbe } from '@/lib/probes/log';
+import { pathProbe } from '@/lib/probes/path';
 import { MINUTE } from '@/lib/text/time';
-import { ApiError } from './client';
+import { ApiError } from './errors';
 import { ProbeScheduler } from './scheduler';
 
 afterEach(() => vi.useRealTimers());
@@ -18,8 +20,8 @@ test('refused probes get their turn among many that pass, once the permission is
   const many = (count, make) => Array.from({ length: count }, (_, index) => make(`name-${index}`));
   const scheduler = new ProbeScheduler(client, () => {});
   scheduler.request([
-    ...many(60, (pod) => ({ type: 'log', namespace: 'a', pod, container: 'manager', previous: false })),
-    ...many(20, (service) => ({ type: 'path', namespace: 'a', service, port: 443 })),
+    ...many(60, (pod) => logProbe({ namespace: 'a', pod, container: 'manager', previous: false })),
+    ...many(20, (service) => pathProbe({ namespace: 'a', service, port: 443 })),
   ]);
   scheduler.startPolling(() => false);
   const refused = () => Object.values(scheduler.results()).filter(({ read }) => read.state === 'forbidden').length;

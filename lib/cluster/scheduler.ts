@@ -1,22 +1,16 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
-import type { LogDigest } from '@/lib/logs/digest';
 import { keyOfRequest, type Probe } from '@/lib/snapshot/requests';
-import { foundValue, type Probed } from '@/lib/snapshot/snapshot';
+import { foundValue, type Probed, type Read } from '@/lib/snapshot/snapshot';
 import { sortBy } from '@/lib/text/collections';
 import { MINUTE, SECOND, toIso } from '@/lib/text/time';
 import type { ApiClient } from './client';
-import { runProbe } from './probes';
+import { unreadFrom } from './errors';
+import { type HandshakeTarget, handshake } from './handshake';
+import type { ProbeType } from './probe-type';
 
 const CONCURRENT_PROBES = 12;
-/** With nothing changed, no probe runs more often than this. */
-const REST_MS: Record<Probe['type'], number> = {
-  handshake: 4 * SECOND,
-  api: 4 * SECOND,
-  path: 8 * SECOND,
-  log: 4 * SECOND,
-  counters: 30 * SECOND,
-};
+const DEADLINE_MS = 5 * SECOND;
 const REST_AFTER_REFUSAL_MS = MINUTE;
 const REST_AFTER_CHANGE_MS = SECOND / 2;
 const SUSPECT_WEIGHT = 8;
@@ -34,12 +28,39 @@ const isDue = ({ probe, result, inputs }: Slot) => !result || inputs !== probe.i
 
 const isForbidden = ({ result }: Slot) => result?.read.state === 'forbidden';
 
-/** A result without what differs at every poll. The regular judgement picks that up soon enough. */
 function gistOf({ probe, result }: Slot): string {
-  const digest = probe.type === 'log' && result && (foundValue(result.read) as LogDigest | undefined);
-  return JSON.stringify(
-    digest ? [digest.election, digest.signatures.map(({ key, count }) => [key, count])] : result?.read,
-  );
+  const value = result && foundValue(result.read);
+  return JSON.stringify((value && probe.definition.gist?.(value as never)) ?? result?.read);
+}
+
+/** `before` is the probe's last result, which logs and counters build on. Never throws. */
+async function runProbe(
+  client: ApiClient,
+  probe: Probe,
+  before: unknown,
+  lifetime: AbortSignal,
+): Promise<Read<unknown>> {
+  // Patience alone would let a reply that trickles go on for ever.
+  const bounded = new AbortController();
+  const abort = () => bounded.abort();
+  const timer = setTimeout(abort, 3 * DEADLINE_MS);
+  lifetime.addEventListener('abort', abort);
+  try {
+    const options = { patienceMs: DEADLINE_MS, signal: bounded.signal };
+    const context = {
+      client,
+      options,
+      before,
+      handshake: (target: HandshakeTarget) => handshake(client, target, DEADLINE_MS, bounded.signal),
+    };
+    const value = await (probe.definition as ProbeType<Probe, unknown>).run(probe, context);
+    return value === undefined ? { state: 'absent' } : { state: 'found', value };
+  } catch (error) {
+    return unreadFrom(error);
+  } finally {
+    clearTimeout(timer);
+    lifetime.removeEventListener('abort', abort);
+  }
 }
 
 /** Runs each probe when it is new or its inputs change, and otherwise in turn, within a budget, suspects first. */
@@ -97,13 +118,11 @@ export class ProbeScheduler {
   }
 
   private mostOverdue(): Slot | undefined {
-    const lateness = ({ probe, finishedAt }: Slot) => (Date.now() - finishedAt) / REST_MS[probe.type];
+    const lateness = ({ probe, finishedAt }: Slot) => (Date.now() - finishedAt) / probe.definition.restMs;
     // A refused probe rests longer, and then ranks as any other. Ranked by that longer rest, its turn would never come.
     const hasRested = (slot: Slot) =>
       lateness(slot) >= 1 && !(isForbidden(slot) && Date.now() - slot.finishedAt < REST_AFTER_REFUSAL_MS);
-    // The log of an ended run cannot change.
-    const isFinal = ({ probe, result }: Slot) =>
-      probe.type === 'log' && probe.previous && result?.read.state === 'found';
+    const isFinal = ({ probe, result }: Slot) => result?.read.state === 'found' && probe.definition.isFinal?.(probe);
     const rested = [...this.slots.values()].filter((slot) => !slot.running && !isFinal(slot) && hasRested(slot));
     return sortBy(rested, (slot) => -lateness(slot) * (slot.probe.suspect ? SUSPECT_WEIGHT : 1))[0];
   }

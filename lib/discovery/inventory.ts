@@ -4,6 +4,7 @@ import { PRODUCTS } from '@/lib/knowledge/products';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf, splitImage } from '@/lib/snapshot/objects';
 import type { Crd } from '@/lib/snapshot/schemas/extensions';
+import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import type { View } from '@/lib/snapshot/view';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import { type Backend, findBackends, groupsServedBy } from './backends';
@@ -28,6 +29,8 @@ export interface Operator extends WorkloadGroup {
   aliases: string[];
   version?: string;
   crds: Crd[];
+  /** The workload that reconciles each CRD, where RBAC shows it. */
+  controllers: Map<Crd, Workload>;
   crdGroups: string[];
   products: Product[];
   scope: Scope;
@@ -92,6 +95,11 @@ function describe(
         (splitImage(mainImageOf(controller)).tag ?? controller.metadata.labels['app.kubernetes.io/version'])) ??
       installed?.spec.version,
     crds: sortBy(crds, ({ metadata }) => metadata.name),
+    controllers: new Map(
+      workloadGroup.workloads
+        .toReversed()
+        .flatMap((workload) => (ownership.crdsOf.get(workload) ?? []).map((crd) => [crd, workload])),
+    ),
     crdGroups,
     products,
     scope: scopeOf(view, rbac, controller, crds, products),

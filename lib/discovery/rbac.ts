@@ -105,12 +105,13 @@ export class Rbac {
     );
   }
 
-  rulesOf({ roleRef, metadata }: RoleBinding): PolicyRule[] {
-    const role = this.view.find(
-      roleRef.kind === 'Role' ? Kinds.Role : Kinds.ClusterRole,
-      metadata.namespace,
-      roleRef.name,
-    );
+  roleOf({ roleRef, metadata }: RoleBinding): Role | undefined {
+    return this.view.find(roleRef.kind === 'Role' ? Kinds.Role : Kinds.ClusterRole, metadata.namespace, roleRef.name);
+  }
+
+  rulesOf(binding: RoleBinding): PolicyRule[] {
+    const { roleRef } = binding;
+    const role = this.roleOf(binding);
     if (role) return this.withAggregated(role, new Set());
     // Every cluster has this role, but few dumps and no manifests do.
     return roleRef.kind === 'ClusterRole' && roleRef.name === 'cluster-admin' ? [EVERYTHING] : [];

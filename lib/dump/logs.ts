@@ -1,8 +1,8 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { digestLog, type LogDigest } from '@/lib/logs/digest';
+import { logProbe } from '@/lib/probes/log';
 import { maskText } from '@/lib/redact/text';
 import { containersOf, namespaceOf } from '@/lib/snapshot/objects';
-import { keyOfRequest } from '@/lib/snapshot/requests';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import type { Probed, Read, Snapshot } from '@/lib/snapshot/snapshot';
 import { groupBy, sortBy } from '@/lib/text/collections';
@@ -122,7 +122,7 @@ export class Logs {
   }
 
   private place(address: LogAddress, packed: Buffer | undefined): void {
-    const key = keyOfRequest({ type: 'log', ...address });
+    const key = logProbe(address).key;
     // Collectors leave an empty file where there was no earlier run.
     if (!this.placed.get(key) && (packed || !address.previous)) this.placed.set(key, packed);
   }

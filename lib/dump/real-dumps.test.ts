@@ -2,9 +2,9 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { readOne } from '@/e2e/dump/files';
 import { reportOn, rootsIn } from '@/e2e/dump/sample';
 import { hasSharedData, sharedPath } from '@/e2e/shared-data';
+import type { Diagnosis } from '@/lib/engine/diagnose';
 import { snapshotFileOf } from '@/lib/monitor';
 import { diagnoseRecording } from '@/lib/monitor/source';
-import type { Diagnosis } from '@/lib/report/diagnose';
 
 const open = (name) => diagnoseRecording({ from: sharedPath('dumps', `${name}.tar.gz`) });
 

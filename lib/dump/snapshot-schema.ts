@@ -1,65 +1,14 @@
 import * as z from 'zod';
-import type { LogDigest } from '@/lib/logs/digest';
-import type { Observations, ProbeResults } from '@/lib/snapshot/snapshot';
+import { PROBES } from '@/lib/probes';
+import type { Observations } from '@/lib/snapshot/snapshot';
 
 // Files written by earlier releases must keep opening: a field that is added here needs a default.
 
 const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)), 'is not a time');
 const text = z.string();
-const texts = z.array(text);
-const totals = z.record(text, z.number());
 const unreadState = z.enum(['forbidden', 'failed', 'not-collected']);
 
-const logDigest: z.ZodType<LogDigest> = z.looseObject({
-  readAt: time,
-  entries: z.number(),
-  cursor: text.optional(),
-  signatures: z.array(
-    z.looseObject({
-      key: text,
-      level: z.enum(['info', 'warning', 'error', 'fatal']),
-      message: text,
-      trace: texts,
-      count: z.number(),
-      first: time.optional(),
-      last: time.optional(),
-      longestPause: z.number(),
-      position: z.number(),
-      resources: z.array(z.object({ name: text, kind: text.optional(), count: z.number() })),
-    }),
-  ),
-  election: z
-    .looseObject({
-      state: z.enum(['waiting', 'leading']),
-      lock: text.optional(),
-      at: time.optional(),
-      peers: text.optional(),
-    })
-    .optional(),
-  tail: texts,
-});
-
 const term = z.looseObject({ at: time, holder: text });
-const reply = z.looseObject({ reached: z.boolean(), status: z.number().optional(), detail: text });
-
-const PROBE_RESULTS: { [Type in keyof ProbeResults]: z.ZodType<ProbeResults[Type]> } = {
-  log: logDigest,
-  handshake: z.union([
-    z.looseObject({ outcome: z.literal('tls'), chain: text }),
-    z.looseObject({ outcome: z.enum(['refused', 'not-tls', 'no-answer', 'inconclusive']), detail: text }),
-  ]),
-  path: reply,
-  api: reply,
-  counters: z.array(
-    z.looseObject({
-      at: time,
-      instance: text,
-      failures: totals,
-      calls: totals.optional(),
-      recovered: texts.optional(),
-    }),
-  ),
-};
 
 const probed = z.object({
   at: time,
@@ -73,7 +22,7 @@ const probed = z.object({
 /** A probe's key starts with its type, which says what its result must look like. */
 const probes = z.record(text, probed).superRefine((all, context) => {
   for (const [key, { read }] of Object.entries(all)) {
-    const schema = Object.entries(PROBE_RESULTS).find(([type]) => type === key.split('|')[0])?.[1];
+    const schema = PROBES.find(({ type }) => type === key.split('|')[0])?.schema;
     if (read.state !== 'found' || !schema) continue;
     const { data, error } = schema.safeParse(read.value);
     read.value = data;
@@ -119,7 +68,7 @@ export const storedSnapshot = z.looseObject({
   capturedUntil: time.optional(),
   graceMs: z.number().nonnegative().optional(),
   lost: text.optional(),
-  namespaces: texts.optional(),
+  namespaces: z.array(text).optional(),
   collections: z.array(
     z.object({
       kind: text,

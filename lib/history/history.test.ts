@@ -2,9 +2,9 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { Fixture } from '@/lib/checks/testing';
 import { readingOf } from '@/lib/monitor/reading';
 import { reportSchema } from '@/lib/report/schema';
+import { Fixture } from '@/lib/testing';
 import { DAY, HOUR, MINUTE, SECOND, toIso } from '@/lib/text/time';
 import { HISTORY_FILE, History } from '.';
 import { MIGRATIONS, openDatabase, pragma, rows } from './database';
@@ -57,7 +57,7 @@ test('the timeline has episodes, restarts, statuses, leaders, rollouts, certific
   const upgraded = staged((fixture) => {
     fixture.container.image = 'example.com/widget-operator:2.0.0';
     fixture.lease.spec.holderIdentity = `${fixture.pod.metadata.name}_2`;
-    fixture.secret.data['tls.crt'] = renewed.bundle;
+    Object.assign(fixture.secret.data, { 'tls.crt': renewed.bundle, 'tls.key': btoa(renewed.key) });
   });
   play(history, { 0: healthy, 10: broken, 15: broken, 20: upgraded, 600: upgraded });
   const timeline = history.timeline('c', ALL, 'widgets/widget-operator');
@@ -81,6 +81,25 @@ test('the timeline has episodes, restarts, statuses, leaders, rollouts, certific
     { at: at(10), status: 'failing' },
   ]);
   expect(history.timeline('c', ALL, 'another/operator')).toMatchObject({ episodes: [], restarts: [], statuses: [] });
+});
+
+test('a template hash of an earlier version is no rollout, unless the images changed too', async () => {
+  const history = await open();
+  const running = (hash, image) => ({ ...healthy, templates: [{ ...healthy.templates[0], hash, images: [image] }] });
+  const rollouts = (cluster, readings) => {
+    for (const [index, reading] of readings.entries()) history.record(cluster, seenAt(10 * index, reading));
+    return history.timeline(cluster, ALL).rollouts.map((rollout) => rollout.at);
+  };
+  const released = running('5d41402abc4b2a76', 'a:1');
+  expect(rollouts('same', [released, running('revision:x', 'a:1'), running('revision:y', 'a:1')])).toEqual([at(20)]);
+  expect(rollouts('upgraded', [released, running('revision:x', 'a:2')])).toEqual([at(10)]);
+});
+
+test('a moment at which no workload could be read is unknown, as it was', async () => {
+  const history = await open();
+  const blind = staged((fixture) => Object.assign(fixture.unread, { Deployment: 'forbidden' }));
+  play(history, { 0: blind, 10: healthy, 20: healthy });
+  expect([5, 15].map((seconds) => history.reportAt('c', CLUSTER, at(seconds)).status)).toEqual(['unknown', 'healthy']);
 });
 
 test('only changes are stored, even where the wording of a finding changes at every tick', async () => {
@@ -186,6 +205,8 @@ test('the sample of version 1 opens whole', async () => {
     'webhook/no-ready-endpoint',
   ]);
   expect(findings[0].evidence[0].text).toContain('exit code 137');
+  expect(findings[0].headline).toBe(findings[0].title);
+  expect(history.timeline('c', ALL).episodes.filter(({ finding }) => finding.headline !== finding.title)).toEqual([]);
   expect(operators).toMatchObject([{ id: 'widgets/widget-operator', status: 'failing' }]);
   const counts = Object.entries(history.timeline('c', ALL)).flatMap(([name, list]) =>
     Array.isArray(list) ? [[name, list.length]] : [],

@@ -1,11 +1,12 @@
-import { inReadingOrder } from '@/lib/report/findings';
-import type { Finding, OperatorReport, Report } from '@/lib/report/schema';
+import type { OperatorReport, Report } from '@/lib/report/schema';
 import { statusOf, worstOf } from '@/lib/report/status';
 import type { Episode, Span, Timeline } from '@/lib/report/timeline';
+import { inReadingOrder } from '@/lib/report/tree';
 import { groupBy, sortBy } from '@/lib/text/collections';
 import { toIso, toMs } from '@/lib/text/time';
 import { type Database, rows } from './database';
 import type { FactType, Reading } from './reading';
+import { isRollout, parseFinding } from './reading';
 
 interface Change {
   type: FactType;
@@ -38,9 +39,12 @@ export function observedIn(database: Database, cluster: string, from: number, to
 export function reportAt(database: Database, key: string, cluster: Report['cluster'], time: number): Report {
   const facts = groupBy(standingAt(database, key, time), ({ type }) => type);
   const valuesOf = <T>(type: FactType): T[] => (facts.get(type) ?? []).map(({ value }) => JSON.parse(value));
-  const [operators, findings] = [valuesOf<OperatorReport>('operator'), valuesOf<Finding>('finding')];
+  const operators = valuesOf<OperatorReport>('operator');
+  const findings = (facts.get('finding') ?? []).map(({ value }) => parseFinding(value));
   const gaps = valuesOf<Report['gaps']>('gaps').flat();
-  const wasBlind = gaps.some(({ what }) => what === 'deployments.apps');
+  // A cluster can be unknown though no operator is. Version 0.1 did not store that, and its gaps must tell.
+  const [status] = valuesOf<Report['status']>('status');
+  const wasUnknown = status ? status === 'unknown' : operators.length === 0 && gaps.length > 0;
   return {
     schemaVersion: 1,
     cluster,
@@ -48,7 +52,7 @@ export function reportAt(database: Database, key: string, cluster: Report['clust
     status: worstOf([
       ...findings.map(statusOf),
       ...operators.map(({ status }) => status),
-      wasBlind ? 'unknown' : 'none',
+      wasUnknown ? 'unknown' : 'none',
     ]),
     stale: false,
     loading: false,
@@ -77,7 +81,7 @@ function episodesIn(database: Database, cluster: string, from: number, to: numbe
     .filter((each) => each.start <= to && (each.stop ?? from) >= from && (!operator || each.operator === operator))
     .slice(-MAX_EPISODES)
     .map(({ id, start, stop }) => ({
-      finding: JSON.parse(
+      finding: parseFinding(
         rows<{ value: string }>(database, 'SELECT value FROM changes WHERE id = ?', id)[0]?.value ?? '',
       ),
       from: toIso(start),
@@ -90,7 +94,7 @@ export function timelineOf(database: Database, cluster: string, span: Span, oper
   const ofOperator = '(? IS NULL OR operator = ?)';
   const who = [operator ?? null, operator ?? null];
 
-  /** The rows at which `field` of a fact changed, each with whether the fact had a row before it. */
+  /** The rows at which `field` of a fact changed, each with the value at the change before it. */
   const turns = (type: FactType, field: string, select = 'value') => {
     const sql = `SELECT key, operator, at, ${select} AS value, value ->> '${field}' AS field FROM changes
       WHERE cluster = ? AND type = ? AND at <= ? AND ${ofOperator} ORDER BY id`;
@@ -101,13 +105,19 @@ export function timelineOf(database: Database, cluster: string, span: Span, oper
     const all = [...byKey.values()].flatMap((changes) =>
       changes
         .filter((change, index) => index === 0 || change.field !== changes[index - 1]?.field)
-        .map((change, index, kept) => ({ ...change, isFirst: index === 0, until: kept[index + 1]?.at ?? to })),
+        .map((change, index, kept) => ({
+          ...change,
+          before: kept[index - 1]?.value,
+          until: kept[index + 1]?.at ?? to,
+        })),
     );
     return sortBy(all, ({ at }) => at);
   };
-  const events = <T>(type: FactType, field: string) =>
+  const events = <T>(type: FactType, field: string, isEvent: (before: T, after: T) => boolean = () => true) =>
     turns(type, field)
-      .filter(({ at, isFirst }) => at >= from && !isFirst)
+      .filter(
+        ({ at, before, value }) => at >= from && before && value && isEvent(JSON.parse(before), JSON.parse(value)),
+      )
       .map(({ at, value }) => ({ ...(JSON.parse(value ?? '{}') as T), at: toIso(at) }));
   const states = (type: FactType, field: string) =>
     turns(type, field, 'NULL')
@@ -121,7 +131,9 @@ export function timelineOf(database: Database, cluster: string, span: Span, oper
     restarts: rows<{ value: string }>(database, restarts, cluster, from, to, ...who).map(({ value }) =>
       JSON.parse(value),
     ),
-    rollouts: events<Reading['templates'][number]>('template', 'hash').map(({ hash: _, ...rollout }) => rollout),
+    rollouts: events<Reading['templates'][number]>('template', 'hash', isRollout).map(
+      ({ hash: _, ...rollout }) => rollout,
+    ),
     certificates: events<Reading['certificates'][number]>('certificate', 'fingerprint'),
     leaders: states('leader', 'holder').map(({ key, state, ...moment }) => ({
       ...moment,

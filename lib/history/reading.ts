@@ -6,12 +6,12 @@ export interface Reading {
   report: Report;
   restarts: RestartEvent[];
   leaders: { operator: string; lock: string; holder?: string }[];
-  /** `hash` changes with the pod template. */
+  /** `hash` changes with the pod template. Text before a colon says what it was made from. */
   templates: { operator: string; workload: string; images: string[]; hash: string }[];
   certificates: { operator: string; where: string; fingerprint: string; notAfter: string }[];
 }
 
-export type FactType = 'finding' | 'operator' | 'gaps' | 'leader' | 'template' | 'certificate';
+export type FactType = 'finding' | 'operator' | 'status' | 'gaps' | 'leader' | 'template' | 'certificate';
 
 /** One thing that is so, from when it is written until the next row with its type and key. */
 export interface Fact {
@@ -32,6 +32,7 @@ export function factsOf({ report, leaders, templates, certificates }: Reading): 
     value,
   });
   return [
+    fact('status', '', null, report.status),
     fact('gaps', '', null, report.gaps),
     ...report.findings.map((finding) => fact('finding', finding.id, finding.operator, finding)),
     ...report.operators.map((operator) => fact('operator', operator.id, operator.id, operator)),
@@ -49,8 +50,25 @@ export function gistOf(type: FactType, value: unknown): string {
   }
   if (type === 'operator') {
     const { signals, version } = value as Report['operators'][number];
-    return JSON.stringify([version, Object.values(signals).map(({ status }) => status)]);
+    return JSON.stringify([
+      version,
+      Object.values(signals).map(({ status, settling, findings }) => [status, settling, findings]),
+    ]);
   }
   if (type === 'template') return (value as Reading['templates'][number]).hash;
   return JSON.stringify(type === 'gaps' ? (value as Report['gaps']).map(({ state, what }) => [state, what]) : value);
+}
+
+type Template = Reading['templates'][number];
+
+/** Hashes that were made from different things differ without any rollout, so the images decide then. */
+export function isRollout(before: Template, after: Template): boolean {
+  const basisOf = ({ hash }: Template) => hash.slice(0, hash.indexOf(':') + 1);
+  return basisOf(before) === basisOf(after) ? before.hash !== after.hash : before.images.join() !== after.images.join();
+}
+
+/** Findings that version 0.1 stored have no headline. */
+export function parseFinding(json: string): Report['findings'][number] {
+  const finding = JSON.parse(json);
+  return { ...finding, headline: finding.headline ?? finding.title };
 }

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MINUTE, toIso } from '@/lib/text/time';
-import { digestLog } from './digest';
+import { digestLog, isOngoing } from './digest';
 import { parseEntries } from './entries';
-import { fatalLine, isOngoing } from './judgement';
+import { fatalLine } from './fatal-line';
 
 const NOW = Date.parse('2026-01-02T12:00:00Z');
 const SEEDED = { seed: 5, numRuns: 200 };

@@ -1,10 +1,10 @@
 import { sortBy } from '@/lib/text/collections';
-import { toIso, toMs } from '@/lib/text/time';
+import { MINUTE, toIso, toMs } from '@/lib/text/time';
+import { clipMiddle } from '@/lib/text/words';
 import { type Entry, logLines, maskAndClip, parseEntries, splitStamp } from './entries';
 import type { Level } from './formats';
-import { type Meaning, meaningOf } from './meanings';
 
-/** Repeats of one complaint, folded. */
+/** Repeats of one error, folded. */
 export interface Signature {
   key: string;
   level: Level;
@@ -18,6 +18,8 @@ export interface Signature {
   longestPause: number;
   /** Where the latest occurrence stands in the log, counted in entries. */
   position: number;
+  /** What the latest occurrence was about. */
+  resource?: string;
   resources: { name: string; kind?: string; count: number }[];
 }
 
@@ -37,11 +39,8 @@ const MAX_RESOURCES = 20;
 const MAX_MESSAGE = 1500;
 const TAIL_LINES = 60;
 
-/** What tells two errors of one known type apart, even where only a number in a name differs. */
-function subjectOf(meaning: Meaning | undefined): string {
-  if (meaning?.type === 'webhook') return `${meaning.name} ${meaning.service?.namespace} ${meaning.service?.name} `;
-  return meaning?.type === 'forbidden' || meaning?.type === 'resolution' ? `${meaning.namespace} ` : '';
-}
+/** What tells two errors apart even where only a number in it differs: a webhook, a Service, a namespace. */
+const SUBJECT = /webhook \\*"[^"]+"|https:\/\/[\w.-]+\.svc|(?:namespace|sync(?: \{"\w+")?) \\*"[^"/]+"/g;
 
 const NAME = String.raw`([a-z\d][a-z\d-]{0,62}\/(?!v\d)[a-z\d][a-z\d.-]{0,100})`;
 const AFTER_A_VERB = new RegExp(
@@ -55,11 +54,16 @@ function resourceInText(message: string): string | undefined {
   return (AFTER_A_VERB.exec(message) ?? AFTER_ITS_KIND.exec(message))?.[1];
 }
 
+/** A message without its numbers and ids, which differ from one occurrence to the next. */
+export function shapeOf(message: string): string {
+  return message.replace(/\b[\da-f]{8}[\da-f-]*\b|(?<![a-z])\d+(?:[.:]\d+)*/gi, '#');
+}
+
 function keyOf(message: string, resource: string | undefined): string {
   const name = resource?.split('/').at(-1);
   const anonymous = resource && name ? message.replaceAll(resource, '§').replaceAll(`"${name}"`, '§') : message;
-  const shape = anonymous.replace(/\b[\da-f]{8}[\da-f-]*\b|(?<![a-z])\d+(?:[.:]\d+)*/gi, '#').slice(0, 600);
-  return subjectOf(meaningOf(message)) + shape;
+  const shape = clipMiddle(shapeOf(anonymous), 600);
+  return (anonymous.match(SUBJECT) ?? []).join() + shape;
 }
 
 function electionStep({ message, time }: Entry, before: LogDigest['election']): LogDigest['election'] {
@@ -104,6 +108,7 @@ function fold(signatures: Map<string, Signature>, entry: Entry, position: number
     last: at ?? before?.last,
     longestPause: Math.max(before?.longestPause ?? 0, toMs(at) - toMs(before?.last) || 0),
     position,
+    resource,
     resources,
   });
 }
@@ -157,4 +162,15 @@ export function digestLog(log: string, readAt: string, before?: LogDigest): LogD
       -TAIL_LINES,
     ),
   };
+}
+
+const SHORTEST_PAUSE = 5 * MINUTE;
+/** controller-runtime retries at least every 17 minutes. */
+const LONGEST_PAUSE = 40 * MINUTE;
+
+/** Whether an error is still going on. Retries back off by doubling, so the pause that it is allowed grows with its own. */
+export function isOngoing(signature: Signature, digest: LogDigest): boolean {
+  if (!signature.last) return digest.entries - signature.position < 20;
+  const patience = Math.min(Math.max(2.5 * signature.longestPause, SHORTEST_PAUSE), LONGEST_PAUSE);
+  return toMs(digest.readAt) - toMs(signature.last) <= patience;
 }

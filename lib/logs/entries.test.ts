@@ -109,3 +109,10 @@ test('reads a failed Ansible task as an error of one run, and its retries as non
     parse('FAILED - RETRYING: Create role (1 retries left).', 'fatal: [localhost]: FAILED! => {"msg": "refused"}'),
   ).toMatchObject([{ level: 'info' }, { level: 'error', message: 'refused' }]);
 });
+
+test('the lines that start with "caused by" belong to the error above them', () => {
+  const entries = parse('panic: no credentials', 'caused by: RequestError: send failed', 'caused by: i/o timeout');
+  expect(entries).toMatchObject([
+    { message: 'panic: no credentials; caused by: RequestError: send failed; caused by: i/o timeout' },
+  ]);
+});

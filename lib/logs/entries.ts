@@ -1,5 +1,5 @@
 import { MASK, maskText } from '@/lib/redact/text';
-import { clip } from '@/lib/text/words';
+import { clipMiddle } from '@/lib/text/words';
 import { type Line, parsePlain, parseStructured } from './formats';
 
 /** One thing that was logged: a line, with the stack trace that follows it. Not yet masked. */
@@ -41,7 +41,7 @@ export function logLines(log: string): string[] {
 
 /** Masked before it is cut to length, so that no cut can leave half a token unrecognised. */
 export function maskAndClip(text: string, length: number): string {
-  return clip(maskText(text.slice(0, length + 1000)), length);
+  return clipMiddle(maskText(text), length);
 }
 
 /** In Java and Python the real error is the last exception in the trace, far below the line that was logged. */
@@ -62,13 +62,18 @@ export function* parseEntries(lines: Iterable<string>, reference: number): Gener
   let exception: string | undefined;
   for (const raw of lines) {
     const { stamp, text: whole } = splitStamp(raw);
-    const text = whole.slice(0, whole.startsWith('{') ? MAX_JSON_LINE : MAX_LINE).replace(COLOUR, '');
+    const text = clipMiddle(whole, whole.startsWith('{') ? MAX_JSON_LINE : MAX_LINE).replace(COLOUR, '');
     if (text.trim() === '') continue;
     const structured = parseStructured(text, reference) ?? (stamp ? parseAsOwnStamp(raw, reference) : undefined);
     const thrown = structured ? undefined : EXCEPTION.exec(text)?.[1];
     // Rust puts the reason for a panic on the next line, and Ansible that a failure does not count.
     if (open && !structured && /panicked at \S+:$/.test(open.message)) {
       open.message += ` ${text}`;
+      continue;
+    }
+    // The AWS SDK for Go puts each error that it wraps on a line of its own.
+    if (open && text.startsWith('caused by: ')) {
+      open.message = clipMiddle(`${open.message}; ${text}`, MAX_LINE);
       continue;
     }
     if (open && text === '...ignoring') open.level = 'info';
@@ -79,10 +84,10 @@ export function* parseEntries(lines: Iterable<string>, reference: number): Gener
       continue;
     }
     if (open) yield withRootException(open, exception);
-    const line = structured ?? parsePlain(text.slice(0, MAX_LINE));
+    const line = structured ?? parsePlain(clipMiddle(text, MAX_LINE));
     open = {
       ...line,
-      message: line.message.slice(0, MAX_LINE),
+      message: clipMiddle(line.message, MAX_LINE),
       time: (stamp && Date.parse(stamp)) || line.time,
       trace: [],
     };

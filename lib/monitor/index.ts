@@ -1,4 +1,4 @@
-import type { Diagnosis } from '@/lib/report/diagnose';
+import type { Diagnosis } from '@/lib/engine/diagnose';
 import { isUnread, type Read } from '@/lib/snapshot/snapshot';
 import { InputError } from '@/lib/text/input-error';
 import { readOnce } from './once';

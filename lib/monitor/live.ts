@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '@/lib/config/schema';
+import { asLoading, asStale, type Diagnosis } from '@/lib/engine/diagnose';
 import type { History } from '@/lib/history';
-import { asLoading, asStale, type Diagnosis } from '@/lib/report/diagnose';
 import type { Report } from '@/lib/report/schema';
 import type { Span, Timeline } from '@/lib/report/timeline';
 import { memoizeWeakly } from '@/lib/text/collections';
@@ -24,7 +24,10 @@ const FEW_OPERATORS = 30;
 const HOLD_AFTER_OUTAGE_MS = 10 * SECOND;
 
 const verdictsOf = memoizeWeakly(({ findings, operators, stale, loading }: Report): string => {
-  const statuses = operators.map(({ id, signals }) => [id, Object.values(signals).map(({ status }) => status)]);
+  const statuses = operators.map(({ id, signals }) => [
+    id,
+    Object.values(signals).map(({ status, settling }) => [status, settling]),
+  ]);
   return JSON.stringify([stale, loading, statuses, findings.map(({ id, severity }) => [id, severity])]);
 });
 

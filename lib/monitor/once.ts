@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '@/lib/config/schema';
-import { asLoading, type Diagnosis } from '@/lib/report/diagnose';
+import { asLoading, type Diagnosis } from '@/lib/engine/diagnose';
 import { MINUTE, SECOND } from '@/lib/text/time';
 import { type Connection, Session } from './session';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import type { Diagnosis } from '@/lib/engine/diagnose';
 import { maskText } from '@/lib/redact/text';
-import type { Diagnosis } from '@/lib/report/diagnose';
 import type { RestartEvent, Span, Timeline } from '@/lib/report/timeline';
 import { namespaceOf } from '@/lib/snapshot/objects';
 import { sortBy, unique } from '@/lib/text/collections';

@@ -1,8 +1,10 @@
-import { type ApiClient, ApiError, unreadFrom } from '@/lib/cluster/client';
+import type { ApiClient } from '@/lib/cluster/client';
+import { ApiError, unreadFrom } from '@/lib/cluster/errors';
+import type { Diagnosis } from '@/lib/engine/diagnose';
 import { logLines, maskAndClip } from '@/lib/logs/entries';
+import { allRelatedObjects, type RelatedObject } from '@/lib/pages/related-objects';
+import { logProbe } from '@/lib/probes/log';
 import { redactObject } from '@/lib/redact/object';
-import type { Diagnosis } from '@/lib/report/diagnose';
-import { allRelatedObjects, type RelatedObject } from '@/lib/report/related-objects';
 import { apiPath, Kinds } from '@/lib/snapshot/kinds';
 import { foundValue, type Snapshot } from '@/lib/snapshot/snapshot';
 import { View } from '@/lib/snapshot/view';
@@ -53,7 +55,7 @@ export function recordedObjects(snapshot: Snapshot): Objects {
     },
     async log({ namespace = '', name }, { container: asked, previous, tailLines }) {
       const container = asked ?? view.find(Kinds.Pod, namespace, name)?.spec.containers[0]?.name ?? '';
-      const digest = foundValue(view.probe({ type: 'log', namespace, pod: name, container, previous }));
+      const digest = foundValue(view.probe(logProbe({ namespace, pod: name, container, previous })));
       if (!digest) throw missing();
       return digest.tail.slice(-tailLines).join('\n');
     },

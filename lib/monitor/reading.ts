@@ -1,21 +1,23 @@
-import { createHash } from 'node:crypto';
-import { certificateUsesOf, placeOf } from '@/lib/checks/certificates/holdings';
-import type { Model } from '@/lib/checks/scene';
 import type { Operator } from '@/lib/discovery/inventory';
+import type { Diagnosis } from '@/lib/engine/diagnose';
 import type { Reading } from '@/lib/history/reading';
-import type { Diagnosis } from '@/lib/report/diagnose';
+import { certificateUsesOf, placeOf } from '@/lib/model/certificates/uses';
+import type { Model } from '@/lib/model/model';
 import type { RestartEvent } from '@/lib/report/timeline';
 import { namespaceOf, statusesOf, titleOf } from '@/lib/snapshot/objects';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import type { Restart } from '@/lib/snapshot/snapshot';
-import { memoizeWeakly, sortBy, uniqueBy } from '@/lib/text/collections';
+import { sortBy, uniqueBy } from '@/lib/text/collections';
 import { toIso } from '@/lib/text/time';
 
 const nameOf = ({ kind, metadata }: Workload) => `${kind}/${metadata.name}`;
 
-const templateHash = memoizeWeakly(({ spec }: Workload) =>
-  createHash('sha256').update(JSON.stringify(spec.template)).digest('hex').slice(0, 16),
-);
+/** Kubernetes' own revision of the pod template. A hash of ours would change whenever a version keeps other fields. */
+function templateRevision({ metadata: { annotations }, status }: Workload, images: string[]): string {
+  const revision = annotations['deployment.kubernetes.io/revision'];
+  const other = status.updateRevision ?? annotations['deprecated.daemonset.template.generation'];
+  return revision ?? (other ? `revision:${other}` : `images:${images.join()}`);
+}
 
 /** A pod remembers its last restart, which is known even if nobody was watching. */
 function rememberedRestarts(model: Model): Restart[] {
@@ -53,7 +55,7 @@ function restartsIn(model: Model): RestartEvent[] {
 }
 
 function certificatesOf(model: Model, operator: Operator): Reading['certificates'] {
-  const newestFirst = sortBy(model.shared(certificateUsesOf, operator), ({ certificate }) => -certificate.notBefore);
+  const newestFirst = sortBy(certificateUsesOf(model, operator), ({ certificate }) => -certificate.notBefore);
   return uniqueBy(newestFirst, placeOf).map((use) => ({
     operator: operator.id,
     where: placeOf(use),
@@ -71,12 +73,10 @@ export function readingOf({ report, model }: Diagnosis): Reading {
     leaders: operators.flatMap(({ id, locks }) =>
       locks.map(({ object, holder }) => ({ operator: id, lock: titleOf(object), holder })),
     ),
-    templates: [...model.workloads()].map(({ operator, workload }) => ({
-      operator: operator.id,
-      workload: nameOf(workload),
-      images: workload.spec.template.spec.containers.map(({ image }) => image),
-      hash: workload.metadata.annotations['deployment.kubernetes.io/revision'] ?? templateHash(workload),
-    })),
+    templates: [...model.workloads()].map(({ operator, workload }) => {
+      const images = workload.spec.template.spec.containers.map(({ image }) => image);
+      return { operator: operator.id, workload: nameOf(workload), images, hash: templateRevision(workload, images) };
+    }),
     certificates: operators.flatMap((operator) => certificatesOf(model, operator)),
   };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Fixture } from '@/lib/checks/testing';
 import { Kinds, project } from '@/lib/snapshot/kinds';
+import { Fixture } from '@/lib/testing';
 import { Observer } from './observer';
 import { RecordedMonitor } from './recorded';
 

@@ -1,12 +1,12 @@
 import { EventEmitter, once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
-import { storedIn } from '@/lib/checks/certificates/stored';
 import { ApiClient } from '@/lib/cluster/client';
 import { identify, requireNamespaces } from '@/lib/cluster/identity';
 import type { Target } from '@/lib/cluster/kubeconfig';
 import { ClusterReader } from '@/lib/cluster/reader';
 import type { Settings } from '@/lib/config/schema';
-import { type Diagnosis, diagnoseInSteps } from '@/lib/report/diagnose';
+import { type Diagnosis, diagnoseInSteps } from '@/lib/engine/diagnose';
+import { storedIn } from '@/lib/model/certificates/stored';
 import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import type { Secret } from '@/lib/snapshot/schemas/secrets';
 import type { ClusterInfo } from '@/lib/snapshot/snapshot';
@@ -109,7 +109,7 @@ export class Session extends EventEmitter<{ change: [] }> {
     const wasAnswered = reader.pending === 0;
     const steps = diagnoseInSteps({ ...reader.snapshot(), observations: observer.observations() }, this.settings);
     const diagnosis = await finishGently(steps);
-    observer.time(diagnosis.causes.untimed);
+    observer.time(diagnosis.explanation.untimed);
     reader.request([...diagnosis.model.view.requests.values()]);
     this.isWhole = wasAnswered && reader.pending === 0;
     return diagnosis;

@@ -1,7 +1,7 @@
 import { contextNames, namedKubeconfig, resolveTarget, type Target } from '@/lib/cluster/kubeconfig';
 import { type Config, DEFAULT_CONFIG, type Settings } from '@/lib/config/schema';
 import { writeSnapshot } from '@/lib/dump/snapshot-file';
-import { type Diagnosis, diagnose } from '@/lib/report/diagnose';
+import { type Diagnosis, diagnose } from '@/lib/engine/diagnose';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { present, unique } from '@/lib/text/collections';
 import { InputError } from '@/lib/text/input-error';

@@ -1,4 +1,4 @@
-import type { Diagnosis } from '@/lib/report/diagnose';
+import type { Diagnosis } from '@/lib/engine/diagnose';
 import type { ClusterList, Report } from '@/lib/report/schema';
 import type { Span, Timeline } from '@/lib/report/timeline';
 

@@ -1,7 +1,11 @@
 import { shellQuote } from '@/lib/text/shell';
-import type { Report } from './schema';
+import type { Finding, Report } from './schema';
 
 export const SHELL_NOTE = 'Commands are for a POSIX shell, such as bash or zsh.';
+
+export function hasCommands({ fix, evidence }: Finding): boolean {
+  return fix.commands.length > 0 || evidence.some(({ command }) => command);
+}
 
 /** Quoted words are matched too, so that text from a cluster is passed over. */
 const KUBECTL = /'[^']*'|\\'|\bkubectl(?= --context )/g;

@@ -10,9 +10,10 @@ interface Case {
 }
 
 function detailOf(finding: Finding): string {
-  const { id, summary, causedBy, evidence, fix } = finding;
+  const { id, headline, summary, causedBy, evidence, fix } = finding;
   return [
-    `${id} (${labelOf(finding)}): ${summary}`,
+    `${id} (${labelOf(finding)}): ${headline}`,
+    summary,
     ...causedBy.map((cause) => `Caused by: ${cause}`),
     ...evidence.map(({ source, text }) => `${source}: ${text}`),
     `Fix: ${fix.summary}`,
@@ -28,8 +29,8 @@ function casesOf(report: Report, level: FailLevel): Case[] {
   };
   const faults = report.findings.filter(({ severity }) => severity !== 'info');
   const signals = report.operators.flatMap(({ id, signals: own }) =>
-    Object.entries(own).map(([name, { status, summary }]): Case => {
-      const findings = faults.filter((finding) => finding.operator === id && finding.signal === name);
+    Object.entries(own).map(([name, { status, summary, findings: ids }]): Case => {
+      const findings = faults.filter((finding) => ids?.includes(finding.id));
       return {
         suite: id,
         name,

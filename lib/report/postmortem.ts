@@ -1,7 +1,7 @@
 import { sortBy, unique, uniqueBy } from '@/lib/text/collections';
 import { formatTime, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
-import { SHELL_NOTE } from './commands';
+import { hasCommands, SHELL_NOTE } from './commands';
 import type { Finding, Report, SignalName } from './schema';
 import { SIGNAL_TITLES } from './status';
 import type { Timeline } from './timeline';
@@ -31,10 +31,11 @@ const titled = (level: 2 | 3, title: string, blocks: Block[]) =>
 
 function causeBlocks({ root, symptoms }: CauseTree, hasEnded: boolean): Block[] {
   const victims = symptoms.map(
-    ({ finding }) => `${finding.summary} (${[finding.code, finding.operator].filter(Boolean).join(', ')})`,
+    ({ finding }) =>
+      `${finding.headline}. ${finding.summary} (${[finding.code, finding.operator].filter(Boolean).join(', ')})`,
   );
   return [
-    heading(2, `${root.severity === 'info' ? 'Note' : 'Cause'}: ${root.title}${hasEnded ? ' (ended)' : ''}`),
+    heading(2, `${root.severity === 'info' ? 'Note' : 'Cause'}: ${root.headline}${hasEnded ? ' (ended)' : ''}`),
     ...paragraph(root.summary),
     ...list([
       `Where to act: ${objectInWords(root)}`,
@@ -47,7 +48,7 @@ function causeBlocks({ root, symptoms }: CauseTree, hasEnded: boolean): Block[] 
       ...list(root.evidence.map(({ source, text }) => `${source}: ${text}`)),
       ...commands(unique(root.evidence.flatMap(({ command }) => command ?? []))),
     ]),
-    ...titled(3, 'Fix', [...paragraph(root.fix.summary), ...commands(root.fix.commands), ...paragraph(SHELL_NOTE)]),
+    ...titled(3, 'Fix', [...paragraph(root.fix.summary), ...commands(root.fix.commands)]),
   ];
 }
 
@@ -61,8 +62,8 @@ function eventsOf(findings: Finding[], timeline: Timeline | undefined, operators
   const events = [
     ...findings.flatMap(({ since, summary }) => (since ? [{ at: since, text: `Began: ${summary}` }] : [])),
     ...episodes.flatMap(({ finding, from, to }) => [
-      ...(from === finding.since ? [] : [{ at: from, text: `Seen: ${finding.title}, ${objectInWords(finding)}` }]),
-      ...(to ? [{ at: to, text: `Ended: ${finding.title}, ${objectInWords(finding)}` }] : []),
+      ...(from === finding.since ? [] : [{ at: from, text: `Seen: ${finding.headline}` }]),
+      ...(to ? [{ at: to, text: `Ended: ${finding.headline}` }] : []),
     ]),
     ...own(
       timeline?.restarts,
@@ -99,7 +100,7 @@ function operatorTable({ operators }: Report): Block[] {
   const rows = operators.map(({ id, status, signals }) => [
     id,
     status,
-    ...names.map((name) => signals[name].status.replace('none', 'n/a')),
+    ...names.map((name) => (signals[name].settling ? 'settling' : signals[name].status.replace('none', 'n/a'))),
   ]);
   return rows.length > 0
     ? [{ type: 'table', header: ['Operator', 'Status', ...Object.values(SIGNAL_TITLES)], rows }]
@@ -117,6 +118,7 @@ export function postmortem(report: Report, { timeline, rootId }: PostmortemOptio
     heading(1, `${(rootId && trees[0]?.root.title) || 'Operator health'}: ${report.cluster.name}`),
     ...paragraph(verdictLine(report)),
     ...trees.flatMap((tree) => causeBlocks(tree, !report.findings.includes(tree.root))),
+    ...paragraph(trees.some(({ root }) => hasCommands(root)) ? SHELL_NOTE : undefined),
     ...titled(
       2,
       'Timeline (UTC)',

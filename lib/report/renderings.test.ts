@@ -2,12 +2,15 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
-import { Fixture } from '@/lib/checks/testing';
+import { Fixture } from '@/lib/testing';
 import { shellQuote } from '@/lib/text/shell';
+import { SHELL_NOTE } from './commands';
 import { postmortemHtml } from './html';
 import { renderJunit } from './junit';
 import { postmortemMarkdown } from './markdown';
 import { renderText } from './text';
+import { FAIL_LEVELS, reportFails } from './threshold';
+import { treesByOperator } from './tree';
 import { localPart, urls } from './urls';
 
 const fixture = new Fixture();
@@ -49,6 +52,7 @@ const saying = (text) => ({
   findings: [
     {
       ...root,
+      headline: text,
       summary: text,
       evidence: [{ source: text, text, command: text }],
       fix: { summary: text, commands: [text] },
@@ -89,7 +93,13 @@ test('a quoted word reaches a command as it is', () => {
 test('the text report has the cause, its symptoms, the fix, the operators and the gaps', () => {
   const text = renderText(report, { colour: false });
   expect(text).toMatch(/^FAILING: fixture at .* UTC: 1 root cause; 1 operator: 1 failing\./);
-  for (const part of [root.summary, '[webhook/no-ready-endpoint]', root.fix.commands[0], 'Needs: get secrets'])
+  for (const part of [
+    root.headline,
+    root.summary,
+    '[webhook/no-ready-endpoint]',
+    root.fix.commands[0],
+    'Needs: get secrets',
+  ])
     expect(text).toContain(part);
   expect(text).toMatch(/widgets\/widget-operator +failing +FAIL/);
 });
@@ -120,7 +130,7 @@ test('a postmortem of a healed cause has its timeline, victims, evidence, comman
   const markdown = postmortemMarkdown({ ...report, findings: [] }, { timeline, rootId: root.id });
   expect(markdown.match(/^#+ .*/gm)).toEqual([
     `# ${root.title}: fixture`,
-    `## Cause: ${root.title} (ended)`,
+    `## Cause: ${root.headline} (ended)`,
     '### Victims',
     '### Evidence',
     '### Fix',
@@ -131,6 +141,34 @@ test('a postmortem of a healed cause has its timeline, victims, evidence, comman
   expect(markdown).toContain('1 restart of x-1, container manager (OOMKilled, exit code 137)');
   expect(markdown).toContain(root.fix.commands[0]);
   expect(markdown).toContain('secrets in widgets');
+});
+
+test('a fault within the grace is shown as settling, and fails only at the level "unknown"', () => {
+  const young = new Fixture();
+  young.down({}, '20s');
+  const { report: settling } = young.diagnose();
+  expect(settling.findings).toEqual([]);
+  expect(renderText(settling, { colour: false })).toMatch(/widgets\/widget-operator +unknown +settling/);
+  expect(postmortemMarkdown(settling)).toContain('| widgets/widget-operator | unknown | settling |');
+  expect(FAIL_LEVELS.filter((level) => reportFails(settling, level))).toEqual(['unknown']);
+});
+
+test('the shell that commands are for is named once, and only beside commands', () => {
+  const twoCauses = { ...report, findings: [root, { ...root, id: 'another' }] };
+  for (const render of [postmortemMarkdown, (each) => renderText(each, { colour: false })]) {
+    expect(render(twoCauses).split(SHELL_NOTE)).toHaveLength(2);
+    expect(render(new Fixture().diagnose().report)).not.toContain(SHELL_NOTE);
+  }
+});
+
+test('a finding belongs to each operator whose signal lists it, whatever the signal says', () => {
+  const [operator] = report.operators;
+  const other = (id, workload) => ({ ...operator, id, signals: { workload } });
+  const operators = [
+    other('lists/it', { status: 'failing', summary: 'Other words', findings: [root.id] }),
+    other('same/words', { status: 'failing', summary: root.summary }),
+  ];
+  expect([...treesByOperator({ ...report, operators }).keys()]).toEqual([operator.id, 'lists/it']);
 });
 
 test('in JUnit only what is healthy passes, and only what is at the level fails', () => {

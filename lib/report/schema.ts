@@ -10,7 +10,12 @@ const ref = z.object({ kind: z.string(), namespace: z.string().optional(), name:
 
 const signal = z.object({
   status: z.enum([...statusSchema.options, 'none']).describe('"none": it does not apply.'),
+  settling: z.boolean().optional().describe('With "unknown": something is wrong, and is still within the grace.'),
   summary: z.string(),
+  findings: z
+    .array(z.string())
+    .optional()
+    .describe('Ids of the findings that set this status. The summary is that of the first.'),
 });
 
 export const operatorSchema = z.object({
@@ -42,6 +47,7 @@ export const findingSchema = z.object({
   id: z.string().describe('Made from the code and the object, never from a message or a pod hash.'),
   code: z.string().describe('"<area>/<name>", stable.'),
   title: z.string().describe('The code in a few words.'),
+  headline: z.string().describe('The object and the fault, in 90 characters at most.'),
   signal: signalName,
   severity: z.enum(['critical', 'warning', 'info']),
   confidence: z.enum(['confirmed', 'likely']),

@@ -11,7 +11,7 @@ type Tone = Status | 'strong' | 'faint';
 type Paint = (tone: Tone, text: string) => string;
 
 const ANSI: Record<Tone, number> = { failing: 31, degraded: 33, unknown: 35, healthy: 32, strong: 1, faint: 2 };
-const MARKS = { failing: 'FAIL', degraded: 'WARN', unknown: '?', healthy: 'ok', none: '-' };
+const MARKS = { failing: 'FAIL', degraded: 'WARN', unknown: '?', settling: 'settling', healthy: 'ok', none: '-' };
 const SIGNAL_NAMES = Object.keys(SIGNAL_TITLES) as SignalName[];
 
 /** Text from a cluster can neither move the cursor nor start a line of its own. */
@@ -21,18 +21,20 @@ function causeLines({ root, symptoms }: CauseTree, paint: Paint): string[] {
   const field = (name: string, lines: string[]) =>
     lines.map((line, index) => `  ${paint('faint', (index === 0 ? name : '').padEnd(9))} ${line}`);
   const isInfo = root.severity === 'info';
-  const heading = `${paint(isInfo ? 'faint' : statusOf(root), `[${inert(labelOf(root))}]`)} ${paint('strong', inert(root.summary))}`;
+  const heading = `${paint(isInfo ? 'faint' : statusOf(root), `[${inert(labelOf(root))}]`)} ${paint('strong', inert(root.headline))}`;
   const where = [root.code, objectInWords(root), root.operator && `operator ${root.operator}`];
   const since = root.since && `since ${formatTime(root.since)}`;
   const place = field('Where', [inert([...where, since].filter(Boolean).join('; '))]);
-  if (isInfo) return [heading, ...place];
+  const why = field('Why', [inert(root.summary)]);
+  if (isInfo) return [heading, ...why, ...place];
   return [
     heading,
+    ...why,
     ...place,
     ...field('Impact', root.impact ? [inert(root.impact)] : []),
     ...field(
       'Symptoms',
-      symptoms.map(({ finding, depth }) => inert(`${'  '.repeat(depth - 1)}└ ${finding.summary} [${finding.code}]`)),
+      symptoms.map(({ finding, depth }) => inert(`${'  '.repeat(depth - 1)}└ ${finding.headline} [${finding.code}]`)),
     ),
     ...field(
       'Evidence',
@@ -45,11 +47,20 @@ function causeLines({ root, symptoms }: CauseTree, paint: Paint): string[] {
 function operatorTable(operators: OperatorReport[], paint: Paint): string[] {
   const ordered = sortBy(operators, ({ status }) => WORST_FIRST.indexOf(status));
   const width = Math.max('OPERATOR'.length, ...operators.map(({ id }) => id.length));
-  const header = ['OPERATOR'.padEnd(width), 'STATUS  ', ...SIGNAL_NAMES.map((name) => name.toUpperCase())];
+  const widthOf = (name: SignalName) =>
+    Math.max(name.length, operators.some(({ signals }) => signals[name].settling) ? MARKS.settling.length : 0);
+  const header = [
+    'OPERATOR'.padEnd(width),
+    'STATUS  ',
+    ...SIGNAL_NAMES.map((name) => name.toUpperCase().padEnd(widthOf(name))),
+  ];
   const rows = ordered.map(({ id, status, signals }) => {
     const cells = SIGNAL_NAMES.map((name) => {
-      const verdict = signals[name].status;
-      return paint(verdict === 'none' ? 'faint' : verdict, MARKS[verdict].padEnd(name.length));
+      const { status: verdict, settling } = signals[name];
+      return paint(
+        verdict === 'none' ? 'faint' : verdict,
+        MARKS[settling ? 'settling' : verdict].padEnd(widthOf(name)),
+      );
     });
     return [inert(id).padEnd(width), paint(status, status.padEnd(8)), ...cells].join('  ').trimEnd();
   });
@@ -65,10 +76,13 @@ export function renderText(report: Report, { colour }: { colour: boolean }): str
       (name) => `${id}, ${name}: ${signals[name].summary}`,
     ),
   );
+  const trees = causeTrees(report.findings);
   const blocks = [
     [paint(report.status, inert(verdictLine(report)))],
-    ...causeTrees(report.findings).map((tree) => causeLines(tree, paint)),
-    report.findings.some(({ severity }) => severity !== 'info') ? [paint('faint', SHELL_NOTE)] : [],
+    ...trees.map((tree) => causeLines(tree, paint)),
+    trees.some(({ root }) => root.severity !== 'info' && root.fix.commands.length > 0)
+      ? [paint('faint', SHELL_NOTE)]
+      : [],
     report.operators.length > 0 ? operatorTable(report.operators, paint) : [],
     section('Unknown', unknowns),
     section('Could not be read', report.gaps.map(gapInWords)),

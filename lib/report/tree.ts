@@ -1,5 +1,6 @@
-import { groupBy } from '@/lib/text/collections';
-import type { Finding } from './schema';
+import { groupBy, sortBy, unique } from '@/lib/text/collections';
+import type { Finding, Report } from './schema';
+import { statusOf, WORST_FIRST } from './status';
 
 /** A root cause, and everything that follows from it in reading order. */
 export interface CauseTree {
@@ -24,4 +25,34 @@ export function causeTrees(findings: Finding[]): CauseTree[] {
 
 export function membersOf({ root, symptoms }: CauseTree): Finding[] {
   return [root, ...symptoms.map(({ finding }) => finding)];
+}
+
+/** Worst first, each root followed by its symptoms. Ties go by id, so that nothing moves while it is being read. */
+export function inReadingOrder(findings: Finding[]): Finding[] {
+  const worstFirst = sortBy(
+    findings,
+    ({ silenced }) => silenced !== undefined,
+    (finding) => WORST_FIRST.indexOf(statusOf(finding)),
+    ({ id }) => id,
+  );
+  return unique(causeTrees(worstFirst).flatMap(membersOf));
+}
+
+/** For each operator, the trees that it has a finding in, worst first. */
+export function treesByOperator({ findings, operators }: Report): Map<string, CauseTree[]> {
+  // A finding names one operator, but one object can be at fault for several, whose signals then list it.
+  const listedBy = groupBy(
+    operators.flatMap(({ id, signals }) =>
+      Object.values(signals).flatMap(({ findings: ids = [] }) => ids.map((finding) => ({ id, finding }))),
+    ),
+    ({ finding }) => finding,
+  );
+  const touched = causeTrees(findings).flatMap((tree) => {
+    const ids = membersOf(tree).flatMap((finding) => [
+      ...(finding.operator ? [finding.operator] : []),
+      ...(listedBy.get(finding.id) ?? []).map(({ id }) => id),
+    ]);
+    return unique(ids).map((id) => ({ id, tree }));
+  });
+  return new Map([...groupBy(touched, ({ id }) => id)].map(([id, own]) => [id, own.map(({ tree }) => tree)]));
 }

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Fleet } from '@/lib/monitor/types';
 import { reportWithKubeconfig } from '@/lib/report/commands';
 import type { Finding, Report } from '@/lib/report/schema';
-import { type CauseTree, causeTrees, membersOf } from '@/lib/report/tree';
+import { type CauseTree, causeTrees, treesByOperator } from '@/lib/report/tree';
 import { verdictLine } from '@/lib/report/wording';
 import { listOf } from '@/lib/text/words';
 import manifest from '@/package.json';
@@ -84,8 +84,8 @@ export async function serveMcp(fleet: Fleet, kubeconfig?: string): Promise<void>
         (each) => [each.id, each.name, each.title, ...each.aliases],
         input.operator,
       );
-      const touches = (tree: CauseTree) => membersOf(tree).some((finding) => finding.operator === operator.id);
-      return result({ ...stateOf(report), operator, causes: causeTrees(report.findings).filter(touches).map(causeOf) });
+      const trees = treesByOperator(report).get(operator.id) ?? [];
+      return result({ ...stateOf(report), operator, causes: trees.map(causeOf) });
     },
   );
   server.registerTool(

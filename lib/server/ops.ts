@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { Gauge, Registry } from 'prom-client';
+import { METRICS, type Sample, samplesOf } from '@/lib/monitor/metrics';
 import type { Fleet } from '@/lib/monitor/types';
-import { METRICS, type Sample, samplesOf } from '@/lib/report/metrics';
 import manifest from '@/package.json';
 import { isLoopback, refusalOfStranger, refuse } from './guard';
 import { listen } from './listen';

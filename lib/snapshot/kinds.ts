@@ -5,6 +5,7 @@ import * as extensions from './schemas/extensions';
 import * as network from './schemas/network';
 import * as olm from './schemas/olm';
 import * as secrets from './schemas/secrets';
+import * as storage from './schemas/storage';
 import * as workloads from './schemas/workloads';
 
 /** A kind of object, where the API serves it, and what we keep of it. */
@@ -71,6 +72,15 @@ export const Kinds = {
     fieldSelector: 'type=Warning',
     skip: (event) => (event as workloads.KubeEvent).type !== 'Warning',
   }),
+  ResourceQuota: define('ResourceQuota', 'v1/resourcequotas', storage.resourceQuota),
+  LimitRange: define('LimitRange', 'v1/limitranges', headerOnly),
+  Claim: define('PersistentVolumeClaim', 'v1/persistentvolumeclaims', storage.persistentVolumeClaim),
+  StorageClass: define('StorageClass', 'storage.k8s.io/v1/storageclasses', storage.storageClass, CLUSTER),
+  PriorityClass: define('PriorityClass', 'scheduling.k8s.io/v1/priorityclasses', headerOnly, CLUSTER),
+  RuntimeClass: define('RuntimeClass', 'node.k8s.io/v1/runtimeclasses', headerOnly, CLUSTER),
+  IngressClass: define('IngressClass', 'networking.k8s.io/v1/ingressclasses', headerOnly, CLUSTER),
+  Ingress: define('Ingress', 'networking.k8s.io/v1/ingresses', headerOnly),
+  AdmissionPolicy: define('ValidatingAdmissionPolicy', `${ADMISSION}/validatingadmissionpolicies`, headerOnly, CLUSTER),
   Deployment: define('Deployment', 'apps/v1/deployments', workloads.workload),
   StatefulSet: define('StatefulSet', 'apps/v1/statefulsets', workloads.workload),
   DaemonSet: define('DaemonSet', 'apps/v1/daemonsets', workloads.workload),
@@ -179,6 +189,9 @@ export function project<T extends KubeObject>(kind: Kind<T>, raw: Record<string,
 export function resourceName({ plural, kind, group }: Kind): string {
   return [plural || kind.toLowerCase(), group].filter(Boolean).join('.');
 }
+
+/** The Accept header that leaves out everything but an object's metadata. */
+export const METADATA = 'application/json;g=meta.k8s.io;v=v1;as=PartialObjectMetadata';
 
 export function apiPath({ group, version, plural }: Kind, namespace?: string, name?: string): string {
   const segments = [...(namespace ? ['namespaces', namespace] : []), plural, ...(name ? [name] : [])];

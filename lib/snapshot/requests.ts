@@ -8,59 +8,58 @@ export interface Query {
   selector?: string;
 }
 
-/** `inputs` names what a result depends on: when it changes, the probe is run again at once. */
-export type Probe = { inputs?: string; suspect?: boolean } & (
-  | { type: 'log'; namespace: string; pod: string; container: string; previous: boolean }
-  | { type: 'handshake'; namespace: string; pod: string; port: number; host: string }
-  | { type: 'path'; namespace: string; service: string; port: number }
-  | { type: 'api'; groupVersion: string }
-  | { type: 'counters' }
-);
-
-/** Something that discovery or a check asked for. What they ask for is what the monitor reads next. */
-export type ReadRequest = Query | Probe;
-
-export function keyOfRequest(request: ReadRequest): string {
-  switch (request.type) {
-    case 'objects':
-      return `${request.kind.id}|${request.namespace ?? ''}|${request.name ?? ''}|${request.selector ?? ''}`;
-    case 'log':
-      return `log|${request.namespace}/${request.pod}/${request.container}${request.previous ? '|previous' : ''}`;
-    case 'handshake':
-      return `handshake|${request.namespace}/${request.pod}:${request.port}|${request.host}`;
-    case 'path':
-      return `path|${request.namespace}/${request.service}:${request.port}`;
-    case 'api':
-      return `api|${request.groupVersion}`;
-    case 'counters':
-      return 'counters';
-  }
+/** What is known of a type of probe without running it. Each is defined in `lib/probes`. */
+export interface ProbeDescription {
+  type: string;
+  /** What it reads, in a reader's words. */
+  what: string;
+  permission: string;
+  /** Replaces `what` and `permission` where they depend on the target. */
+  describe?(probe: never): { what: string; permission: string };
+  /** The value of the Helm chart that grants it, unless the base role does. */
+  chartValue?: 'probeNamespaces' | 'apiServerMetrics';
+  /** With nothing changed, it runs no more often than this. */
+  restMs: number;
+  /** Whether a result that was found can no longer change. */
+  isFinal?(probe: Probe): boolean;
+  /** A result without what differs at every poll, which is no reason to evaluate the cluster again at once. */
+  gist?(result: never): unknown;
 }
 
-/** A want in a reader's words, and the permission that it takes. */
+export interface Probe<Result = unknown> {
+  type: string;
+  key: string;
+  namespace?: string;
+  definition: ProbeDescription & { schema: { parse(value: unknown): Result } };
+  /** What the result depends on. When this changes, the probe is run again at once. */
+  inputs?: string;
+  /** Something nearby fails, so it is polled more often. */
+  suspect?: boolean;
+}
+
+/** Something that discovery or a rule asked for. What they ask for is what the monitor reads next. */
+export type ReadRequest = Query | Probe;
+
+export function isProbe(request: ReadRequest): request is Probe {
+  return 'definition' in request;
+}
+
+export function isQuery(request: ReadRequest): request is Query {
+  return !isProbe(request);
+}
+
+export function keyOfRequest(request: ReadRequest): string {
+  if (isProbe(request)) return request.key;
+  return `${request.kind.id}|${request.namespace ?? ''}|${request.name ?? ''}|${request.selector ?? ''}`;
+}
+
+/** A request in a reader's words, and the permission that it takes. */
 export function describeRequest(request: ReadRequest): { what: string; where?: string; permission: string } {
-  switch (request.type) {
-    case 'objects': {
-      const verbs = request.kind.id === 'Secret' ? 'get' : 'list, watch';
-      return {
-        what: resourceName(request.kind),
-        where: request.namespace,
-        permission: `${verbs} ${resourceName(request.kind)}`,
-      };
-    }
-    case 'log':
-      return { what: 'container logs', where: request.namespace, permission: 'get pods/log' };
-    case 'handshake':
-      return {
-        what: 'the certificates that pods serve',
-        where: request.namespace,
-        permission: 'get, create pods/portforward',
-      };
-    case 'path':
-      return { what: "the API server's path to webhooks", where: request.namespace, permission: 'get services/proxy' };
-    case 'api':
-      return { what: 'replies of aggregated APIs', permission: 'get /apis/*' };
-    case 'counters':
-      return { what: "the API server's webhook counters", permission: 'get /metrics' };
+  const where = request.namespace;
+  if (isProbe(request)) {
+    const { what, permission } = request.definition.describe?.(request as never) ?? request.definition;
+    return { what, where, permission };
   }
+  const what = resourceName(request.kind);
+  return { what, where, permission: `${request.kind.id === 'Secret' ? 'get' : 'list, watch'} ${what}` };
 }

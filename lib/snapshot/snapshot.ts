@@ -1,4 +1,3 @@
-import type { LogDigest } from '@/lib/logs/digest';
 import type { KubeObject } from './schemas/common';
 
 /** Why we do not know. None of these may ever support "it is missing" or "it is fine". */
@@ -23,40 +22,9 @@ export interface Collection {
   watchedSince?: string;
 }
 
-export type Handshake =
-  { outcome: 'tls'; chain: string } | { outcome: 'refused' | 'not-tls' | 'no-answer' | 'inconclusive'; detail: string };
-
-/** What came back from a GET that the API server passed on to a backend. */
-export interface Reply {
-  reached: boolean;
-  status?: number;
-  detail: string;
-}
-
-export interface CounterSample {
-  at: string;
-  /** The API server's start time, since each instance counts by itself. */
-  instance: string;
-  /** Calls that failed, by webhook name. */
-  failures: Record<string, number>;
-  /** All calls to those webhooks. */
-  calls?: Record<string, number>;
-  /** Those of them that have been seen to answer since their last failure. */
-  recovered?: string[];
-}
-
 export interface Probed<T> {
   at: string;
   read: Read<T>;
-}
-
-/** What each kind of probe gives back. */
-export interface ProbeResults {
-  log: LogDigest;
-  handshake: Handshake;
-  path: Reply;
-  api: Reply;
-  counters: CounterSample[];
 }
 
 export interface Restart {

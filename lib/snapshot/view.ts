@@ -6,13 +6,18 @@ import { keyOfRequest, type Probe, type Query, type ReadRequest } from './reques
 import type { KubeObject, Selector } from './schemas/common';
 import type { KubeEvent } from './schemas/workloads';
 import { formatSelector, matches } from './selectors';
-import { type Collection, isUnread, type ProbeResults, type Read, type Snapshot, type Unread } from './snapshot';
+import { type Collection, isRefused, isUnread, type Read, type Snapshot, type Unread } from './snapshot';
 
 /** The objects known to match. With `unread` set there may be more, so an empty list proves nothing. */
 export interface Listing<T> {
   items: T[];
   unread?: Unread;
   watchedSince?: string;
+}
+
+export interface UnreadRequest {
+  request: ReadRequest;
+  unread: Unread;
 }
 
 const NOT_COLLECTED: Unread = { state: 'not-collected' };
@@ -40,11 +45,12 @@ function isComplete({ state }: Collection): boolean {
  */
 export class View {
   readonly requests = new Map<string, ReadRequest>();
-  readonly gaps = new Map<string, { request: ReadRequest; unread: Unread }>();
+  readonly gaps = new Map<string, UnreadRequest>();
   /** Set by a check that would know more if it could watch a little longer. */
   inDoubt = false;
   readonly now: number;
   private readonly collections: Map<string, Collection[]>;
+  private refused?: Set<UnreadRequest>;
   private readonly listings = new Map<string, Listing<KubeObject>>();
 
   constructor(readonly snapshot: Snapshot) {
@@ -88,12 +94,13 @@ export class View {
     ) as T[];
   }
 
-  probe<P extends Probe>(probe: P): Read<ProbeResults[P['type']]> & { at?: string } {
+  probe<Result>(probe: Probe<Result>): Read<Result> & { at?: string } {
     const key = keyOfRequest(probe);
     this.requests.set(key, probe);
     const result = this.snapshot.probes[key];
-    const read = (result?.read ?? NOT_COLLECTED) as Read<ProbeResults[P['type']]>;
+    const read = (result?.read ?? NOT_COLLECTED) as Read<Result>;
     if (isUnread(read)) this.gaps.set(key, { request: probe, unread: read });
+    this.noteIfRefused(key);
     return { ...read, at: result?.at };
   }
 
@@ -111,6 +118,20 @@ export class View {
     return this.get(Kinds.Crd, undefined, resourceName(kind)).state === 'absent';
   }
 
+  /** The reads that `look` makes and that were refused or failed. What a dump leaves out does not count. */
+  refusedDuring(look: () => unknown): UnreadRequest[] {
+    const refused = new Set<UnreadRequest>();
+    this.refused = refused;
+    look();
+    this.refused = undefined;
+    return [...refused];
+  }
+
+  private noteIfRefused(key: string): void {
+    const gap = this.refused && this.gaps.get(key);
+    if (gap && isRefused(gap.unread)) this.refused?.add(gap);
+  }
+
   private query(query: Query, selector?: Selector): Listing<KubeObject> {
     const key = keyOfRequest(query);
     let listing = this.listings.get(key);
@@ -118,6 +139,7 @@ export class View {
       listing = this.lacks(query.kind) ? { items: [] } : this.answer(query, selector);
       this.listings.set(key, listing);
     }
+    this.noteIfRefused(key);
     return listing;
   }
 

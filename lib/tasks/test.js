@@ -33,11 +33,12 @@ installPrometheus();
 rmSync(RESULTS, { recursive: true, force: true });
 mkdirSync(RESULTS, { recursive: true });
 
+const projects = process.argv.includes('--full') ? [] : ['--project=!slow'];
 const tallies = [
   stage(['biome', 'check', '--error-on-warnings']),
   stage(['tsc', '--noEmit']),
   stage(
-    ['vitest', 'run', '--reporter=default', '--reporter=json', '--outputFile=dist/results/vitest.json'],
+    ['vitest', 'run', ...projects, '--reporter=default', '--reporter=json', '--outputFile=dist/results/vitest.json'],
     (results) => ({
       passed: results.numPassedTests,
       failed: results.numFailedTests,

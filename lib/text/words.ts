@@ -20,11 +20,15 @@ export function clip(text: string, length: number): string {
         .join('')}…`;
 }
 
+/** A long error keeps its end, where its cause is. */
+export function clipMiddle(text: string, length: number): string {
+  const head = Math.ceil(length / 2);
+  return text.length <= length ? text : clip(text, head) + [...text.slice(head - length)].join('');
+}
+
 /** Text from a cluster, fit to stand inside one of our sentences. It loses its middle, since errors end with their cause. */
 export function excerpt(text: string | undefined, length = 200): string {
-  const line = (text ?? '').replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-  const head = Math.ceil(length / 2);
-  return line.length <= length ? line : clip(line, head) + line.slice(head - length);
+  return clipMiddle((text ?? '').replace(/\s+/g, ' ').trim().replace(/\.$/, ''), length);
 }
 
 export function capitalise(text: string): string {

@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import type { Certificate } from './certificate';
 
 /** Why Go's crypto/x509, and so the API server, refuses a chain. Node's own verdict differs in both directions. */
-export type Refusal =
+export type ChainRefusal =
   | { type: 'expired' | 'not-yet-valid'; certificate: Certificate }
   | { type: 'wrong-name'; onlyInCommonName: boolean }
   | { type: 'unknown-authority'; namesake?: Certificate }
@@ -31,11 +31,11 @@ export function coversHost(certificate: Certificate, host: string): boolean {
   return certificate.dnsNames.some((pattern) => nameMatches(pattern, host));
 }
 
-function unusable(certificate: Certificate, reason: string): Refusal {
+function unusable(certificate: Certificate, reason: string): ChainRefusal {
   return { type: 'unusable', certificate, reason };
 }
 
-function checkAlone(certificate: Certificate, now: number): Refusal | undefined {
+function checkAlone(certificate: Certificate, now: number): ChainRefusal | undefined {
   if (certificate.unknownCriticalExtension)
     return unusable(certificate, 'has a critical extension that Go does not know');
   if (now < certificate.notBefore) return { type: 'not-yet-valid', certificate };
@@ -47,7 +47,7 @@ function withinDomain(name: string, domain: string): boolean {
   return lowerDomain.startsWith('.') ? lowerName.endsWith(lowerDomain) : `.${lowerName}`.endsWith(`.${lowerDomain}`);
 }
 
-function checkAsIssuer(issuer: Certificate, below: Certificate[], now: number): Refusal | undefined {
+function checkAsIssuer(issuer: Certificate, below: Certificate[], now: number): ChainRefusal | undefined {
   const barred = below
     .flatMap(({ dnsNames }) => dnsNames)
     .find(
@@ -65,13 +65,13 @@ function checkAsIssuer(issuer: Certificate, below: Certificate[], now: number): 
 
 interface Search {
   chains: Certificate[][];
-  refusal?: Refusal;
+  refusal?: ChainRefusal;
 }
 
 function buildChains(chain: Certificate[], intermediates: Certificate[], roots: Certificate[], now: number): Search {
   const child = chain.at(-1) as Certificate;
   const search: Search = { chains: [] };
-  let hint: Refusal = { type: 'unknown-authority' };
+  let hint: ChainRefusal = { type: 'unknown-authority' };
   for (const candidate of [...roots, ...intermediates]) {
     if (candidate.subject !== child.issuer || chain.length >= MAX_CHAIN) continue;
     if (chain.some(({ fingerprint }) => fingerprint === candidate.fingerprint)) continue;
@@ -95,7 +95,7 @@ function servesTls({ extendedUsages }: Certificate): boolean {
 
 /** Judges a chain, leaf first, in Go's order: dates, host name, trust, extended key usage. The first failure wins. */
 export function verifyChain([leaf, ...intermediates]: Certificate[], { host, roots, now }: Expectation): Search {
-  const refuse = (refusal: Refusal): Search => ({ chains: [], refusal });
+  const refuse = (refusal: ChainRefusal): Search => ({ chains: [], refusal });
   if (!leaf) return refuse({ type: 'unknown-authority' });
   const alone = checkAlone(leaf, now);
   if (alone) return refuse(alone);

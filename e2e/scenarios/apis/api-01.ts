@@ -24,7 +24,14 @@ export default scenario({
       service: 'datadog-cluster-agent-metrics-api',
     }).deploy();
     return {
-      roots: [{ code: 'apiservice/other-provider', object: other.ref, says: [other.serviceRef.name, adapter.name] }],
+      roots: [
+        {
+          code: 'apiservice/other-provider',
+          object: other.ref,
+          says: [other.serviceRef.name, adapter.name],
+          fix: ['one provider', `edit apiservice/${other.ref.name}`],
+        },
+      ],
       repair: () => own.register(),
     };
   },

@@ -45,6 +45,7 @@ export default scenario({
           code: 'workload/oom-killed',
           object: provider.ref,
           severity: 'critical',
+          fix: [`set resources deployment/${provider.name}`, '--limits=memory='],
           symptoms: ['webhook/no-ready-endpoint', 'reconcile/blocked'],
         },
       ],

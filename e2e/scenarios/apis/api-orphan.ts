@@ -13,6 +13,7 @@ export default scenario({
           code: 'webhook/service-missing',
           object: api.ref,
           severity: 'critical',
+          fix: [`delete apiservice/${api.ref.name}`],
           symptoms: ['apiservice/unavailable'],
         },
       ],

@@ -32,7 +32,7 @@ export default scenario({
           alsoAt: [operator.ref],
           narrowed: true,
           says: [/rejected our request/],
-          fix: [/version|CRD|log/i],
+          fix: ['CRDs are those of the version that runs'],
         },
       ],
       async repair() {

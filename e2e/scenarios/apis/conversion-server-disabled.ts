@@ -39,7 +39,7 @@ export default scenario({
           object: refTo(crd),
           alsoAt: [refTo(service), operator.ref],
           says: ['8443'],
-          fix: [/enabl|turn.* on|DISABLE_WEBHOOK/i],
+          fix: [/Turn .* on\b.*DISABLE_WEBHOOK/],
         },
       ],
       repair: () => lab.api.patch(crd, { spec: { conversion: { strategy: 'None', webhook: null } } }),

@@ -15,6 +15,6 @@ export default scenario({
         'memcache.go:255',
       ),
     );
-    return { roots: [] };
+    return { roots: [], despite: [`Got empty response for: ${groupVersion}`] };
   },
 });

@@ -15,6 +15,6 @@ export default scenario({
         'scraper.go:149',
       )(at);
     });
-    return { roots: [] };
+    return { roots: [], despite: [/Failed to scrape node.*connection refused/] };
   },
 });

@@ -27,6 +27,6 @@ export default scenario({
       klog('I', `GET /apis/${api.groupVersion}: (7.956453ms) 200 [Go-http-client/2.0 192.0.2.1:46804]`, 'wrap.go:47'),
     ])
       await adapter.keepLogging(line);
-    return { roots: [] };
+    return { roots: [], despite: ['unable to write a JSON response: http2: stream closed'] };
   },
 });

@@ -32,7 +32,15 @@ export default scenario({
     ];
     await until('the APIService to say so', async () => !(await api.isAvailable()));
     return {
-      roots: [{ code: 'workload/not-ready', object: server.ref, says: ['IP SANs'] }],
+      roots: [
+        {
+          code: 'workload/not-ready',
+          object: server.ref,
+          narrowed: true,
+          says: ['IP SANs'],
+          fix: ['serverTLSBootstrap', '--kubelet-insecure-tls'],
+        },
+      ],
       async repair() {
         for (const stop of stops) stop();
         await server.repair();

@@ -41,7 +41,7 @@ export default scenario({
             { kind: binding.kind, name: binding.metadata.name },
           ],
           says: ['subjectaccessreviews'],
-          fix: [/auth-delegator|subjectaccessreviews/i],
+          fix: [`patch clusterrole/${role.metadata.name}`, '"resources":["subjectaccessreviews"],"verbs":["create"]'],
         },
       ],
       async repair() {

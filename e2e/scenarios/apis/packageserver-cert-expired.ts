@@ -35,13 +35,17 @@ export default scenario({
     async function rotate(life: { age?: number; left?: number }) {
       const ca = await createAuthority('olm-selfsigned-3f6a1c', life);
       await api.store(await api.issue(life, ca));
-      await Promise.all([api.trust(ca), api.serve(api.stored)]);
+      await api.trust(ca);
     }
     await rotate({ age: 731 * DAY, left: -DAY });
+    await api.serve(api.stored);
+    // OLM makes a Secret that is gone again, and a new pod waits for that.
+    lab.every(500, async () => (await lab.api.get(api.secret)) ?? rotate({}));
+    server.onStart.unshift(() => until('its Secret', () => lab.api.get(api.secret)));
     await until('its requests to fail', async () => !(await api.answers()));
     return {
-      roots: [{ code: 'certificate/expired', object: api.secretRef, fix: [/delete/i] }],
-      repair: () => rotate({}),
+      roots: [{ code: 'certificate/expired', object: api.secretRef, fix: [`delete secret/${api.secretRef.name}`] }],
+      repair: 'suggested',
     };
   },
 });

@@ -23,7 +23,7 @@ export default scenario({
         {
           code: 'webhook/network-policy',
           object: refTo(policy),
-          fix: [/ingress|allow|admit|ipBlock/i],
+          fix: [`patch networkpolicy/${policy.metadata.name}`, `"port":${api.port}`],
         },
       ],
       async repair() {

@@ -29,7 +29,7 @@ export default scenario({
           object: refTo(both),
           alsoAt: [operator.ref],
           says: ['v1alpha1'],
-          fix: [/v1alpha1|version.*CRD|CRD.*version|migrat/i],
+          fix: ['back into the CRD', 'migrate'],
         },
       ],
       async repair() {

@@ -31,7 +31,7 @@ export default scenario({
       return operator.admission();
     });
     return {
-      roots: [{ code: 'certificate/untrusted', object: operator.ref, fix: [/replica|share|same cert/i] }],
+      roots: [{ code: 'certificate/untrusted', object: operator.ref, fix: ['share one certificate'] }],
       async repair() {
         await operator.scale(1);
         await operator.replacePods();

@@ -49,7 +49,7 @@ export default scenario({
           object: injector.ref,
           severity: 'critical',
           says: ['kube-system'],
-          fix: [/namespace/],
+          fix: [`Move its Lease to ${injector.namespace}`],
           symptoms: ['certificate/ca-bundle-empty'],
         },
       ],

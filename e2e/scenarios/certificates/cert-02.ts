@@ -23,7 +23,7 @@ export default scenario({
           object: operator.ref,
           severity: 'critical',
           says: ['expired', 'is good'],
-          fix: ['rollout restart'],
+          fix: [`rollout restart deployment/${operator.name}`],
         },
       ],
       repair: 'suggested',

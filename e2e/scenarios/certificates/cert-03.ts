@@ -1,5 +1,5 @@
 import { refTo, scenario } from '@/e2e/lab';
-import { manageWithCertManager } from './_cert-manager';
+import { manageWithCertManager, runCertManager } from './_cert-manager';
 
 export default scenario({
   title: "The Certificate lacks the release prefix that the webhook's Service has",
@@ -13,13 +13,7 @@ export default scenario({
       webhook: { service: 'prod-milvus-operator-webhook-service', certificate: { dns } },
     });
     const { certificate } = await manageWithCertManager(webhook, dns);
-    const stop = lab.every(500, async () => {
-      const { spec, metadata } = (await lab.api.get(certificate)) ?? {};
-      if (metadata.generation === 1) return;
-      stop();
-      await webhook.store(await webhook.issue({ dns: spec.dnsNames }));
-      await webhook.serve(webhook.stored);
-    });
+    runCertManager(webhook, certificate);
     return {
       roots: [
         {
@@ -27,6 +21,7 @@ export default scenario({
           object: refTo(certificate),
           severity: 'critical',
           says: [`not for ${webhook.host}`],
+          fix: ['dnsNames', '{.status.revision}=2', 'rollout restart'],
         },
       ],
       repair: 'suggested',

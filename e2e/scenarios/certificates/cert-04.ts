@@ -23,6 +23,7 @@ export default scenario({
           code: 'certificate/stale',
           object: operator.ref,
           says: ['another CA of the same name'],
+          fix: [`rollout restart deployment/${operator.name}`],
           symptoms: ['reconcile/blocked'],
         },
       ],

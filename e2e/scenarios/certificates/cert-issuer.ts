@@ -26,6 +26,7 @@ export default scenario({
           object: refTo(issuer),
           severity: 'critical',
           says: ['webhook-ca'],
+          fix: [/(create|restore) .*Secret/i],
           symptoms: ['certificate/not-issued', 'certificate/expired', 'reconcile/blocked'],
         },
       ],

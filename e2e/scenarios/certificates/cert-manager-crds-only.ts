@@ -41,7 +41,7 @@ export default scenario({
         {
           code: 'certificate/not-issued',
           object: refTo(certificate),
-          fix: [/cert-manager.*(running|runs|installed)|install cert-manager/i],
+          fix: ['Install cert-manager'],
         },
       ],
       sharedSymptoms: ['certificate/ca-bundle-empty', 'apiservice/unavailable'],

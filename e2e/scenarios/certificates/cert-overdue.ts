@@ -16,6 +16,7 @@ export default scenario({
           object: webhook.secretRef,
           severity: 'warning',
           says: ['nothing is known to renew it'],
+          fix: ['new certificate', `secret/${webhook.secretRef.name}`],
         },
       ],
       async repair() {

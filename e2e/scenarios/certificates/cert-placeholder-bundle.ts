@@ -7,7 +7,17 @@ export default scenario({
     await operator.webhook.trust({ bundle: 'Cg==' });
     await operator.complainOfAdmission();
     return {
-      roots: [{ code: 'certificate/ca-bundle-invalid', object: operator.webhook.ref, symptoms: ['reconcile/blocked'] }],
+      roots: [
+        {
+          code: 'certificate/ca-bundle-invalid',
+          object: operator.webhook.ref,
+          fix: [
+            `patch validatingwebhookconfiguration/${operator.webhook.ref.name}`,
+            `"caBundle":"${operator.webhook.ca.bundle}"`,
+          ],
+          symptoms: ['reconcile/blocked'],
+        },
+      ],
       repair: 'suggested',
     };
   },

@@ -32,7 +32,14 @@ export default scenario({
     );
     server.onStart.push(() => webhook.trust(webhook.ca).then(stop));
     return {
-      roots: [{ code: 'certificate/untrusted', object: webhook.ref, alsoAt: [server.ref], fix: [/restart/i] }],
+      roots: [
+        {
+          code: 'certificate/untrusted',
+          object: webhook.ref,
+          alsoAt: [server.ref],
+          fix: [`rollout restart deployment/${server.name}`, 'keep the caBundle out'],
+        },
+      ],
       repair: () => server.replacePods(),
     };
   },

@@ -24,6 +24,6 @@ export default scenario({
     const ref = JSON.stringify({ Namespace: namespace, Name: 'example-tls4' });
     const text = `cert-manager/secret-mapper "msg"="unable to fetch certificate that owns the secret" "error"="Certificate.certmanager.k8s.io \\"example-tls4\\" not found" "certificate"=${ref} "secret"=${ref}`;
     await injector.keepLogging(klog('E', text, 'indexers.go:108'));
-    return { roots: [] };
+    return { roots: [], despite: ['unable to fetch certificate that owns the secret'] };
   },
 });

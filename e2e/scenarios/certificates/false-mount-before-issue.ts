@@ -21,6 +21,6 @@ export default scenario({
       const event = await lab.warn(about, 'FailedMount', message, { count: 3, age: age + 4000 });
       await lab.api.patch(event, { lastTimestamp: ago(age + 3000) });
     }
-    return { roots: [] };
+    return { roots: [], despite: [message] };
   },
 });

@@ -25,6 +25,6 @@ export default scenario({
         stacktrace: `${ROTATOR}.(*ReconcileWH).ensureCerts\n\t/workspace/vendor/${ROTATOR}/rotator.go:816`,
       }),
     );
-    return { roots: [] };
+    return { roots: [], despite: ['Webhook not found. Unable to update certificate.'] };
   },
 });

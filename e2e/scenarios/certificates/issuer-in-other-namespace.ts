@@ -84,7 +84,7 @@ export default scenario({
           object: { kind: 'Issuer', namespace, name },
           alsoAt: [refTo(certificate), refTo(stray)],
           says: [/not found|not exist|missing|no Issuer/i],
-          fix: [/(create|move|apply|install).*issuer|issuerRef|issuer.*namespace/i],
+          fix: ['Create the issuer', 'issuerRef'],
         },
       ],
       sharedSymptoms: ['certificate/ca-bundle-empty'],

@@ -27,7 +27,7 @@ export default scenario({
           object: refTo(certificate),
           alsoAt: [webhook.secretRef],
           says: [/private key|InvalidKeyPair/],
-          fix: [/secret|encoding|PKCS|private key/i],
+          fix: [webhook.secretRef.name, 'one writer'],
         },
       ],
       repair: () => lab.api.setStatus(certificate, { conditions: [condition('Ready', 'True', 'Ready')] }),

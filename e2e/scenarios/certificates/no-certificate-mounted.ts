@@ -28,8 +28,9 @@ export default scenario({
         {
           code: 'workload/crash-loop',
           object: operator.ref,
+          narrowed: true,
           says: ['tls.crt'],
-          fix: [/mount|certificate|ENABLE_WEBHOOKS|webhook/i],
+          fix: ['mounted at that path', 'turn that server off'],
         },
       ],
       repair: () => operator.repair(),

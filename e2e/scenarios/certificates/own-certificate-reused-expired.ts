@@ -31,7 +31,7 @@ export default scenario({
           object: webhook.secretRef,
           alsoAt: [operator.ref],
           says: [/expired/i],
-          fix: [/(delete|replace|remove).*secret|secret.*(delete|replace)|renew|re-?issue|new certificate/i],
+          fix: ['new certificate'],
         },
       ],
       async repair() {

@@ -64,7 +64,7 @@ export default scenario({
           object: refTo(loser),
           alsoAt: [refTo(winner), nutanix.webhook.secretRef],
           says: ['capz-aso'],
-          fix: [/secretName|(own|another|different|separate|unique) (Secret|namespace|name)|rename/i],
+          fix: ['a secretName of its own', loser.metadata.name],
         },
       ],
       async repair() {

@@ -24,6 +24,7 @@ export default scenario({
           object: refTo(policy),
           severity: 'critical',
           says: ['the API server'],
+          fix: [`patch networkpolicy/${policy.metadata.name}`, /\/spec\/egress.*"port":6443/],
           symptoms: ['workload/crash-loop'],
         },
       ],

@@ -20,6 +20,7 @@ export default scenario({
           object: operator.ref,
           severity: 'critical',
           says: ['liveness probe fails'],
+          fix: [`patch deployment/${operator.name}`, '"livenessProbe":{"initialDelaySeconds"'],
         },
       ],
       repair: 'suggested',

@@ -13,7 +13,14 @@ export default scenario({
       (await lab.api.get(configMap)) ? undefined : { waiting: { reason: 'ContainerCreating' }, warnings },
     );
     return {
-      roots: [{ code: 'workload/missing-config', object: refOf(configMap), symptoms: ['webhook/no-ready-endpoint'] }],
+      roots: [
+        {
+          code: 'workload/missing-config',
+          object: refOf(configMap),
+          fix: ['Create the ConfigMap'],
+          symptoms: ['webhook/no-ready-endpoint'],
+        },
+      ],
       repair: () => lab.apply(configMap),
     };
   },

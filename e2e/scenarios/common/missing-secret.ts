@@ -13,7 +13,13 @@ export default scenario({
     });
     return {
       roots: [
-        { code: 'workload/missing-config', object: refOf(secret), severity: 'critical', says: ['does not exist'] },
+        {
+          code: 'workload/missing-config',
+          object: refOf(secret),
+          severity: 'critical',
+          says: ['does not exist'],
+          fix: ['Create the Secret, or correct the reference'],
+        },
       ],
       repair: () => lab.apply(secret),
     };

@@ -17,6 +17,7 @@ export default scenario({
           code: 'workload/node-not-ready',
           object: { kind: 'Node', name },
           severity: 'critical',
+          fix: ['Bring the node back', `delete pod/${operators[0].name}-0 --force`],
           symptoms: ['workload/not-ready', 'webhook/no-ready-endpoint'],
         },
       ],

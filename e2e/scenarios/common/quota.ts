@@ -17,7 +17,13 @@ export default scenario({
     await operator.lock.freeze();
     return {
       roots: [
-        { code: 'workload/quota-exceeded', object: refOf(quota), severity: 'critical', says: ['limits.memory=128Mi'] },
+        {
+          code: 'workload/quota-exceeded',
+          object: refOf(quota),
+          severity: 'critical',
+          says: ['limits.memory=128Mi'],
+          fix: ['Raise the quota', `edit resourcequota/${quota.metadata.name}`],
+        },
       ],
       async repair() {
         await lab.api.delete(quota);

@@ -34,7 +34,7 @@ export default scenario({
           code: 'workload/evicted',
           object: operator.ref,
           says: [/ephemeral/i, '10Mi'],
-          fix: [/limit|ephemeral/i],
+          fix: ['Raise the ephemeral-storage limit'],
         },
       ],
       async repair() {

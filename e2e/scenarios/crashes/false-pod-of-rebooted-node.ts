@@ -19,6 +19,6 @@ export default scenario({
       containerStatuses: [{ name, image, imageID: '', ready: false, restartCount: 0, state: { terminated } }],
     });
     await operator.resource('sample');
-    return { roots: [] };
+    return { roots: [], despite: ['"phase":"Failed"', message] };
   },
 });

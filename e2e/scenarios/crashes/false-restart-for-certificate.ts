@@ -16,6 +16,6 @@ export default scenario({
     ].map((text) => render(zap('info', text, { logger: 'cert-rotation' }), Date.now() - 2.5 * MINUTE));
     await operator.setState({ restarts: 1, lastExit: { reason: 'Completed', exitCode: 0, ago: 2.5 * MINUTE, log } });
     await operator.resource('hierarchy');
-    return { roots: [] };
+    return { roots: [], despite: ['"restartCount":1', 'exiting so pod can be restarted'] };
   },
 });

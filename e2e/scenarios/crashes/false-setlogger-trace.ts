@@ -23,6 +23,6 @@ export default scenario({
     });
     await operator.resource('nebula');
     operator.log(TRACE, { ago: MINUTE });
-    return { roots: [] };
+    return { roots: [], despite: ['log.SetLogger(...) was never called'] };
   },
 });

@@ -21,9 +21,7 @@ export default scenario({
       state: crashLoop(LOG.split('\n'), 2),
     });
     return {
-      roots: [
-        { code: 'workload/crash-loop', object: operator.ref, says: ['zap-level'], fix: [/flag|arg|undo|roll.*back/i] },
-      ],
+      roots: [{ code: 'workload/crash-loop', object: operator.ref, says: ['zap-level'], fix: ['Take the flag out'] }],
       repair: () => operator.repair(),
     };
   },

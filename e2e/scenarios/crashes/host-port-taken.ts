@@ -24,7 +24,7 @@ export default scenario({
           code: 'workload/crash-loop',
           object: operator.ref,
           says: ['address already in use'],
-          fix: [/\bport\b|hostNetwork|bind/i],
+          fix: ['another port', 'off the host network'],
         },
       ],
       repair: () => operator.repair(),

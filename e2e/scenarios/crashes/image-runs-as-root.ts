@@ -23,7 +23,7 @@ export default scenario({
           code: 'workload/cannot-start',
           object: operator.ref,
           says: ['runAsNonRoot'],
-          fix: [/runAsUser|runAsNonRoot|non-?root|securityContext|\bUSER\b/],
+          fix: ['Set runAsUser'],
         },
       ],
       repair: () => operator.repair(),

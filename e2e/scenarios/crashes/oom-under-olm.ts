@@ -34,7 +34,7 @@ export default scenario({
           alsoAt: [operator.ref, refTo(csv)],
           says: ['128Mi'],
           // OLM undoes an edit of the Deployment.
-          fix: [/subscription|ClusterServiceVersion|csv/i],
+          fix: [/patch (subscription|clusterserviceversion)\b.*"memory"/],
         },
       ],
       async repair() {

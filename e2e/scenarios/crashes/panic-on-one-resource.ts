@@ -27,7 +27,14 @@ export default scenario({
     await operator.setState(crashLoop(log(operator.namespace).split('\n'), 2));
     await operator.lock.freeze();
     return {
-      roots: [{ code: 'workload/crash-loop', object: operator.ref, says: ['nil pointer', 'rxtest'] }],
+      roots: [
+        {
+          code: 'workload/crash-loop',
+          object: operator.ref,
+          says: ['nil pointer', 'rxtest'],
+          fix: [`remove PerconaPGCluster ${operator.namespace}/${culprit.metadata.name}`],
+        },
+      ],
       async repair() {
         await Promise.all([lab.api.delete(culprit), operator.repair()]);
         await operator.lock.resume();

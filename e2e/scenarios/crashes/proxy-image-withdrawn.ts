@@ -28,9 +28,7 @@ export default scenario({
           code: 'workload/image-pull',
           object: operator.ref,
           says: [IMAGE],
-          fix: [
-            /registry\.k8s\.io|quay\.io|mirror|set image|(correct|change|replace|another|fix).*(image|tag|registry)/i,
-          ],
+          fix: [/another registry|mirror/],
         },
       ],
       async repair() {

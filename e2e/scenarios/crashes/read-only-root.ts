@@ -16,7 +16,7 @@ export default scenario({
           code: 'workload/crash-loop',
           object: operator.ref,
           says: ['read-only file system'],
-          fix: [/emptyDir|readOnlyRootFilesystem|writable|volume/i],
+          fix: ['emptyDir'],
         },
       ],
       repair: () => operator.repair(),

@@ -18,7 +18,14 @@ export default scenario({
       state: crashLoop(LOG.split('\n'), 101),
     });
     return {
-      roots: [{ code: 'workload/crash-loop', object: operator.ref, says: ['no process-level CryptoProvider'] }],
+      roots: [
+        {
+          code: 'workload/crash-loop',
+          object: operator.ref,
+          says: ['no process-level CryptoProvider'],
+          fix: ['a release that fixes it'],
+        },
+      ],
       repair: () => operator.repair(),
     };
   },

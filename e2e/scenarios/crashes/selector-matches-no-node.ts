@@ -14,7 +14,12 @@ export default scenario({
     });
     return {
       roots: [
-        { code: 'workload/unschedulable', object: operator.ref, says: [/node ?selector/i], fix: [/selector|label/i] },
+        {
+          code: 'workload/unschedulable',
+          object: operator.ref,
+          says: [/node ?selector/i],
+          fix: ['correct the node selector'],
+        },
       ],
       repair: () => operator.repair(),
     };

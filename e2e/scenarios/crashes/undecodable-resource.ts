@@ -25,7 +25,14 @@ export default scenario({
     const old = await operator.resource('sso', { spec: { instances: 1, hostname: 'sso.example.org' } });
     await operator.setState(crashLoop(log(operator.namespace).split('\n')));
     return {
-      roots: [{ code: 'workload/crash-loop', object: operator.ref, says: [/hostname/i], fix: [/resource|Keycloak\b/] }],
+      roots: [
+        {
+          code: 'workload/crash-loop',
+          object: operator.ref,
+          says: [/hostname/i],
+          fix: [/Find the resource .* correct or delete it/],
+        },
+      ],
       repair: () => Promise.all([lab.api.delete(old), operator.repair()]),
     };
   },

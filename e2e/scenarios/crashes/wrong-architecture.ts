@@ -19,7 +19,7 @@ export default scenario({
           code: 'workload/crash-loop',
           object: operator.ref,
           says: ['exec format error'],
-          fix: [/\barch|arm64|platform/i],
+          fix: ['multi-architecture image'],
         },
       ],
       repair: () => operator.repair(),

@@ -28,7 +28,14 @@ export default scenario({
     ].map((line) => render(line, Date.now() - 2 * MINUTE));
     await operator.setState({ restarts: 3, lastExit: { reason: 'Error', exitCode: 1, ago: 2 * MINUTE, log } });
     return {
-      roots: [{ code: 'lease/lost', object: operator.ref, says: ['API server'], fix: [/deadline|duration/i] }],
+      roots: [
+        {
+          code: 'lease/lost',
+          object: operator.ref,
+          says: ['API server'],
+          fix: ['longer lease duration and renew deadline'],
+        },
+      ],
       repair: () => operator.repair(),
     };
   },

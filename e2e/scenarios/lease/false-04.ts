@@ -19,6 +19,6 @@ export default scenario({
         manifest('coordination.k8s.io/v1/Lease', operator.namespace, bucket('certificate', index), { spec }),
       );
     }
-    return { roots: [] };
+    return { roots: [], despite: ['"holderIdentity":""', `${name}-6c8f9d7b54-xk2lp_`] };
   },
 });

@@ -16,6 +16,6 @@ export default scenario({
         ? undefined
         : notReady(`Get "http://${pod.ip}:9090/": dial tcp ${pod.ip}:9090: connect: connection refused`),
     );
-    return { roots: [] };
+    return { roots: [], despite: ['"type":"Ready","status":"False"', ':9090: connect: connection refused'] };
   },
 });

@@ -20,6 +20,6 @@ export default scenario({
     const event = `&Event{InvolvedObject:ObjectReference{Kind:Lease,Namespace:${namespace},Name:${lock.ref.name},APIVersion:coordination.k8s.io/v1,},Reason:LeaderElection,Message:${lock.leader?.name} became leader,Count:1,Type:Normal,}`;
     const text = `"Server rejected event (will not retry!)" err=${JSON.stringify(error)} event="${event}"`;
     operator.log(klog('E', text, 'event.go:359'), { ago: 2 * MINUTE - 2000 });
-    return { roots: [] };
+    return { roots: [], despite: [/Server rejected event.*events is forbidden/] };
   },
 });

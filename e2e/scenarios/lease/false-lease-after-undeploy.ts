@@ -18,6 +18,6 @@ export default scenario({
     const installed = [gone.object, crdManifest(gone.crd), ...Object.values(cluster), ...Object.values(election)];
     await Promise.all(installed.map((object) => lab.api.delete(object)));
     await until('its pods to go', () => gone.pods.length === 0);
-    return { roots: [] };
+    return { roots: [], despite: [`"holderIdentity":"${gone.name}-`] };
   },
 });

@@ -24,6 +24,6 @@ export default scenario({
         when,
       );
     }
-    return { roots: [] };
+    return { roots: [], despite: ['Failed to acquire lock'] };
   },
 });

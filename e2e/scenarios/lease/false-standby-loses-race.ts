@@ -26,6 +26,6 @@ export default scenario({
         { ago: ago - 2000 },
       );
     }
-    return { roots: [] };
+    return { roots: [], despite: [CONFLICT] };
   },
 });

@@ -47,7 +47,7 @@ export default scenario({
       }),
     );
     const ownerReferences = [{ apiVersion: 'v1', kind: 'Pod', name: old.metadata.name, uid: old.metadata.uid }];
-    const lock = await lab.apply(
+    await lab.apply(
       manifest('v1/ConfigMap', operator.namespace, `${operator.name}-lock`, { metadata: { ownerReferences } }),
     );
     await lab.kubelet.addNode(nodeName, false);
@@ -55,26 +55,20 @@ export default scenario({
     operator.age = 5 * MINUTE;
     await operator.scale(1);
     operator.age = 0;
-    const stop = await operator.keepLogging(zap('info', 'Not the leader. Waiting.', { logger: 'leader' }), {
+    await operator.keepLogging(zap('info', 'Not the leader. Waiting.', { logger: 'leader' }), {
       age: 5 * MINUTE,
     });
     return {
       roots: [
         {
-          code: 'lease/held-by-dead-pod',
-          object: refTo(lock),
-          alsoAt: [refTo(old), refTo(node)],
-          says: [old.metadata.name],
-          fix: [/delete.*(configmap|cm|lock|node)|force/i],
+          code: 'workload/node-not-ready',
+          object: refTo(node),
+          severity: 'critical',
+          symptoms: ['lease/held-by-dead-pod'],
+          fix: [`delete pod/${old.metadata.name} --force`],
         },
       ],
-      async repair() {
-        stop();
-        await lab.api.delete(old, { gracePeriodSeconds: 0 });
-        await lab.api.delete(lock);
-        await lab.api.delete(node);
-        operator.log(zap('info', 'Became the leader.', { logger: 'leader' }));
-      },
+      repair: 'suggested',
     };
   },
 });

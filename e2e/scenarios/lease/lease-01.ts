@@ -38,6 +38,7 @@ export default scenario({
           object: refOf(role),
           severity: 'critical',
           says: ['cannot get leases', 'never becomes leader'],
+          fix: [`patch role/${role.metadata.name}`, '"resources":["leases"],"verbs":["get","create","update"]'],
           symptoms: ['reconcile/untouched'],
         },
       ],

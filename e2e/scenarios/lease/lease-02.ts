@@ -23,7 +23,13 @@ export default scenario({
     await operator.keepLogging(zap('info', 'Not the leader. Waiting.', { logger: 'leader' }));
     return {
       roots: [
-        { code: 'lease/held-by-dead-pod', object: refOf(lock), severity: 'critical', says: [first.name, 'Evicted'] },
+        {
+          code: 'lease/held-by-dead-pod',
+          object: refOf(lock),
+          severity: 'critical',
+          says: [first.name, 'Evicted'],
+          fix: [`delete pod/${first.name}`],
+        },
       ],
       repair: 'suggested',
     };

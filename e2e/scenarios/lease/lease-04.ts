@@ -23,7 +23,15 @@ export default scenario({
     ].map((line) => render(line, Date.now() - 3 * MINUTE));
     await operator.setState({ restarts: 1, lastExit: { reason: 'Error', exitCode: 1, ago: 3 * MINUTE, log } });
     return {
-      roots: [{ code: 'lease/lost', object: operator.ref, severity: 'warning', says: ['etcd', 'not of the operator'] }],
+      roots: [
+        {
+          code: 'lease/lost',
+          object: operator.ref,
+          severity: 'warning',
+          says: ['etcd', 'not of the operator'],
+          fix: [/health of .*etcd/, 'longer lease duration'],
+        },
+      ],
       repair: () => operator.repair(),
     };
   },

@@ -21,7 +21,14 @@ export default scenario({
     );
     await operator.resource('mnist', { status: undefined });
     return {
-      roots: [{ code: 'lease/cannot-acquire', object: operator.ref, says: [/invalid/i], fix: [/name|election.?id/i] }],
+      roots: [
+        {
+          code: 'lease/cannot-acquire',
+          object: operator.ref,
+          says: [/invalid/i],
+          fix: ['leader election id to a valid name'],
+        },
+      ],
       async repair() {
         stop();
         await operator.repair();

@@ -21,7 +21,15 @@ export default scenario({
       ),
     );
     return {
-      roots: [{ code: 'lease/cannot-acquire', object: operator.ref, says: ['karmada-system'], fix: [/namespace/] }],
+      roots: [
+        {
+          code: 'reconcile/object-missing',
+          object: { kind: 'Namespace', name: 'karmada-system' },
+          severity: 'critical',
+          fix: ['Create the Namespace', 'correct the reference'],
+          symptoms: ['lease/cannot-acquire'],
+        },
+      ],
       async repair() {
         stop();
         const election = new Election(operator);

@@ -34,7 +34,7 @@ export default scenario({
     ];
     await operator.setState({ restarts: 3, lastExit: { reason: 'Error', exitCode: 2, ago: 3 * MINUTE, log } });
     return {
-      roots: [{ code: 'lease/lost', object: operator.ref, says: [/rate limit|throttl/i], fix: [/qps|rate limit/i] }],
+      roots: [{ code: 'lease/lost', object: operator.ref, says: [/rate limit|throttl/i], fix: ['Raise the QPS'] }],
       repair: () => operator.repair(),
     };
   },

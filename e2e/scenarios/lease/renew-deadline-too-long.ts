@@ -27,7 +27,7 @@ export default scenario({
           code: 'workload/crash-loop',
           object: operator.ref,
           says: ['leaseDuration must be greater than renewDeadline'],
-          fix: [/renew.?deadline|lease.?duration|undo|roll.*back|setting|config|env/i],
+          fix: ['lease duration above the renew deadline'],
         },
       ],
       async repair() {

@@ -40,7 +40,7 @@ export default scenario({
           alsoAt: [engine.ref, engine.webhook.serviceRef],
           narrowed: true,
           says: [/deadline|time/i],
-          fix: [/firewall|network|lease|failurePolicy/i],
+          fix: ['firewall', `TCP ${engine.webhook.port}`],
         },
       ],
       async repair() {

@@ -23,7 +23,14 @@ export default scenario({
     provider.log(klog('I', attempt, 'leaderelection.go:217'), { ago: 6 * 3_600_000 - 1000 });
     await provider.resource('prod', { status: undefined });
     return {
-      roots: [{ code: 'lease/held-by-another', object: provider.ref, says: [LOCK, 'capi-controller-manager'] }],
+      roots: [
+        {
+          code: 'lease/held-by-another',
+          object: provider.ref,
+          says: [LOCK, 'capi-controller-manager'],
+          fix: [/of its own.*leader election's id/, `edit deployment/${provider.name}`],
+        },
+      ],
       async repair() {
         const election = new Election(provider, { name: 'controller-leader-election-capo', kind: 'ConfigMap' });
         await provider.replacePods();

@@ -32,7 +32,7 @@ export default scenario({
           object: operator.ref,
           alsoAt: [operator.lock.ref, ...operator.pods.map((pod) => ({ kind: 'Pod', namespace, name: pod.name }))],
           says: [/renew/i],
-          fix: [/restart|delete.*pod/i],
+          fix: [`rollout restart deployment/${operator.name}`],
         },
       ],
       async repair() {

@@ -19,7 +19,7 @@ export default scenario({
           code: 'lease/cannot-acquire',
           object: operator.ref,
           says: ['Unauthorized'],
-          fix: [/token|restart|delete pod/i],
+          fix: ['new ServiceAccount token', `rollout restart deployment/${operator.name}`],
         },
       ],
       async repair() {

@@ -101,6 +101,16 @@ export class Olm {
       stop();
     });
   }
+
+  /** OLM installs afresh for a new Subscription only if that names no plan, and no CSV is left in its way. */
+  onceMadeAgain({ metadata: { uid, name } }: Manifest, react: () => Promise<unknown>): void {
+    const { api } = this.lab;
+    this.once(async () => {
+      const now = await api.get(manifest(`${API}/Subscription`, this.namespace, name));
+      const csvs = await api.list(`${API}/ClusterServiceVersion`, this.namespace);
+      return now && now.metadata.uid !== uid && !now.metadata.annotations?.['olm.generated-by'] && csvs.length === 0;
+    }, react);
+  }
 }
 
 export function atLatest(csv: string): Manifest {

@@ -55,7 +55,7 @@ export default scenario({
           code: 'olm/plan-failed',
           object: refTo(plan),
           says: ['ServiceMonitor'],
-          fix: [/CRD|CustomResourceDefinition|prometheus|ServiceMonitor|monitoring\.coreos/i],
+          fix: ['Install the CRD', 'new plan'],
         },
       ],
       async repair() {

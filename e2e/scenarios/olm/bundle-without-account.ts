@@ -20,7 +20,8 @@ export default scenario({
     const conditions = [{ ...condition('Installed', ''), reason: undefined }];
     const plan = await olm.plan('install-k2v7n', [CSV], { phase: 'Complete', conditions });
     const installPlanRef = { name: plan.metadata.name, namespace: olm.namespace };
-    await olm.subscription(NAME, { ...atLatest(CSV), installPlanRef });
+    const subscription = await olm.subscription(NAME, { ...atLatest(CSV), installPlanRef });
+    olm.onceMadeAgain(subscription, () => olm.install(NAME, '0.16.3'));
     return {
       roots: [
         {
@@ -28,13 +29,10 @@ export default scenario({
           object: refTo(csv),
           alsoAt: [refTo(account)],
           says: [/service ?account/i, NAME],
-          fix: [/service ?account|reinstall|install.* again/i],
+          fix: [`delete clusterserviceversions ${CSV}`, 'replace --force'],
         },
       ],
-      async repair() {
-        await lab.api.delete(csv);
-        await olm.install(NAME, '0.16.3');
-      },
+      repair: 'suggested',
     };
   },
 });

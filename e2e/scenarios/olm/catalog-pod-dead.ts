@@ -25,12 +25,13 @@ export default scenario({
     const message = `error using catalog ${NAME} (in namespace ${home}): failed to list bundles: rpc error: code = Unavailable desc = connection error: desc = "transport: Error while dialing dial tcp 10.96.41.7:50051: connect: connection refused"`;
     const conditions = [condition('ResolutionFailed', 'ErrorPreventedResolution', message)];
     const subscription = await olm.subscription('mail-operator', { conditions });
+    olm.once(
+      async () => !(await lab.api.get(registry.object)),
+      () => Promise.all([lab.api.delete(subscription), catalogSource(lab, home, NAME, 'READY', { image: IMAGE })]),
+    );
     return {
       roots: [{ code: 'olm/catalog-unreachable', object: refOf(catalog), says: [registry.name], fix: [/delete pod/i] }],
-      async repair() {
-        await Promise.all([registry.repair(), lab.api.delete(subscription)]);
-        await catalogSource(lab, home, NAME, 'READY', { image: IMAGE });
-      },
+      repair: 'suggested',
     };
   },
 });

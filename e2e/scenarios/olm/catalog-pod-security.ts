@@ -41,7 +41,7 @@ export default scenario({
           object: refTo(catalog),
           alsoAt: [refTo(namespace)],
           says: ['PodSecurity'],
-          fix: [/securityContextConfig|pod-security\.kubernetes\.io|pod ?security/i],
+          fix: ['"securityContextConfig":"restricted"'],
         },
       ],
       async repair() {

@@ -18,7 +18,12 @@ export default scenario({
     );
     return {
       roots: [
-        { code: 'olm/channel-not-found', object: refTo(subscription), says: ['v6.0'], fix: [/channel|catalog/i] },
+        {
+          code: 'olm/channel-not-found',
+          object: refTo(subscription),
+          says: ['v6.0'],
+          fix: ['Set spec.channel', `get packagemanifests ${NAME}`],
+        },
       ],
       repair: () => olm.subscription(NAME, { ...installed, conditions: [] }, { channel: 'v4.4' }),
     };

@@ -28,7 +28,7 @@ export default scenario({
           object: refTo(csv),
           alsoAt: [refTo(subscription)],
           says: ['minKubeVersion'],
-          fix: [/upgrade|older|earlier|newer/i],
+          fix: ['Upgrade the cluster', 'older version'],
         },
       ],
       repair: () => Promise.all([lab.api.delete(subscription), lab.api.delete(csv)]),

@@ -28,8 +28,9 @@ export default scenario({
           code: 'olm/resolution-stale',
           object: resolver.ref,
           alsoAt: installs.map(({ subscription }) => refTo(subscription)),
+          narrowed: true,
           says: [GONE],
-          fix: [/catalog-operator|catalog operator/i],
+          fix: [`rollout restart deployment/${resolver.name}`],
         },
       ],
       async repair() {

@@ -21,7 +21,7 @@ export default scenario({
           object: refTo(subscription),
           alsoAt: [refTo(olm.catalog)],
           says: ['devworkspace-operator'],
-          fix: [/catalog|mirror|install/i],
+          fix: ['a catalog that has the dependency'],
         },
       ],
       repair: () => lab.api.delete(subscription),

@@ -30,7 +30,7 @@ export default scenario({
           code: 'olm/extension-failed',
           object: refTo(extension),
           says: [/webhook/i],
-          fix: [/webhook|version|Subscription|OLM v0|classic|helm|feature.?gate/i],
+          fix: ['install it with a Subscription'],
         },
       ],
       repair: () => lab.api.delete(extension),

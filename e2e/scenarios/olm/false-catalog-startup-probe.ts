@@ -25,6 +25,6 @@ export default scenario({
       state: { age: 2 * MINUTE, warnings },
     });
     await (await Olm.in(lab, home, catalog)).install('invoice-operator', '2.3.0');
-    return { roots: [] };
+    return { roots: [], despite: [warnings.Unhealthy] };
   },
 });

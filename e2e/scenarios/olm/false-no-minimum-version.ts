@@ -15,6 +15,6 @@ export default scenario({
       message: 'CSV missing minimum kube version specification',
     };
     await olm.install('network-addons-operator', '0.9.0', { ...SUCCEEDED, requirementStatus: [requirement] });
-    return { roots: [] };
+    return { roots: [], despite: ['"status":"NotPresent"', requirement.message] };
   },
 });

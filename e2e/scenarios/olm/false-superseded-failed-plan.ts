@@ -17,6 +17,7 @@ export default scenario({
     await lab.api.setStatus(subscription, {
       installPlanRef: { kind: 'InstallPlan', namespace: olm.namespace, name: 'install-9fq4m' },
     });
-    return { roots: [] };
+    // The failed plan is never read, since the Subscription names the other.
+    return { roots: [], despite: ['"installPlanRef":{"name":"install-9fq4m"'] };
   },
 });

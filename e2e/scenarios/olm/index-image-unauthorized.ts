@@ -45,7 +45,7 @@ export default scenario({
           object: refTo(catalog),
           alsoAt: [pod.ref],
           says: [/unauthorized/],
-          fix: [/secret|credential/i],
+          fix: ['spec.secrets'],
         },
       ],
       async repair() {

@@ -40,7 +40,7 @@ export default scenario({
           object: refTo(csv),
           alsoAt: [subscription, groupOf(second), groupOf(first), installed.csv, installed.subscription].map(refTo),
           says: [new RegExp(`${first.namespace}(?!-)`)],
-          fix: [/uninstall|delete|remove|target ?namespaces|only one|overlap/i],
+          fix: ['Uninstall one of the two'],
         },
       ],
       repair: () => Promise.all([lab.api.delete(subscription), lab.api.delete(csv)]),

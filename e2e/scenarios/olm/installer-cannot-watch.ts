@@ -29,7 +29,17 @@ export default scenario({
     ];
     const stop = await controller.keepLogging((now) => lines.map((line) => line(now)).join('\n'));
     return {
-      roots: [{ code: 'reconcile/forbidden', object: refOf(account), says: [name, 'serviceaccounts'] }],
+      roots: [
+        {
+          code: 'reconcile/forbidden',
+          object: refOf(account),
+          says: [name, 'serviceaccounts'],
+          fix: [
+            '"resources":["serviceaccounts"],"verbs":["get","list","watch"]',
+            `--serviceaccount=${namespace}:${name}`,
+          ],
+        },
+      ],
       async repair() {
         stop();
         await Promise.all([lab.api.delete(extension), controller.repair()]);

@@ -25,7 +25,14 @@ export default scenario({
         ]),
     );
     return {
-      roots: [{ code: 'olm/orphaned-csv', object: refOf(csv), says: ['no Subscription'] }],
+      roots: [
+        {
+          code: 'olm/orphaned-csv',
+          object: refOf(csv),
+          says: ['no Subscription'],
+          fix: [`delete clusterserviceversion.operators.coreos.com/${CSV}`],
+        },
+      ],
       repair: 'suggested',
     };
   },

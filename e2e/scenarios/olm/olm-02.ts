@@ -28,6 +28,7 @@ export default scenario({
           code: 'olm/operator-group-doubled',
           object: refOf(extra),
           says: ['global-operators'],
+          fix: [`delete operatorgroup.operators.coreos.com/${extra.metadata.name}`],
           symptoms: ['olm/csv-not-ready'],
         },
       ],

@@ -20,7 +20,14 @@ export default scenario({
     const installed = { conditions: [condition('Installed', 'Succeeded'), condition('Progressing', 'Succeeded')] };
     lab.every(500, async () => (await lab.api.get(account)) && lab.api.setStatus(extension, installed));
     return {
-      roots: [{ code: 'olm/installer-account-missing', object: refOf(account), says: ['does not exist'] }],
+      roots: [
+        {
+          code: 'olm/installer-account-missing',
+          object: refOf(account),
+          says: ['does not exist'],
+          fix: [`-n ${namespace} create serviceaccount ${account.metadata.name}`],
+        },
+      ],
       repair: 'suggested',
     };
   },

@@ -29,7 +29,7 @@ export default scenario({
           code: 'olm/package-not-found',
           object: refTo(subscription),
           says: [NAME],
-          fix: [/packagemanifest|catalog|spec\.(name|source)/i],
+          fix: ['spec.name', 'a catalog that has it'],
         },
       ],
       repair: () => lab.api.delete(subscription),

@@ -25,7 +25,14 @@ export default scenario({
       conditions: [condition('InstallPlanFailed', 'InstallComponentFailed', message)],
     });
     return {
-      roots: [{ code: 'olm/plan-failed', object: refOf(driver), says: ['spec.csp'] }],
+      roots: [
+        {
+          code: 'olm/plan-failed',
+          object: refOf(driver),
+          says: ['spec.csp'],
+          fix: [`${olm.namespace}/${driver.metadata.name} fit the new schema`, 'new plan'],
+        },
+      ],
       async repair() {
         await Promise.all([lab.api.delete(plan), olm.csv(NEW, operator)]);
         await olm.subscription(NAME, { ...atLatest(NEW), conditions: [] });

@@ -21,9 +21,16 @@ export default scenario({
     const replacing = { phase: 'Replacing', reason: 'BeingReplaced', message: `being replaced by csv: ${NEW}` };
     const old = await olm.csv(OLD, operator, replacing);
     await Promise.all([olm.subscription(NAME, atLatest(NEW)), lab.warn(failed, reason, message)]);
+    olm.once(
+      async () => !(await lab.api.get(operator.object)),
+      async () => {
+        await Promise.all([lab.api.delete(old), lab.apply(operator.object)]);
+        await olm.csv(NEW, operator, SUCCEEDED);
+      },
+    );
     return {
       roots: [{ code: 'olm/upgrade-stuck', object: refOf(failed), says: ['immutable'], fix: [/delete deployment/i] }],
-      repair: () => Promise.all([lab.api.delete(old), olm.csv(NEW, operator, SUCCEEDED)]),
+      repair: 'suggested',
     };
   },
 });

@@ -32,7 +32,17 @@ localhost                  : ok=37   changed=1    unreachable=0    failed=1    s
 ${render(zap('error', 'Reconciler error', fields), at)}`,
     );
     return {
-      roots: [{ code: 'reconcile/forbidden', object: refOf(operator.rbac.cluster.role), says: ['pods/proxy'] }],
+      roots: [
+        {
+          code: 'reconcile/forbidden',
+          object: refOf(operator.rbac.cluster.role),
+          says: ['pods/proxy'],
+          fix: [
+            `patch clusterrole/${operator.rbac.cluster.role.metadata.name}`,
+            '"resources":["pods/proxy"],"verbs":["get","list","patch","watch"]',
+          ],
+        },
+      ],
       async repair() {
         stop();
         await Promise.all([operator.resource('kiali'), operator.repair()]);

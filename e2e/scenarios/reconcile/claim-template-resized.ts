@@ -1,6 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { refTo, scenario } from '@/e2e/lab';
+import { scenario } from '@/e2e/lab';
+import { messageOf } from '@/lib/text/words';
 import { consoleError } from './_console-log';
+
+const claimOf = (storage: string) => ({
+  volumeClaimTemplates: [
+    { metadata: { name: 'df' }, spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage } } } },
+  ],
+});
 
 export default scenario({
   title: "A larger volume in a resource would change its StatefulSet's claim template, which is immutable",
@@ -31,9 +38,10 @@ export default scenario({
       namespace,
       container: { name: 'dragonfly' },
       metadata: { ownerReferences: [owner] },
+      spec: claimOf('5Gi'),
     });
     await lab.api.patch(resource, sized('10Gi'));
-    const stop = await operator.keepLogging((at) =>
+    const failed = (error: string) =>
       consoleError('Reconciler error', {
         controller: 'Dragonfly',
         controllerGroup: crd.group,
@@ -42,24 +50,27 @@ export default scenario({
         namespace,
         name,
         reconcileID: randomUUID(),
-        error: `failed to reconcile dragonfly resources: failed to update resource: StatefulSet.apps "${name}" is invalid: spec: Forbidden: updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', 'updateStrategy', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden`,
-      })(at),
-    );
+        error: `failed to reconcile dragonfly resources: failed to update resource: ${error}`,
+      });
+    const wanted = { ...set.object, spec: { ...set.object.spec, ...claimOf('10Gi') } };
+    await operator.keepLogging({
+      ask: () =>
+        lab.apply(wanted).then(
+          () => undefined,
+          (error) => failed(messageOf(error)),
+        ),
+    });
     return {
       roots: [
         {
-          code: 'reconcile/persistent-error',
-          object: refTo(resource),
-          alsoAt: [set.ref],
+          code: 'reconcile/immutable-field',
+          object: set.ref,
+          symptoms: ['reconcile/persistent-error'],
           says: ['updates to statefulset spec'],
-          fix: [/orphan|re-?create|revert|undo|delete.*(statefulset|sts)|(change|put|set).* back/i],
+          fix: ['--cascade=orphan'],
         },
       ],
-      async repair() {
-        stop();
-        await lab.api.patch(resource, sized('5Gi'));
-        await operator.repair();
-      },
+      repair: 'suggested',
     };
   },
 });

@@ -16,21 +16,25 @@ export default scenario({
     await until('the namespace to blame the finalizer', async () =>
       (await lab.api.get(doomed))?.status.conditions?.some(({ message }: Manifest) => message.includes(FINALIZER)),
     );
-    const stop = await operator.keepLogging(
-      zap('error', 'Reconciler error', {
-        logger: 'controllers.RayCluster',
-        RayCluster: { name: 'ray-cluster', namespace },
-        error: `jobs.batch "ray-cluster-redis-cleanup" is forbidden: unable to create new content in namespace ${namespace} because it is being terminated`,
-      }),
-    );
+    const refusal = zap('error', 'Reconciler error', {
+      logger: 'controllers.RayCluster',
+      RayCluster: { name: 'ray-cluster', namespace },
+      error: `jobs.batch "ray-cluster-redis-cleanup" is forbidden: unable to create new content in namespace ${namespace} because it is being terminated`,
+    });
+    await operator.keepLogging({ ask: async () => (await lab.api.get(cluster)) && refusal });
+    // Any change makes the namespace controller try again, without waiting out its backoff.
+    lab.every(5000, () => lab.api.patch(doomed, { metadata: { annotations: { tried: String(Date.now()) } } }));
     return {
-      roots: [{ code: 'reconcile/stuck-finalizer', object: refOf(cluster), says: [FINALIZER, 'redis-cleanup"'] }],
+      roots: [
+        {
+          code: 'reconcile/stuck-finalizer',
+          object: refOf(cluster),
+          says: [FINALIZER, 'redis-cleanup"'],
+          fix: ['patch raycluster.ray.io/ray-cluster', '{"metadata":{"finalizers":null}}'],
+        },
+      ],
       sharedSymptoms: ['reconcile/namespace-stuck'],
-      async repair() {
-        stop();
-        await Promise.all([lab.api.patch(cluster, { metadata: { finalizers: null } }), operator.repair()]);
-        lab.every(2000, () => lab.api.patch(doomed, { metadata: { annotations: { tried: String(Date.now()) } } }));
-      },
+      repair: 'suggested',
     };
   },
 });

@@ -22,10 +22,11 @@ export default scenario({
       roots: [
         {
           code: 'reconcile/resource-failing',
+          narrowed: true,
           object: refTo(bucket),
           alsoAt: [operator.ref, { ...operator.ref, kind: 'ServiceAccount' }],
           says: [/AssumeRoleWithWebIdentity/],
-          fix: [/role|trust|IAM|credential|identity/i],
+          fix: [/ServiceAccount.*role's trust/],
         },
       ],
       repair: () => operator.resource(name),

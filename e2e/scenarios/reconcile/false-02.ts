@@ -13,6 +13,6 @@ export default scenario({
         `"re-queuing item due to optimistic locking on resource" key="${operator.namespace}/shop-tls" error="${error}"`,
       ),
     );
-    return { roots: [] };
+    return { roots: [], despite: [/optimistic locking.*the object has been modified/] };
   },
 });

@@ -16,6 +16,6 @@ export default scenario({
       ['True', 'HTTPScaledObjectIsReady', 'Finished object creation'],
     ].map(([status, reason, message]) => ({ type: 'Ready', status, reason, message, timestamp: ago(5 * HOUR) }));
     await operator.resource('storefront', { status: { conditions } });
-    return { roots: [] };
+    return { roots: [], despite: ['"type":"Ready","status":"Unknown"'] };
   },
 });

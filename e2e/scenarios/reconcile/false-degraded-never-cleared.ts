@@ -22,6 +22,6 @@ export default scenario({
     ];
     await operator.resource(name, { status: { conditions } });
     operator.log(zap('info', `Dashboard created: ${name}`), { ago: 5 * HOUR - 2 * MINUTE });
-    return { roots: [] };
+    return { roots: [], despite: ['"type":"Degraded","status":"True"'] };
   },
 });

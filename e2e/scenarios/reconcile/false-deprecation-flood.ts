@@ -10,6 +10,6 @@ export default scenario({
     const operator = await lab.operator({ name: 'reloader' });
     const line = klog('W', WARNING, 'warnings.go:70');
     await operator.keepLogging((at) => [300, 150, 0].map((before) => line(at - before)).join('\n'));
-    return { roots: [] };
+    return { roots: [], despite: [WARNING] };
   },
 });

@@ -17,6 +17,6 @@ export default scenario({
       const text = `Waited for 1.5${at % 9973}s due to client-side throttling, not priority and fairness, request: ${request}`;
       return klog('I', text, 'request.go:668')(at);
     });
-    return { roots: [] };
+    return { roots: [], despite: ['due to client-side throttling'] };
   },
 });

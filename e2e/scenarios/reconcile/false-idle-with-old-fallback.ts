@@ -30,6 +30,6 @@ export default scenario({
       { type: 'Paused', status: 'Unknown' },
     ];
     await operator.resource('queue-worker', { spec: { minReplicaCount: 0 }, status: { conditions } });
-    return { roots: [] };
+    return { roots: [], despite: ['"type":"Active","status":"False"', '"type":"Fallback","status":"True"'] };
   },
 });

@@ -18,6 +18,6 @@ export default scenario({
       error: 'an empty namespace may not be set during creation',
     };
     operator.log((at) => JSON.stringify({ level: 'info', ts: at / 1000, ...fields }), { ago: 2.9 * MINUTE });
-    return { roots: [] };
+    return { roots: [], despite: [fields.msg] };
   },
 });

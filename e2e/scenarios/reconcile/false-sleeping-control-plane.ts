@@ -28,6 +28,6 @@ export default scenario({
       image: 'registry.k8s.io/kube-apiserver:v1.32.0',
       metadata: { ownerReferences: [owner] },
     });
-    return { roots: [] };
+    return { roots: [], despite: [/"kind":"TenantControlPlane".*"replicas":0/] };
   },
 });

@@ -30,6 +30,6 @@ export default scenario({
       operator.log(zap('info', 'PVC clean up successful; clearing finalizer', request), when);
       operator.log(zap('error', 'Reconciler error', fields), when);
     }
-    return { roots: [] };
+    return { roots: [], despite: ['StorageError: invalid object'] };
   },
 });

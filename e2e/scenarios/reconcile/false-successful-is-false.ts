@@ -27,6 +27,6 @@ export default scenario({
       },
     ];
     await operator.resource('production', { status: { conditions } });
-    return { roots: [] };
+    return { roots: [], despite: ['"type":"Successful","status":"False"'] };
   },
 });

@@ -10,6 +10,6 @@ export default scenario({
     });
     await operator.resource(lab.name('calico-default'), { spec: { order: 1000000 }, status: undefined });
     await operator.keepLogging(klog('I', '"Warning: unknown field \\"status\\""', 'warnings.go:107'));
-    return { roots: [] };
+    return { roots: [], despite: ['Warning: unknown field'] };
   },
 });

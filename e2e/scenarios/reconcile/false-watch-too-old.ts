@@ -20,6 +20,6 @@ io.fabric8.kubernetes.client.KubernetesClientException: too old resource version
 \tat okhttp3.internal.ws.RealWebSocket.onReadMessage(RealWebSocket.java:323) [com.squareup.okhttp3.okhttp-3.12.6.jar:?]
 \tat java.lang.Thread.run(Thread.java:748) [?:1.8.0_222]`,
     );
-    return { roots: [] };
+    return { roots: [], despite: [/Watcher closed with exception.*too old resource version/] };
   },
 });

@@ -34,7 +34,7 @@ export default scenario({
           object: refTo(entry),
           alsoAt: [refTo(manifest('v1/Secret', secretRef.namespace, secretRef.name))],
           says: [secretRef.name],
-          fix: [/secret|finalizer/i],
+          fix: [/(create|restore) .*Secret/i],
         },
       ],
       async repair() {

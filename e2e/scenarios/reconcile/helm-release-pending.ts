@@ -40,10 +40,11 @@ export default scenario({
       roots: [
         {
           code: 'reconcile/persistent-error',
+          narrowed: true,
           object: refTo(release),
           alsoAt: [refTo(record)],
           says: ['another operation'],
-          fix: [/helm (rollback|history)|roll.*back|pending|sh\.helm\.release/i],
+          fix: ['helm rollback'],
         },
       ],
       async repair() {

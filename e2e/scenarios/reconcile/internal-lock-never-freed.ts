@@ -21,10 +21,11 @@ export default scenario({
       roots: [
         {
           code: 'reconcile/untouched',
+          narrowed: true,
           object: operator.ref,
           alsoAt: [refTo(connect)],
           says: ['Failed to acquire lock'],
-          fix: [/restart/i],
+          fix: [`rollout restart deployment/${operator.name}`],
         },
       ],
       async repair() {

@@ -36,7 +36,14 @@ Traceback (most recent call last):
 kopf._cogs.clients.errors.APIForbiddenError: ${error}`;
     operator.log(trace, { ago: 19.9 * MINUTE });
     return {
-      roots: [{ code: 'reconcile/forbidden', object: operator.ref, says: ['daskclusters'], fix: [/namespace/] }],
+      roots: [
+        {
+          code: 'reconcile/forbidden',
+          object: operator.ref,
+          says: ['daskclusters'],
+          fix: [`watch only namespace ${operator.namespace}`],
+        },
+      ],
       repair: () => Promise.all([lab.api.delete(cluster), operator.repair()]),
     };
   },

@@ -36,10 +36,11 @@ export default scenario({
       roots: [
         {
           code: 'reconcile/persistent-error',
+          narrowed: true,
           object: refTo(crd),
           alsoAt: [operator.ref],
           says: ['kubernetesProvider'],
-          fix: [/CRD|CustomResourceDefinition|schema/i],
+          fix: ['Apply the CRDs of the version that runs'],
         },
       ],
       async repair() {

@@ -12,7 +12,7 @@ export default scenario({
       crd: { group: 'memcached.example.com', kind: 'Memcached', versions: ['v1alpha1'] },
       lock: [],
     });
-    const resource = await operator.resource('example-memcached', {
+    await operator.resource('example-memcached', {
       metadata: { finalizers: [FINALIZER] },
       spec: { size: 3 },
       status: { conditions: [{ type: 'Running', status: 'True', reason: 'Successful' }] },
@@ -25,20 +25,19 @@ export default scenario({
       const conditions = JSON.stringify((await lab.api.get(namespace))?.status.conditions);
       return conditions.includes(FINALIZER) && !(await lab.api.get(operator.object));
     });
+    // Any change makes the namespace controller try again, without waiting out its backoff.
+    lab.every(5000, () => lab.api.patch(namespace, { metadata: { annotations: { tried: String(Date.now()) } } }));
     return {
       roots: [
         {
           code: 'reconcile/namespace-stuck',
           object: refTo(namespace),
           says: [FINALIZER],
-          fix: [/finalizer|reinstall/i],
+          fix: ['get memcacheds.memcached.example.com -o name | xargs', '{"metadata":{"finalizers":null}}'],
         },
       ],
       sharedSymptoms: ['reconcile/namespace-stuck'],
-      async repair() {
-        await lab.api.patch(resource, { metadata: { finalizers: null } });
-        await until('the namespace to go', async () => !(await lab.api.get(namespace)));
-      },
+      repair: 'suggested',
     };
   },
 });

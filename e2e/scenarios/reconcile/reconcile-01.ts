@@ -31,6 +31,10 @@ export default scenario({
           object: refOf(binding),
           severity: 'critical',
           says: ['in namespace strimzi-access-operator instead'],
+          fix: [
+            `patch clusterrolebinding/${binding.metadata.name}`,
+            `"namespace":"${operator.namespace}","name":"${operator.name}"`,
+          ],
         },
       ],
       repair: 'suggested',

@@ -44,7 +44,7 @@ export default scenario({
         {
           code: 'webhook/service-missing',
           object: refOf(configuration),
-          fix: ['delete'],
+          fix: [`delete validatingwebhookconfiguration/${configuration.metadata.name}`],
           symptoms: ['reconcile/namespace-stuck'],
         },
       ],

@@ -24,7 +24,12 @@ export default scenario({
     await until('the generation to climb', async () => (await lab.api.get(configuration))?.metadata.generation > 14);
     return {
       roots: [
-        { code: 'reconcile/rewrite-loop', object: refOf(configuration), says: ['rewritten in a loop', 'webhook'] },
+        {
+          code: 'reconcile/rewrite-loop',
+          object: refOf(configuration),
+          says: ['rewritten in a loop', 'webhook'],
+          fix: ['leave the field alone', `${configuration.metadata.name} -o yaml --show-managed-fields`],
+        },
       ],
       repair: async () => {
         stop();

@@ -24,7 +24,7 @@ export default scenario({
           code: 'reconcile/crd-missing',
           object: operator.ref,
           says: ['PodDisruptionBudget', 'v1beta1'],
-          fix: [/upgrade|update|newer|(release|version) (of the operator|that)/i],
+          fix: ['Upgrade the operator'],
         },
       ],
       async repair() {

@@ -31,7 +31,7 @@ export default scenario({
           object: operator.ref,
           alsoAt: [refTo(cluster)],
           says: ['WATCH_NAMESPACE'],
-          fix: [/WATCH_NAMESPACE|watch|move|cluster.?wide/i],
+          fix: [`Add ${namespace} to`, 'WATCH_NAMESPACE'],
         },
       ],
       async repair() {

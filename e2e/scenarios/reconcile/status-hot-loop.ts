@@ -29,7 +29,7 @@ export default scenario({
       reconciled();
     });
     return {
-      roots: [{ code: 'reconcile/rewrite-loop', object: refOf(kafka) }],
+      roots: [{ code: 'reconcile/rewrite-loop', object: refOf(kafka), fix: [/write of status.*bug in the operator/] }],
       async repair() {
         stop();
         await operator.repair();

@@ -40,7 +40,7 @@ export default scenario({
           object: refTo(role),
           alsoAt: [{ ...operator.ref, kind: 'ServiceAccount' }],
           says: ['kafkaacls/status', 'update'],
-          fix: [/role|grant/i],
+          fix: [`patch clusterrole/${role.metadata.name}`, '"resources":["kafkaacls/status"],"verbs":["update"]'],
         },
       ],
       async repair() {

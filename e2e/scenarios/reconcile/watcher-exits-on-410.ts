@@ -43,10 +43,11 @@ export default scenario({
       roots: [
         {
           code: 'reconcile/untouched',
+          narrowed: true,
           object: refTo(airway),
           alsoAt: [operator.ref],
           says: [/watch/i],
-          fix: [/restart/i],
+          fix: [`rollout restart deployment/${operator.name}`],
         },
       ],
       async repair() {

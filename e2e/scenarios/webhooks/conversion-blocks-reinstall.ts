@@ -66,7 +66,7 @@ export default scenario({
           code: 'webhook/service-missing',
           object: refTo(crd),
           says: [webhook.serviceRef.name],
-          fix: [/conversion|strategy/i],
+          fix: [`patch customresourcedefinition/${crd.metadata.name}`, '"strategy":"None"'],
         },
       ],
       async repair() {

@@ -11,6 +11,6 @@ export default scenario({
       webhook: true,
     });
     await operator.keepLogging(goLog('http: TLS handshake error from 192.0.2.1:43120: EOF'));
-    return { roots: [] };
+    return { roots: [], despite: [/TLS handshake error from \S+ EOF/] };
   },
 });

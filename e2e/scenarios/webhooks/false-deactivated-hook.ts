@@ -28,6 +28,6 @@ export default scenario({
         { webhooks: [hook] },
       ),
     );
-    return { roots: [] };
+    return { roots: [], despite: ['"istio.io/deactivated":"never-match"', '"name":"istiod"'] };
   },
 });

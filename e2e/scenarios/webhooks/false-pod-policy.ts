@@ -10,6 +10,6 @@ export default scenario({
       { from: [{ namespaceSelector: {} }], ports: [{ port: 9443 }] },
       { enforced: false },
     );
-    return { roots: [] };
+    return { roots: [], despite: [/"kind":"NetworkPolicy".*"from":\[\{"namespaceSelector"/] };
   },
 });

@@ -28,6 +28,6 @@ export default scenario({
         at,
       ),
     );
-    return { roots: [] };
+    return { roots: [], despite: ['remote error: tls: bad certificate'] };
   },
 });

@@ -10,6 +10,6 @@ export default scenario({
       mtls: { mode: 'STRICT' },
       portLevelMtls: { 9443: { mode: 'PERMISSIVE' } },
     });
-    return { roots: [] };
+    return { roots: [], despite: ['"mtls":{"mode":"STRICT"}', '"name":"istio-proxy"'] };
   },
 });

@@ -15,6 +15,6 @@ export default scenario({
     });
     let port = 57866;
     await operator.keepLogging((at) => goLog(`http: TLS handshake error from 192.0.2.1:${port++}: EOF`)(at));
-    return { roots: [] };
+    return { roots: [], despite: [/TLS handshake error from \S+ EOF/] };
   },
 });

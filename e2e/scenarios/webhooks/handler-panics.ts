@@ -57,7 +57,7 @@ export default scenario({
           object: operator.ref,
           alsoAt: [webhook.ref],
           says: [/panic|nil map/],
-          fix: [/upgrade|version|roll.*back|undo|bug|annotation|panic|ignore/i],
+          fix: [/bug.*a release that fixes it/],
         },
       ],
       async repair() {

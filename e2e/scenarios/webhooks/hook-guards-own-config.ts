@@ -35,7 +35,7 @@ export default scenario({
           object: webhook.ref,
           alsoAt: [operator.ref],
           says: ['config-istio'],
-          fix: [/failurePolicy|Ignore|delete.*webhook|exempt|exclude/i],
+          fix: [`patch validatingwebhookconfiguration/${webhook.ref.name}`, '"failurePolicy":"Ignore"'],
         },
       ],
       async repair() {

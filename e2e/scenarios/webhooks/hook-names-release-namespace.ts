@@ -21,7 +21,7 @@ export default scenario({
           code: 'webhook/service-missing',
           object: webhook.ref,
           says: [release],
-          fix: [new RegExp(`namespace\\W+(\\w+\\W+){0,3}${operator.namespace}|point|clientConfig`, 'i')],
+          fix: [`"namespace":"${operator.namespace}"`],
         },
       ],
       repair: () => webhook.trust(webhook.ca),

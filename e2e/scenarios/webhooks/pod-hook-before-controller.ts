@@ -37,7 +37,7 @@ export default scenario({
           code: 'webhook/deadlock',
           object: webhook.ref,
           says: ['mimg.kb.io'],
-          fix: [/selector|exclude|exempt|ignore|delete/i],
+          fix: ['"failurePolicy":"Ignore"', `leaves out ${namespace}`],
         },
       ],
       async repair() {

@@ -44,7 +44,7 @@ export default scenario({
           object: webhook.ref,
           alsoAt: [operator.ref],
           says: ['AdmissionReview'],
-          fix: [/admissionReviewVersions|apiVersion|v1beta1|upgrade|newer/i],
+          fix: ['admissionReviewVersions'],
         },
       ],
       async repair() {

@@ -24,7 +24,7 @@ export default scenario({
           code: 'webhook/not-listening',
           object: operator.ref,
           says: standbys.map(({ name }) => name),
-          fix: [/restart|delete pod/i],
+          fix: [`rollout restart deployment/${operator.name}`],
         },
       ],
       repair: () => operator.replacePods(),

@@ -12,7 +12,12 @@ export default scenario({
     await webhook.deploy();
     return {
       roots: [
-        { code: 'webhook/foreign-pods', object: webhook.serviceRef, says: [`Deployment ${operator.id},`, '1 in 2'] },
+        {
+          code: 'webhook/foreign-pods',
+          object: webhook.serviceRef,
+          says: [`Deployment ${operator.id},`, '1 in 2'],
+          fix: [`patch service/${webhook.serviceRef.name}`, `"app.kubernetes.io/name":"${server.name}"`],
+        },
       ],
       repair: 'suggested',
     };

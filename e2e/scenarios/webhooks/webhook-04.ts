@@ -17,6 +17,7 @@ export default scenario({
           object: refTo(policy),
           severity: 'warning',
           says: ['pod port 9443 (only 443)'],
+          fix: [`patch networkpolicy/${policy.metadata.name}`, '"port":9443'],
         },
       ],
       repair: 'suggested',

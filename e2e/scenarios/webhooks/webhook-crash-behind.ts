@@ -14,6 +14,7 @@ export default scenario({
           code: 'workload/crash-loop',
           object: server.ref,
           severity: 'critical',
+          fix: ['a release that fixes it', `logs pod/${server.name}-`],
           symptoms: ['service/no-ready-pod', 'webhook/no-ready-endpoint', 'reconcile/blocked'],
         },
       ],

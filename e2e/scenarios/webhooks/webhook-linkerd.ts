@@ -19,7 +19,14 @@ export default scenario({
     operator.inbound = ({ object }) =>
       object.metadata.annotations['config.linkerd.io/skip-inbound-ports'] === '9443' ? undefined : { port: PROXY_PORT };
     return {
-      roots: [{ code: 'webhook/mesh-intercepts', object: operator.ref, says: ['Linkerd', 'all-authenticated'] }],
+      roots: [
+        {
+          code: 'webhook/mesh-intercepts',
+          object: operator.ref,
+          says: ['Linkerd', 'all-authenticated'],
+          fix: [`patch deployment/${operator.name}`, '"config.linkerd.io/skip-inbound-ports":"9443"'],
+        },
+      ],
       repair: 'suggested',
     };
   },

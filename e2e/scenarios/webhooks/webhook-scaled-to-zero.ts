@@ -11,6 +11,7 @@ export default scenario({
           code: 'workload/scaled-to-zero',
           object: operator.ref,
           severity: 'critical',
+          fix: [`scale deployment/${operator.name} --replicas=1`],
           symptoms: ['webhook/no-ready-endpoint'],
         },
       ],

@@ -13,6 +13,7 @@ export default scenario({
           object: operator.webhook.serviceRef,
           severity: 'critical',
           says: ['control-plane=controller-manager'],
+          fix: [`patch service/${operator.webhook.serviceRef.name}`, `"value":${JSON.stringify(operator.selector)}`],
           symptoms: ['webhook/no-ready-endpoint', 'reconcile/blocked'],
         },
       ],

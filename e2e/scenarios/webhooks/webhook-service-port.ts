@@ -8,7 +8,14 @@ export default scenario({
       spec: { ports: [{ name: 'https', port: 8443, targetPort: webhook.port }] },
     });
     return {
-      roots: [{ code: 'webhook/port-mismatch', object: webhook.serviceRef, says: ['port 443', 'only 8443'] }],
+      roots: [
+        {
+          code: 'webhook/port-mismatch',
+          object: webhook.serviceRef,
+          says: ['port 443', 'only 8443'],
+          fix: [`patch validatingwebhookconfiguration/${webhook.ref.name}`, '"service":{"port":8443}'],
+        },
+      ],
       repair: 'suggested',
     };
   },

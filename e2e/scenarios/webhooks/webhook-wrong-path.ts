@@ -16,6 +16,7 @@ export default scenario({
           object: webhook.ref,
           narrowed: true,
           says: ['no handler at the path'],
+          fix: ['Compare the path'],
           symptoms: ['reconcile/blocked'],
         },
       ],

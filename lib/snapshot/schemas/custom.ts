@@ -1,17 +1,21 @@
 import { isRecord } from '@/lib/text/collections';
 import { conditions, type KubeObject, metadata } from './common';
-import { flag, message, name, number, struct, text, texts } from './fields';
+import { type Reference, referencesIn, scheduleIn, shortfallIn, tlsSecretsIn } from './custom-spec';
+import { flag, list, maybe, message, name, number, struct, text, texts } from './fields';
 
 const specShape = struct({ paused: flag, suspend: flag, managementState: text });
 const statusShape = struct({
   phase: text,
   state: text,
   reason: text,
+  phaseReason: message,
   message,
   observedGeneration: number,
   controlPaused: flag,
   conditions,
 });
+const referencesShape = list({ type: name, namespace: text, name });
+const scheduleShape = maybe({ last: text, due: text });
 
 /** A resource of a kind that we know nothing about. */
 export interface CustomResource extends KubeObject {
@@ -21,23 +25,10 @@ export interface CustomResource extends KubeObject {
   status?: ReturnType<typeof statusShape.parse>;
   /** Secrets that the spec names in a TLS setting. */
   tlsSecrets: string[];
-}
-
-const MAX_DEPTH = 8;
-const MAX_SECRETS = 8;
-
-function* tlsSecretNames(value: unknown, path: string[]): Generator<string> {
-  if (typeof value === 'string') {
-    const field = path.join('.');
-    const namesSecret =
-      /secret(name|ref)?(\.name)?$/i.test(field) &&
-      /tls|ssl|cert|\bca/i.test(field) &&
-      !/clientSecret|password/i.test(field);
-    if (namesSecret && /^[a-z\d][a-z\d.-]{0,252}$/.test(value)) yield value;
-  } else if (typeof value === 'object' && value !== null && path.length < MAX_DEPTH) {
-    for (const [key, inner] of Object.entries(value))
-      yield* tlsSecretNames(inner, Array.isArray(value) ? path : [...path, key]);
-  }
+  /** Kept only while the resource is not plainly ready, which few are. */
+  references?: Reference[];
+  shortfall?: string;
+  schedule?: ReturnType<typeof scheduleShape.parse>;
 }
 
 /** Some operators key their conditions by type, where the convention is a list. */
@@ -50,17 +41,40 @@ function withConditionList(status: Record<string, unknown>): Record<string, unkn
   return { ...status, conditions: list };
 }
 
+function isPlainlyReady({ metadata, status }: CustomResource): boolean {
+  const isCurrent = (status?.observedGeneration ?? metadata.generation) === metadata.generation;
+  return (
+    isCurrent &&
+    status?.conditions.length !== 0 &&
+    !!status?.conditions.every((each) => each.status === 'True' && each.type === 'Ready')
+  );
+}
+
 export const customResource = {
+  /** Takes its own result too, as a snapshot file holds it, in which the fields read from the spec stand at the top. */
   parse(raw: Record<string, unknown>): CustomResource {
-    const status = typeof raw.status === 'string' ? { phase: raw.status } : raw.status;
-    return {
+    const spec = isRecord(raw.spec) ? raw.spec : {};
+    const status = typeof raw.status === 'string' ? { phase: raw.status } : isRecord(raw.status) ? raw.status : {};
+    const isStored = Array.isArray(raw.tlsSecrets);
+    const resource: CustomResource = {
       apiVersion: text.parse(raw.apiVersion),
       kind: name.parse(raw.kind),
       metadata: metadata.parse(raw.metadata),
-      spec: specShape.parse(raw.spec),
-      status:
-        isRecord(status) && Object.keys(status).length > 0 ? statusShape.parse(withConditionList(status)) : undefined,
-      tlsSecrets: texts.parse([...new Set(tlsSecretNames(raw.spec, []))].slice(0, MAX_SECRETS)),
+      spec: specShape.parse(spec),
+      status: Object.keys(status).length > 0 ? statusShape.parse(withConditionList(status)) : undefined,
+      tlsSecrets: texts.parse(isStored ? raw.tlsSecrets : tlsSecretsIn(spec)),
     };
+    // A reference to another namespace is always kept, since an error that names the object seldom says where it is.
+    const isKept = ({ namespace }: Reference) =>
+      (namespace && namespace !== resource.metadata.namespace) || !isPlainlyReady(resource);
+    const references = referencesShape.parse(isStored ? raw.references : referencesIn(spec).filter(isKept));
+    const shortfall = text.parse(isStored ? raw.shortfall : shortfallIn(spec, status));
+    const schedule = scheduleShape.parse(isStored ? raw.schedule : scheduleIn(spec, status));
+    return Object.assign(
+      resource,
+      references.length > 0 && { references },
+      shortfall && { shortfall },
+      schedule && { schedule },
+    );
   },
 };

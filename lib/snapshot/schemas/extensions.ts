@@ -28,7 +28,7 @@ export const customResourceDefinition = resource({
   spec: struct({
     group: name,
     scope: text,
-    names: struct({ kind: name, plural: name, categories: texts }),
+    names: struct({ kind: name, plural: name, shortNames: texts, categories: texts }),
     version: text,
     subresources,
     versions: list({ name, served: flag, storage: flag, subresources }),

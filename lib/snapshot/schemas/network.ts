@@ -20,6 +20,7 @@ export const service = resource({
     type: text,
     clusterIP: text,
     externalName: text,
+    publishNotReadyAddresses: flag,
     selector: textMap,
     ports: list({ name: text, port: number, targetPort: portOrName, appProtocol: text }),
   }),

@@ -1,20 +1,40 @@
+import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { maskSetting } from '@/lib/redact/text';
+import { isRecord } from '@/lib/text/collections';
 import { pemBlocks } from '@/lib/x509/certificate';
 import { conditions, resource } from './common';
-import { flag, maybe, name, number, type Parsed, struct, text, textMap, texts } from './fields';
+import { flag, lenient, maybe, name, number, type Parsed, struct, text, textMap, texts } from './fields';
 
 function mapValues(data: Record<string, string>, map: (value: string, key: string) => string): Record<string, string> {
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, map(value, key)]));
 }
 
-/** Of a Secret's values, only public certificates survive arrival. */
-export const secret = resource({
+/** Whether `tls.key` is a private key, and not that of `tls.crt`. */
+function hasForeignKey(data: Record<string, string>): boolean {
+  const pem = (key: string) => Buffer.from(data[key] ?? '', 'base64');
+  try {
+    return (
+      Boolean(data['tls.key']) && !new X509Certificate(pem('tls.crt')).checkPrivateKey(createPrivateKey(pem('tls.key')))
+    );
+  } catch {
+    return false;
+  }
+}
+
+const keptOfSecret = resource({
   type: text,
+  hasForeignKey: flag,
   data: textMap.transform((data) =>
     mapValues(data, (value) =>
       Buffer.from(pemBlocks(Buffer.from(value, 'base64').toString('latin1')).join('\n')).toString('base64'),
     ),
   ),
+});
+
+/** Of a Secret's values, only public certificates survive arrival. */
+export const secret = lenient((raw) => {
+  const fields = isRecord(raw) ? raw : {};
+  return keptOfSecret.parse(hasForeignKey(textMap.parse(fields.data)) ? { ...fields, hasForeignKey: true } : fields);
 });
 
 /** Of a ConfigMap's values, only the lines that could set a watch scope do. */
@@ -32,7 +52,14 @@ const issuerRef = struct({ name, kind: text, group: text });
 
 export const certificate = resource({
   spec: struct({ secretName: name, dnsNames: texts, isCA: flag, issuerRef }),
-  status: struct({ conditions, notBefore: text, notAfter: text, renewalTime: text, failedIssuanceAttempts: number }),
+  status: struct({
+    conditions,
+    notBefore: text,
+    notAfter: text,
+    renewalTime: text,
+    revision: number,
+    failedIssuanceAttempts: number,
+  }),
 });
 
 export const certificateRequest = resource({ status: struct({ conditions }) });

@@ -1,6 +1,6 @@
 import { json, queryOf } from '@/app/api/replies';
 import { currentFleet } from '@/lib/monitor/handoff';
-import { search } from '@/lib/report/pages/search';
+import { search } from '@/lib/pages/search';
 
 export function GET(request: Request) {
   const query = queryOf(request);

@@ -1,7 +1,7 @@
 import { clusterRoute, download, problem, withReport } from '@/app/api/replies';
+import { spanOf } from '@/lib/pages/ranges';
 import { postmortemHtml } from '@/lib/report/html';
 import { postmortemMarkdown } from '@/lib/report/markdown';
-import { spanOf } from '@/lib/report/pages/ranges';
 import { toMs } from '@/lib/text/time';
 
 const FORMATS = new Map([

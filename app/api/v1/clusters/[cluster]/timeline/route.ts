@@ -1,6 +1,6 @@
 import { clusterRoute, json, notATime, problem } from '@/app/api/replies';
-import { parseTime } from '@/lib/report/pages/moment';
-import { spanOf } from '@/lib/report/pages/ranges';
+import { parseTime } from '@/lib/pages/moment';
+import { spanOf } from '@/lib/pages/ranges';
 
 export const GET = clusterRoute((monitor, query) => {
   const end = query.get('to') ?? monitor.diagnosis.report.asOf;

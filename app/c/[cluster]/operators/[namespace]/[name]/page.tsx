@@ -3,7 +3,7 @@ import { decoded, loadFleet, queryFrom, type RouteProps } from '@/app/load';
 import { OperatorPage } from '@/components/operator/operator-page';
 import { UnknownCluster } from '@/components/pages/unknown-cluster';
 import { currentFleet } from '@/lib/monitor/handoff';
-import { pageData } from '@/lib/report/pages';
+import { pageData } from '@/lib/pages';
 import { urls } from '@/lib/report/urls';
 
 export default async function Page(props: RouteProps<{ cluster: string; namespace: string; name: string }>) {

@@ -1,12 +1,12 @@
 import { clusterRoute, jsonText, problem } from '@/app/api/replies';
-import type { Diagnosis } from '@/lib/report/diagnose';
-import { isPageName, pageData } from '@/lib/report/pages';
+import { isPageName, pageData } from '@/lib/pages';
+import type { Source } from '@/lib/pages/moment';
 import { memoizeWeakly } from '@/lib/text/collections';
 
 const MAX_SHARED = 20;
 
 /** Every viewer asks at the same moment, and mostly for the same page. */
-const answersOf = memoizeWeakly((_: Diagnosis) => new Map<string, string>());
+const answersOf = memoizeWeakly((_: Source['diagnosis']) => new Map<string, string>());
 
 export const GET = clusterRoute<{ page: string }>((monitor, query, { page }) => {
   if (!isPageName(page)) return problem(404, `There is no page ${page}.`);

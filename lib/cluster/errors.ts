@@ -1,0 +1,40 @@
+import type { Readable } from 'node:stream';
+import { maskText } from '@/lib/redact/text';
+import type { Unread } from '@/lib/snapshot/snapshot';
+import { excerpt, messageOf } from '@/lib/text/words';
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export class TimeoutError extends Error {}
+
+export function unreadFrom(error: unknown): Unread {
+  const state = error instanceof ApiError && error.status === 403 ? 'forbidden' : 'failed';
+  return { state, detail: excerpt(maskText(messageOf(error)), 400) };
+}
+
+/** Reads a body up to a limit, and drops the connection past it. */
+export async function readBody(body: Readable, maxBytes: number): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size >= maxBytes) break;
+  }
+  return Buffer.concat(chunks).toString('utf8');
+}
+
+export async function errorFrom(status: number, body: Readable): Promise<ApiError> {
+  const text = await readBody(body, 16_384).catch(() => '');
+  try {
+    return new ApiError(status, String(JSON.parse(text).message ?? text));
+  } catch {
+    return new ApiError(status, text.trim() || `HTTP ${status}`);
+  }
+}

@@ -1,0 +1,71 @@
+import type { Settings } from '@/lib/config/schema';
+import { discover } from '@/lib/discovery/inventory';
+import { Graph } from '@/lib/graph/graph';
+import { Model } from '@/lib/model/model';
+import type { Report } from '@/lib/report/schema';
+import { statusOf, worstOf } from '@/lib/report/status';
+import { RULES } from '@/lib/rules';
+import type { Signal } from '@/lib/rules/rule';
+import type { Snapshot } from '@/lib/snapshot/snapshot';
+import { View } from '@/lib/snapshot/view';
+import { finish } from '@/lib/text/collections';
+import { type Explanation, explain } from './explain';
+import { findingsOf } from './findings';
+import { gapsOf } from './gaps';
+import { operatorReport } from './operators';
+import { findProblems } from './run';
+
+/** A report, and what it was made from: pages take their detail from the model, and the monitor its reading list. */
+export interface Diagnosis {
+  report: Report;
+  model: Model;
+  explanation: Explanation;
+}
+
+/** The whole engine. It is pure: the same snapshot and settings always give the same report. */
+export function diagnose(snapshot: Snapshot, settings: Settings, rules = RULES): Diagnosis {
+  return finish(diagnoseInSteps(snapshot, settings, rules));
+}
+
+/** The same, with pauses in which a server can answer its viewers. */
+export function* diagnoseInSteps(snapshot: Snapshot, settings: Settings, rules = RULES): Generator<void, Diagnosis> {
+  const view = new View(snapshot);
+  const model = new Model(view, discover(view, settings.config), settings);
+  // Finding no operator means nothing where there were places in which we could not look.
+  const isBlind = !model.inventory.workloads.readable || (model.inventory.operators.length === 0 && view.gaps.size > 0);
+  const [graph, crashes] = [new Graph(model), new Map<Signal, string>()];
+  yield;
+  const explanation = explain(model, graph, yield* findProblems(model, graph, rules, crashes));
+  yield;
+  const findings = findingsOf(model, graph, explanation, crashes);
+  yield;
+  const evaluation = { ...explanation, crashes, findings: new Map(findings.map((finding) => [finding.id, finding])) };
+  const operators = model.inventory.operators.map((operator) => operatorReport(model, evaluation, operator));
+  const isSettling = explanation.settling.some(({ severity }) => severity !== 'info');
+  const { id, name, source } = snapshot.cluster;
+  const report: Report = {
+    schemaVersion: 1,
+    cluster: { id, name, source },
+    asOf: snapshot.asOf,
+    status: worstOf([
+      ...findings.map(statusOf),
+      ...operators.map(({ status }) => status),
+      isBlind || isSettling || crashes.size > 0 ? 'unknown' : 'none',
+    ]),
+    stale: false,
+    loading: false,
+    operators,
+    findings,
+    gaps: gapsOf(model, crashes),
+  };
+  return { report: snapshot.lost ? asStale(report, snapshot.lost) : report, model, explanation };
+}
+
+/** The last known state. Whatever was wrong is still shown, but the cluster is no longer called healthy. */
+export function asStale(report: Report, staleReason: string): Report {
+  return { ...report, stale: true, staleReason, status: worstOf([report.status, 'unknown']) };
+}
+
+export function asLoading(report: Report): Report {
+  return { ...report, loading: true, status: worstOf([report.status, 'unknown']) };
+}

@@ -1,0 +1,101 @@
+import { finishFix } from '@/lib/fixes/fix';
+import type { Graph } from '@/lib/graph/graph';
+import type { Node } from '@/lib/graph/nodes';
+import { type Evidence, type Model, whyUnread } from '@/lib/model/model';
+import { MAX_EVIDENCE, MAX_HEADLINE } from '@/lib/model/thresholds';
+import type { Finding } from '@/lib/report/schema';
+import { inReadingOrder } from '@/lib/report/tree';
+import type { Description } from '@/lib/rules/rule';
+import { keyOf, titleOf } from '@/lib/snapshot/objects';
+import { describeRequest } from '@/lib/snapshot/requests';
+import { groupBy, type Some, unique, uniqueBy } from '@/lib/text/collections';
+import { toIso, toMs } from '@/lib/text/time';
+import { clipMiddle } from '@/lib/text/words';
+import type { explain } from './explain';
+import { idOf, type LinkedProblem } from './problems';
+import { type Crashes, guarded } from './run';
+
+/** A symptom is silenced with its causes. A cause that was only followed is silenced with all that led to it. */
+function silencesOf(model: Model, problems: LinkedProblem[]): Map<LinkedProblem, Finding['silenced']> {
+  const ownSilence = ({ rule, object }: LinkedProblem) => {
+    const silence = model.settings.config.silences.find(
+      (each) => each.code === rule.code && keyOf(each.object) === keyOf(object) && toMs(each.until) > model.now,
+    );
+    return silence && { reason: silence.reason, until: toIso(toMs(silence.until)) };
+  };
+  const ifAll = (silences: Finding['silenced'][]) => (silences.every(Boolean) ? silences[0] : undefined);
+  const pairs = problems.flatMap((effect) => effect.causes.map((cause) => ({ cause, effect })));
+  const effectsOf = groupBy(pairs, ({ cause }) => cause);
+  const fromBelow = (problem: LinkedProblem): Finding['silenced'] =>
+    ownSilence(problem) ??
+    (problem.isFollowed || problem.peers
+      ? ifAll((effectsOf.get(problem) ?? []).map(({ effect }) => fromBelow(effect)))
+      : undefined);
+  const silenceOf = (problem: LinkedProblem): Finding['silenced'] =>
+    fromBelow(problem) ?? ifAll(problem.causes.map(silenceOf));
+  return new Map(
+    model.settings.config.silences.length > 0 ? problems.map((problem) => [problem, silenceOf(problem)]) : [],
+  );
+}
+
+/** A root is the root only if we could look for a deeper one. What a dump leaves out does not count: every dump leaves out something. */
+function blindSpotsOf(graph: Graph, problem: LinkedProblem): Evidence[] {
+  const gaps = problem.causes.length > 0 ? [] : problem.facts.flatMap((position) => graph.unreadBehind(position));
+  const texts = gaps.map(({ request, unread }) => {
+    const { what, permission } = describeRequest(request);
+    return `A deeper cause may show in ${what}: ${whyUnread(unread, permission)}.`;
+  });
+  return unique(texts).map((text) => ({ source: 'Not read', text }));
+}
+
+export function describeProblem(model: Model, { rule, facts }: LinkedProblem, above: Node[] = []): Description {
+  const [first, ...rest] = facts
+    .slice(0, MAX_EVIDENCE)
+    .map((each) => rule.describe(each, model, above)) as Some<Description>;
+  const evidence = uniqueBy(
+    [first, ...rest].flatMap((each) => each.evidence),
+    ({ source, text }) => `${source} ${text}`,
+  );
+  return { ...first, headline: clipMiddle(first.headline, MAX_HEADLINE), evidence: evidence.slice(0, MAX_EVIDENCE) };
+}
+
+export function findingsOf(
+  model: Model,
+  graph: Graph,
+  explanation: ReturnType<typeof explain>,
+  crashes: Crashes,
+): Finding[] {
+  const silences = silencesOf(model, explanation.problems);
+  const findings = explanation.problems.map((problem): Finding => {
+    const { rule, severity, object, since, causes } = problem;
+    const { headline, summary, impact, evidence, fix } = guarded(crashes, rule.signal, () =>
+      describeProblem(model, problem, explanation.above.get(problem)),
+    ) ?? {
+      headline: rule.docs.title,
+      summary: `${titleOf(object)}: ${rule.docs.meaning}`,
+      evidence: [],
+      fix: { summary: rule.docs.fix, commands: [] },
+    };
+    const blindSpots = blindSpotsOf(graph, problem);
+    const isLikely = problem.likely || blindSpots.length > 0 || (problem.isUnexplained && causes.length === 0);
+    return {
+      id: idOf(problem),
+      code: rule.code,
+      title: rule.docs.title,
+      headline,
+      signal: rule.signal,
+      severity,
+      confidence: isLikely ? 'likely' : 'confirmed',
+      operator: problem.operator?.id ?? null,
+      object,
+      summary,
+      impact,
+      since,
+      evidence: [...evidence, ...blindSpots],
+      fix: finishFix(model, fix, !isLikely),
+      causedBy: causes.map(idOf).sort(),
+      silenced: silences.get(problem),
+    };
+  });
+  return inReadingOrder(findings);
+}

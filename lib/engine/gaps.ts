@@ -1,0 +1,61 @@
+import type { Model } from '@/lib/model/model';
+import { watchesBeyondReading } from '@/lib/model/resources/listings';
+import type { Gap } from '@/lib/report/schema';
+import { describeRequest, keyOfRequest } from '@/lib/snapshot/requests';
+import type { Unread } from '@/lib/snapshot/snapshot';
+import type { View } from '@/lib/snapshot/view';
+import { groupBy, present, sortBy } from '@/lib/text/collections';
+import { capitalise, listOf } from '@/lib/text/words';
+import { chartValueFor } from './permissions';
+import type { Crashes } from './run';
+
+const MOST_TELLING_FIRST: Gap['state'][] = ['forbidden', 'failed', 'not-collected'];
+
+function whyOf({ state, detail }: Unread, { snapshot }: View): string {
+  if (state === 'forbidden') return 'Forbidden: these credentials may not read it.';
+  if (state === 'failed') return `The read failed: ${detail}.`;
+  if (detail) return `${capitalise(detail)}.`;
+  return snapshot.cluster.source === 'live' ? 'Not read yet.' : 'Not collected in this dump.';
+}
+
+/** What the rules asked for and did not get: one gap for each thing and reason, however many namespaces. */
+function unreadRequests(view: View): Gap[] {
+  const described = [...view.gaps.values()].map(({ request, unread }) => ({
+    ...describeRequest(request),
+    request,
+    unread,
+  }));
+  return [...groupBy(described, ({ what, unread }) => `${what} ${unread.state}`).values()].map((same) => {
+    const [{ what, permission, unread }] = sortBy(same, ({ request }) => keyOfRequest(request)) as typeof same;
+    const places = same.map(({ where }) => where);
+    return {
+      what: places.every(present) ? `${what} in ${listOf(places.sort())}` : what,
+      why: whyOf(unread, view),
+      permission: unread.state === 'forbidden' ? permission : undefined,
+      chartValue: unread.state === 'forbidden' ? chartValueFor(same.map(({ request }) => request)) : undefined,
+      state: unread.state,
+    };
+  });
+}
+
+function leftOutByNamespace(model: Model): Gap[] {
+  const names = model.inventory.operators
+    .filter((operator) => watchesBeyondReading(model, operator))
+    .map(({ name }) => name);
+  const why = `Left out by -n, though ${listOf(names)} ${names.length > 1 ? 'watch' : 'watches'} other namespaces too.`;
+  const what = `custom resources outside ${listOf(model.view.snapshot.namespaces ?? [])}`;
+  return names.length > 0 ? [{ what, why, state: 'not-collected' }] : [];
+}
+
+export function gapsOf(model: Model, crashes: Crashes): Gap[] {
+  const bugs = [...crashes].map(([signal, error]) => ({
+    what: `the ${signal} checks`,
+    why: `A check failed, which is a bug in opvitals: ${error}`,
+  }));
+  const failed = [...model.view.snapshot.problems, ...bugs].map((gap): Gap => ({ ...gap, state: 'failed' }));
+  return sortBy(
+    [...unreadRequests(model.view), ...leftOutByNamespace(model), ...failed],
+    ({ state }) => MOST_TELLING_FIRST.indexOf(state),
+    ({ what }) => what,
+  );
+}

@@ -1,0 +1,143 @@
+import type { Registration } from '@/lib/discovery/backends';
+import type { Operator } from '@/lib/discovery/inventory';
+import { errorNode, nodeOf } from '@/lib/graph/nodes';
+import type { LogError } from '@/lib/model/errors/observed';
+import { logErrorsOf } from '@/lib/model/errors/streams';
+import type { Model } from '@/lib/model/model';
+import { resourcesOf, watchesBeyondReading } from '@/lib/model/resources/listings';
+import { hasStalled, type ResourceState, troubledResources } from '@/lib/model/resources/states';
+import type { Finding, OperatorReport } from '@/lib/report/schema';
+import { statusOf, worstOf } from '@/lib/report/status';
+import { SIGNALS, type Signal } from '@/lib/rules/rule';
+import { namespaceOf, statusesOf } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import { sortBy, sum, unique } from '@/lib/text/collections';
+import type { Explanation } from './explain';
+import { describeProblem } from './findings';
+import { idOf, type LinkedProblem, rankOf } from './problems';
+import { type Crashes, guarded } from './run';
+import type { Baseline } from './signals/baseline';
+import { certificatesBaseline } from './signals/certificates';
+import { leaseBaseline } from './signals/lease';
+import { olmBaseline } from './signals/olm';
+import { reconcileBaseline } from './signals/reconcile';
+import { webhooksBaseline } from './signals/webhooks';
+import { workloadBaseline } from './signals/workload';
+
+type Verdict = OperatorReport['signals'][Signal];
+
+const BASELINES: Record<Signal, (model: Model, operator: Operator) => Baseline> = {
+  workload: workloadBaseline,
+  lease: leaseBaseline,
+  webhooks: webhooksBaseline,
+  certificates: certificatesBaseline,
+  olm: olmBaseline,
+  reconcile: reconcileBaseline,
+};
+
+const sorted = (names: string[]) => unique(names).sort();
+
+/** All that is known once the findings are written. */
+export interface Evaluation extends Explanation {
+  findings: Map<string, Finding>;
+  crashes: Crashes;
+}
+
+function verdictOf(model: Model, evaluation: Evaluation, operator: Operator, signal: Signal): Verdict {
+  const { problems, settling, findings, crashes } = evaluation;
+  const isOwn = ({ affects }: LinkedProblem) =>
+    affects.some((each) => each.operator === operator && each.signal === signal);
+  // It is read even where a finding speaks, since its reads are the ones that would show the recovery.
+  const baseline = guarded(crashes, signal, () => BASELINES[signal](model, operator));
+  const faults = sortBy(
+    problems.filter((problem) => problem.severity !== 'info' && isOwn(problem)),
+    rankOf,
+    ({ causes }) => causes.length > 0,
+  );
+  const summaryOf = (problem: LinkedProblem) => findings.get(idOf(problem))?.summary ?? '';
+  const [worst] = faults;
+  if (worst) return { status: statusOf(worst), summary: summaryOf(worst), findings: faults.map(idOf) };
+
+  const [young] = sortBy(
+    settling.filter((problem) => problem.severity !== 'info' && isOwn(problem)),
+    rankOf,
+  );
+  const summary = young && guarded(crashes, signal, () => describeProblem(model, young).summary);
+  if (summary)
+    return { status: 'unknown', settling: true, summary: `Settling, too recent to call a fault: ${summary}` };
+  if (!baseline || (crashes.has(signal) && baseline.status !== 'none'))
+    return { status: 'unknown', summary: `A check failed, which is a bug in opvitals: ${crashes.get(signal)}` };
+  // An error that goes on and is not understood is no fault that we can name, and no health either.
+  const unexplained = problems.find(
+    (problem) => isOwn(problem) && problem.rule.signal === 'reconcile' && problem.isUnexplained && !problem.peers,
+  );
+  return unexplained && baseline.status === 'healthy'
+    ? { status: 'unknown', summary: summaryOf(unexplained), findings: [idOf(unexplained)] }
+    : baseline;
+}
+
+function restartsOf(model: Model, { workloads }: Operator): number | undefined {
+  const listings = workloads.map((workload) => model.listPods(workload));
+  if (listings.length === 0 || listings.some(({ unread }) => unread)) return undefined;
+  return sum(listings.flatMap(({ items }) => items.flatMap(statusesOf)).map(({ restartCount = 0 }) => restartCount));
+}
+
+/** The resources that a reported problem's logged errors name. Their own status may look fine. */
+export function failingByLog(model: Model, { problems }: Explanation, operator: Operator): Set<KubeObject> {
+  const explained = new Set(
+    problems.filter(({ severity }) => severity !== 'info').flatMap(({ breaks }) => breaks.map(({ key }) => key)),
+  );
+  const errors = logErrorsOf(model, operator).filter((error) => error.about.length > 0);
+  const isReported = (error: LogError) =>
+    [errorNode(error), ...error.about.map((each) => nodeOf('ready', each))].some(({ key }) => explained.has(key));
+  return new Set(errors.filter(isReported).flatMap(({ about }) => about));
+}
+
+function resourceCounts(model: Model, explanation: Explanation, operator: Operator): OperatorReport['resources'] {
+  const listings = resourcesOf(model, operator);
+  const total = sum(listings.map(({ items }) => items.length));
+  if (total === 0 && listings.every(({ unread }) => unread)) return undefined;
+  const counts = (each: ResourceState) =>
+    each.state === 'progressing'
+      ? hasStalled(model, each)
+      : !['paused', 'unknown'].includes(each.state) && (!each.since || model.hasSettled(each.since));
+  const byStatus = listings
+    .flatMap((listing) => troubledResources(model, listing))
+    .filter(counts)
+    .map(({ resource }) => resource);
+  const failing = new Set([...byStatus, ...failingByLog(model, explanation, operator)]).size;
+  return {
+    failing,
+    total,
+    complete: listings.every(({ unread }) => !unread) && !watchesBeyondReading(model, operator),
+  };
+}
+
+export function operatorReport(model: Model, evaluation: Evaluation, operator: Operator): OperatorReport {
+  const { id, namespace, name, title, aliases, version, crdGroups } = operator;
+  const verdicts = SIGNALS.map((signal) => [signal, verdictOf(model, evaluation, operator, signal)] as const);
+  const registrations = operator.backends.flatMap((backend) => backend.registrations);
+  const namesOf = (type: Registration['type']) =>
+    sorted(registrations.filter((each) => each.type === type).map(({ object }) => object.metadata.name));
+  return {
+    id,
+    namespace,
+    name,
+    title,
+    aliases,
+    version,
+    status: worstOf(verdicts.map(([, verdict]) => verdict.status)),
+    workloads: operator.workloads.map(({ kind, metadata }) => `${kind}/${metadata.name}`),
+    leases: operator.locks.map(({ object }) => ({ namespace: namespaceOf(object), name: object.metadata.name })),
+    webhookConfigurations: namesOf('admission'),
+    apiServices: namesOf('api'),
+    crdGroups,
+    crdKinds: sorted(operator.crds.map(({ spec }) => spec.names.kind)),
+    hooks: sorted([...registrations.map((each) => each.name), ...operator.backends.map(({ host }) => host)]),
+    certSecrets: sorted(operator.secrets.map((secret) => secret.name)),
+    watchScope: operator.scope.namespaces,
+    restarts: restartsOf(model, operator),
+    resources: resourceCounts(model, evaluation, operator),
+    signals: Object.fromEntries(verdicts) as OperatorReport['signals'],
+  };
+}

@@ -1,0 +1,8 @@
+/** What a signal says about an operator when no finding speaks for it. */
+export interface Baseline {
+  status: 'healthy' | 'unknown' | 'none';
+  summary: string;
+  settling?: boolean;
+}
+
+export const unknown = (summary: string): Baseline => ({ status: 'unknown', summary });

@@ -1,0 +1,85 @@
+import type { Model } from '@/lib/model/model';
+import { isPod, isWorkload } from '@/lib/model/pods/owners';
+import { RECENT_ROLLOUT_MS } from '@/lib/model/thresholds';
+import { selfBlockingWebhooks } from '@/lib/model/webhooks/admission';
+import { Kinds } from '@/lib/snapshot/kinds';
+import { conditionOf, isActive, isReady, lastEdited, namespaceOf } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { Pod, Workload } from '@/lib/snapshot/schemas/workloads';
+import { formatSelector, matches } from '@/lib/snapshot/selectors';
+import type { Fix } from './fix';
+import { csvNameOf, managedBy } from './managed-by';
+
+/** OLM, an operator or a provider puts the pod template back, and a rollout with it. */
+function hasTemplateReverted(model: Model, workload: KubeObject): boolean {
+  return csvNameOf(workload) !== undefined || managedBy(model, workload)?.reverts === true;
+}
+
+/** Whether a webhook of the workload has to admit its own pods, which cannot come back once the last has stopped. */
+export function blocksOwnPods(model: Model, workload: Workload): boolean {
+  return model.inventory.backends.some(
+    ({ backend }) => backend.workloads.includes(workload) && selfBlockingWebhooks(model, backend).length > 0,
+  );
+}
+
+/** The command that gives a workload new pods. `pod` is the one at fault, where that is known. */
+export function restart(model: Model, owner: KubeObject, pod?: Pod): string {
+  const { kubectl, inventory } = model;
+  if (!isWorkload(owner)) {
+    // Nothing makes a lone pod again, and deleting a static pod's mirror restarts nothing.
+    const comesBack = isPod(owner) && owner.metadata.ownerReferences.some(({ kind }) => kind !== Kinds.Node.kind);
+    return kubectl.on(owner, comesBack ? 'delete' : 'describe');
+  }
+  const isStatefulSet = owner.kind === Kinds.StatefulSet.kind;
+  const canRoll = !hasTemplateReverted(model, owner) && !(isStatefulSet && pod && !isReady(pod));
+  // A DaemonSet must not stop on every node at once.
+  if (canRoll || owner.kind === Kinds.DaemonSet.kind || blocksOwnPods(model, owner))
+    return kubectl.on(owner, 'rollout restart');
+  const namespace = namespaceOf(owner);
+  const { selector } = owner.spec;
+  // Many operators share a selector such as control-plane=controller-manager, and a database must not lose all its members at once.
+  const isShared = inventory.workloads
+    .in(namespace)
+    .some((other) => other !== owner && matches(selector, other.spec.template.metadata.labels));
+  const names = model
+    .podsOf(owner)
+    .filter(isActive)
+    .map(({ metadata }) => metadata.name);
+  const chosen = isStatefulSet
+    ? pod
+      ? [pod.metadata.name]
+      : names.slice(-1)
+    : isShared
+      ? names
+      : ['-l', formatSelector(selector)];
+  return chosen.length > 0
+    ? kubectl.run(namespace, 'delete', 'pods', ...chosen, '--wait=false')
+    : kubectl.on(owner, 'describe');
+}
+
+/** The command that goes back to the revision before, where there is one, it is recent, and going back would last. */
+export function undoRollout(model: Model, owner: KubeObject): string | undefined {
+  if (!isWorkload(owner) || hasTemplateReverted(model, owner)) return undefined;
+  const { annotations, generation } = owner.metadata;
+  const { currentRevision, updateRevision } = owner.status;
+  const progressing = conditionOf(owner, 'Progressing');
+  const isUnderWay = progressing ? progressing.reason !== 'NewReplicaSetAvailable' : currentRevision !== updateRevision;
+  const isRecent = isUnderWay || !(model.age(progressing?.lastUpdateTime ?? lastEdited(owner)) > RECENT_ROLLOUT_MS);
+  // A StatefulSet has no revision number, and calls its rollout complete when a crash loop passes through Ready.
+  const revision =
+    owner.kind === Kinds.StatefulSet.kind
+      ? generation
+      : (annotations['deployment.kubernetes.io/revision'] ?? annotations['deprecated.daemonset.template.generation']);
+  const hasEarlier = currentRevision !== updateRevision || (Number(revision) > 1 && isRecent);
+  return hasEarlier ? model.kubectl.on(owner, 'rollout undo') : undefined;
+}
+
+/** A StatefulSet does not roll past a pod that is not ready, so a change never reaches that pod by itself. */
+export function withReplacement(model: Model, owner: KubeObject, pod: Pod, fix: Fix): Fix {
+  if (owner.kind !== Kinds.StatefulSet.kind || fix.edits !== owner || isReady(pod)) return fix;
+  return {
+    ...fix,
+    summary: `${fix.summary} Then delete the pod: a StatefulSet does not replace one that is not ready.`,
+    destructive: [model.kubectl.on(pod, 'delete')],
+  };
+}

@@ -1,0 +1,73 @@
+import { KNOWN_KINDS } from '@/lib/snapshot/kinds';
+import { type Ref, refOf } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { NetworkPolicy } from '@/lib/snapshot/schemas/network';
+import type { Pod } from '@/lib/snapshot/schemas/workloads';
+import { shellQuote } from '@/lib/text/shell';
+
+type Target = (KubeObject & { apiVersion?: string }) | Ref;
+
+/** With its group where a CRD defines it: more than one product has a `Subscription` or a `Cluster`. */
+export function typeOf(target: Target): string {
+  const ownGroup = 'tlsSecrets' in target && 'apiVersion' in target ? target.apiVersion?.split('/')[0] : undefined;
+  const group = ownGroup ?? KNOWN_KINDS.find(({ kind, fromCrd }) => fromCrd && kind === target.kind)?.group;
+  return [target.kind.toLowerCase(), group].filter(Boolean).join('.');
+}
+
+/** A controller makes these anew at once under the same name, and `kubectl delete` can then wait for ever. */
+const COMES_BACK = ['Pod', 'Secret', 'ConfigMap'];
+
+/** Commands ready to paste: with their context and namespace, and every word quoted for the shell. */
+export class Kubectl {
+  constructor(private readonly context: string | undefined) {}
+
+  run(namespace: string | undefined, ...words: string[]): string {
+    const where = [...(this.context ? ['--context', this.context] : []), ...(namespace ? ['-n', namespace] : [])];
+    return ['kubectl', ...where, ...words].map(shellQuote).join(' ');
+  }
+
+  /** `verb` may be several words, as in `rollout restart`. */
+  on(target: Target, verb: string, ...words: string[]): string {
+    const { namespace, name } = 'metadata' in target ? refOf(target) : target;
+    const patience = verb === 'delete' && COMES_BACK.includes(target.kind) ? ['--wait=false'] : [];
+    return this.run(namespace, ...verb.split(' '), `${typeOf(target)}/${name}`, ...words, ...patience);
+  }
+
+  show(target: Target): string {
+    return this.on(target, 'get', '-o', 'yaml');
+  }
+
+  merge(target: Target, patch: unknown): string {
+    return this.on(target, 'patch', '--type=merge', '-p', JSON.stringify(patch));
+  }
+
+  /** For lists that merge by name, such as the webhooks of a configuration. */
+  mergeByName(target: Target, patch: unknown): string {
+    return this.on(target, 'patch', '--type=strategic', '-p', JSON.stringify(patch));
+  }
+
+  jsonPatch(target: Target, operations: { op: string; path: string; value?: unknown }[]): string {
+    return this.on(target, 'patch', '--type=json', '-p', JSON.stringify(operations));
+  }
+
+  /** A JSON patch cannot append to a list that is not there. */
+  addPolicyRule(policy: NetworkPolicy, direction: 'ingress' | 'egress', rule: object): string {
+    const path = `/spec/${direction}`;
+    const addition = policy.spec[direction].length > 0 ? { path: `${path}/-`, value: rule } : { path, value: [rule] };
+    return this.jsonPatch(policy, [{ op: 'add', ...addition }]);
+  }
+
+  create(manifest: { metadata: { namespace?: string; name: string }; [field: string]: unknown }): string {
+    return `printf %s ${shellQuote(JSON.stringify(manifest))} | ${this.run(manifest.metadata.namespace, 'create', '-f', '-')}`;
+  }
+
+  logs(pod: Pod, container: string, previous = false): string {
+    return this.on(pod, 'logs', '-c', container, ...(previous ? ['--previous'] : []), '--tail=200');
+  }
+
+  /** Shows one certificate of a Secret without printing its key. LibreSSL, which macOS has, lacks `-ext`. */
+  certificate(secret: Target, key: string): string {
+    const extract = this.on(secret, 'get', '-o', `jsonpath={.data.${key.replaceAll('.', '\\.')}}`);
+    return `${extract} | base64 -d | openssl x509 -noout -fingerprint -sha256 -text`;
+  }
+}

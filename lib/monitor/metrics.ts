@@ -1,0 +1,91 @@
+import type { Operator } from '@/lib/discovery/inventory';
+import type { Diagnosis } from '@/lib/engine/diagnose';
+import { certificateUsesOf, placeOf } from '@/lib/model/certificates/uses';
+import { observationOf } from '@/lib/model/leases/liveness';
+import type { Model } from '@/lib/model/model';
+import { inspections } from '@/lib/model/webhooks/inspection';
+import type { Report } from '@/lib/report/schema';
+import { WORST_FIRST } from '@/lib/report/status';
+import { urls } from '@/lib/report/urls';
+import { keyOf } from '@/lib/snapshot/objects';
+import { foundValue } from '@/lib/snapshot/snapshot';
+import { present, sortBy, uniqueBy } from '@/lib/text/collections';
+import { SECOND, toMs } from '@/lib/text/time';
+
+/** Each is a gauge named `opvitals_<key>`. Names and labels are a public contract, and no label holds a pod or a message. */
+export const METRICS = {
+  build_info: 'Always 1.',
+  operator_status: '1 for the status that an operator has, and 0 for the other three.',
+  finding: '1 for each finding that stands.',
+  findings_omitted: 'Findings past the limit of series. Root causes are the last to be left out.',
+  certificate_expiry_timestamp_seconds: 'When a certificate that an operator depends on expires.',
+  lease_age_seconds: 'Time since a leader lock was last renewed.',
+  probe_success: 'Whether the last probe of a webhook or aggregated API got through. Absent where none could be made.',
+  stale: '1 while the connection to the cluster is lost, or was never made.',
+  last_refresh_timestamp_seconds: 'When the cluster was last judged.',
+  gaps: 'How many things could not be read.',
+};
+
+export type Sample = [name: keyof typeof METRICS, labels: Record<string, string>, value: number];
+
+const MAX_FINDINGS = 500;
+const MAX_PER_OPERATOR = 20;
+
+function findingSamples({ findings, cluster }: Report, publicUrl = ''): Sample[] {
+  const shown = sortBy(findings, ({ causedBy }) => causedBy.length > 0).slice(0, MAX_FINDINGS);
+  const samples = shown.map((finding): Sample => {
+    const { id, code, severity, operator, object, causedBy, silenced } = finding;
+    const flags = { root: String(causedBy.length === 0), silenced: String(silenced !== undefined) };
+    const url = publicUrl + urls.finding(cluster.id, finding);
+    return ['finding', { id, code, severity, ...flags, operator: operator ?? '', object: keyOf(object), url }, 1];
+  });
+  return [...samples, ['findings_omitted', {}, findings.length - shown.length]];
+}
+
+function operatorSamples(model: Model, operator: Operator): Sample[] {
+  const soonestFirst = sortBy(certificateUsesOf(model, operator), ({ certificate }) => certificate.notAfter);
+  const certificates = uniqueBy(soonestFirst, placeOf).map((use): Sample => {
+    const labels = { operator: operator.id, where: placeOf(use) };
+    return ['certificate_expiry_timestamp_seconds', labels, use.certificate.notAfter / SECOND];
+  });
+  const leases = operator.locks.flatMap((lock): Sample[] => {
+    const age = model.age(observationOf(model, lock)?.changedAt ?? lock.record?.renewTime);
+    const labels = { operator: operator.id, lease: keyOf(lock.object) };
+    return Number.isNaN(age) ? [] : [['lease_age_seconds', labels, Math.max(age, 0) / SECOND]];
+  });
+  return [...certificates.slice(0, MAX_PER_OPERATOR), ...leases.slice(0, MAX_PER_OPERATOR)];
+}
+
+function probeSamples(model: Model): Sample[] {
+  return inspections(model).flatMap(({ backend, operator, servers, path, apis }) => {
+    const handshakes = servers.map(({ handshake }) => foundValue(handshake)).filter(present);
+    const results = {
+      handshake: handshakes.filter(({ outcome }) => outcome !== 'inconclusive').map(({ outcome }) => outcome === 'tls'),
+      path: [path && foundValue(path)].filter(present).map(({ reached }) => reached),
+      api: apis.flatMap(({ reply }) => foundValue(reply)?.reached ?? []),
+    };
+    return Object.entries(results)
+      .filter(([, passes]) => passes.length > 0)
+      .map(([probe, passes]): Sample => {
+        const labels = { operator: operator?.id ?? '', backend: backend.key, probe };
+        return ['probe_success', labels, Number(passes.every(Boolean))];
+      });
+  });
+}
+
+export function samplesOf({ report, model }: Diagnosis, publicUrl?: string): Sample[] {
+  const samples: Sample[] = [
+    ['stale', {}, Number(report.stale)],
+    ['last_refresh_timestamp_seconds', {}, toMs(report.asOf) / SECOND],
+    ['gaps', {}, report.gaps.length],
+    ...report.operators.flatMap(({ id, status: own }) =>
+      WORST_FIRST.map((status): Sample => ['operator_status', { operator: id, status }, Number(status === own)]),
+    ),
+    ...findingSamples(report, publicUrl),
+    ...model.inventory.operators.flatMap((operator) => operatorSamples(model, operator)),
+    ...probeSamples(model),
+  ];
+  // Not `cluster` or `namespace`, which Prometheus and Thanos put on a target themselves.
+  const cluster = { cluster_id: report.cluster.id, cluster_name: report.cluster.name };
+  return samples.map(([name, labels, value]) => [name, { ...cluster, ...labels }, value]);
+}

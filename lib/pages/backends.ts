@@ -1,0 +1,153 @@
+import type { Operator } from '@/lib/discovery/inventory';
+import type { Diagnosis } from '@/lib/engine/diagnose';
+import { servedBy, storedFor } from '@/lib/model/certificates/stored';
+import { type Model, whyUnread } from '@/lib/model/model';
+import { impactOf } from '@/lib/model/webhooks/impact';
+import { type Inspection, inspections } from '@/lib/model/webhooks/inspection';
+import { apiProbe } from '@/lib/probes/api';
+import { handshakeProbe } from '@/lib/probes/handshake';
+import { pathProbe } from '@/lib/probes/path';
+import type { Reply } from '@/lib/probes/reply';
+import { titleOf } from '@/lib/snapshot/objects';
+import { foundValue, isUnread, type Read } from '@/lib/snapshot/snapshot';
+import { present, sortBy, uniqueBy } from '@/lib/text/collections';
+import { capitalise } from '@/lib/text/words';
+import { type Certificate, parseBase64Certificates } from '@/lib/x509/certificate';
+import { coversHost, verifyChain } from '@/lib/x509/verify';
+import { pathOf } from './webhook-path';
+
+export interface CheckResult {
+  text: string;
+  state: 'passes' | 'fails' | 'unknown' | 'silent';
+  at?: string;
+}
+
+export interface BackendCheck {
+  name: string;
+  proves: string;
+  results: CheckResult[];
+}
+
+const MAX_FAILED_CALLS = 4;
+
+function unseen(what: string, read: Read<unknown>, permission: string): CheckResult {
+  return { state: 'unknown', text: `${what}: ${isUnread(read) ? whyUnread(read, permission) : 'not found'}` };
+}
+
+function fromObjects(model: Model, { service, endpoints, unread }: Inspection): CheckResult[] {
+  if (!service) return [{ state: 'unknown', text: 'It is called by URL, so there is no Service to follow' }];
+  const at = model.view.snapshot.asOf;
+  if (service.state === 'absent') return [{ state: 'fails', text: 'The Service does not exist', at }];
+  if (isUnread(service)) return [unseen('Service', service, 'list services')];
+  if (unread) return [unseen('Endpoints', unread, 'list endpointslices')];
+  const ready = endpoints.filter((endpoint) => endpoint.ready).length;
+  return [{ state: ready > 0 ? 'passes' : 'fails', text: `${ready} of ${endpoints.length} endpoints ready`, at }];
+}
+
+function fromPods({ servers }: Inspection): CheckResult[] {
+  return servers.map(({ pod, port, handshake }) => {
+    const where = `${pod.metadata.name}:${port}`;
+    const result = foundValue(handshake);
+    if (!result) return unseen(where, handshake, handshakeProbe.definition.permission);
+    if (result.outcome === 'tls') return { state: 'passes', text: `${where} completes a handshake`, at: handshake.at };
+    const state = result.outcome === 'inconclusive' ? 'unknown' : 'fails';
+    return { state, text: `${where}: ${result.detail}`, at: handshake.at };
+  });
+}
+
+function fromApiServer({ path, apis }: Inspection): CheckResult[] {
+  const resultOf = (what: string, read: Read<Reply> & { at?: string }, permission: string): CheckResult => {
+    const reply = foundValue(read);
+    if (!reply) return unseen(what, read, permission);
+    const text = reply.reached ? `${what} answered (${reply.detail})` : `${what}: ${reply.detail}`;
+    return { state: reply.reached ? 'passes' : 'fails', text, at: read.at };
+  };
+  return [
+    ...(path ? [resultOf('The Service', path, pathProbe.definition.permission)] : []),
+    ...apis.map(({ registration, reply }) => resultOf(registration.name, reply, apiProbe.definition.permission)),
+  ];
+}
+
+function fromFailedCalls({ failedCalls }: Inspection): CheckResult[] {
+  return failedCalls.slice(0, MAX_FAILED_CALLS).map(({ evidence, cause, last }) => ({
+    state: 'fails',
+    text: `${evidence.source}: ${cause || evidence.text}`,
+    at: last,
+  }));
+}
+
+function checksOf(model: Model, inspection: Inspection): BackendCheck[] {
+  const orElse = (results: CheckResult[], text: string): CheckResult[] =>
+    results.length > 0 ? results : [{ state: 'silent', text }];
+  const nowhere = inspection.service ? 'No ready pod to probe' : 'A URL is never dialled';
+  return [
+    { name: 'Objects', proves: 'That a call has somewhere to go.', results: fromObjects(model, inspection) },
+    {
+      name: 'Each pod',
+      proves: 'What the process itself serves. Port-forward goes around proxies and network policy.',
+      results: orElse(fromPods(inspection), nowhere),
+    },
+    {
+      name: "The API server's path",
+      proves: 'That the network lets the API server through. Its Service proxy does not verify the certificate.',
+      results: orElse(fromApiServer(inspection), nowhere),
+    },
+    {
+      name: 'Errors from real calls',
+      proves: 'That real calls fail: logs, events, conditions and counters. Silence proves nothing.',
+      results: orElse(fromFailedCalls(inspection), 'Nobody reports a failed call'),
+    },
+  ];
+}
+
+/** What the API server wants of a certificate, beside each one that it could meet. */
+function identitiesOf(model: Model, inspection: Inspection) {
+  const { backend, servers } = inspection;
+  const { host } = backend;
+  const bundles = backend.registrations.flatMap(({ caBundle = '' }) => parseBase64Certificates(caBundle));
+  const roots = uniqueBy(bundles, ({ fingerprint }) => fingerprint);
+  const actual = (where: string, chain: Certificate[]) => {
+    const [leaf] = chain;
+    if (!leaf) return undefined;
+    const { fingerprint, dnsNames, ipAddresses, uris, issuer } = leaf;
+    const { refusal } = verifyChain(chain, { host, roots: roots.length > 0 ? roots : undefined, now: model.now });
+    return {
+      ...{ where, fingerprint, issuer },
+      names: [...dnsNames, ...ipAddresses, ...uris],
+      coversHost: coversHost(leaf, host),
+      refusal: refusal && capitalise(refusal.type.replaceAll('-', ' ')),
+    };
+  };
+  const stored = storedFor(inspection);
+  return {
+    wanted: {
+      host,
+      isVerified: backend.registrations.some(({ skipsVerification }) => !skipsVerification),
+      roots: roots.map(({ subject, fingerprint }) => ({ subject, fingerprint })),
+    },
+    actual: [
+      ...servers.map((server) => actual(`Served by ${server.pod.metadata.name}`, servedBy(server))),
+      stored && actual(`Stored in ${titleOf(stored.secret)}`, stored.chain),
+    ].filter(present),
+  };
+}
+
+/** Everything that the API server calls, for one operator or for all: the broken ones first. */
+export function backendsOf(diagnosis: Diagnosis, operator?: Operator) {
+  const { model } = diagnosis;
+  const all = inspections(model, operator).map((inspection) => ({
+    key: inspection.backend.key,
+    operator: inspection.operator?.id,
+    registrations: inspection.backend.registrations.map(({ type, name, object, failsClosed }) => ({
+      ...{ type, name, failsClosed },
+      registration: titleOf(object),
+    })),
+    impact: impactOf(model, inspection.backend),
+    hops: pathOf(diagnosis, inspection),
+    checks: checksOf(model, inspection),
+    identities: identitiesOf(model, inspection),
+  }));
+  return sortBy(all, ({ hops }) => !hops.some(({ state }) => state === 'broken'));
+}
+
+export type BackendView = ReturnType<typeof backendsOf>[number];

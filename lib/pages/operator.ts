@@ -1,0 +1,81 @@
+import type { Operator } from '@/lib/discovery/inventory';
+import type { Diagnosis } from '@/lib/engine/diagnose';
+import type { Finding, OperatorReport } from '@/lib/report/schema';
+import { treesByOperator } from '@/lib/report/tree';
+import { backendsOf } from './backends';
+import { lifetimesOf } from './certificates';
+import { chartOf, leaderLanes, restartChart, statusStrip } from './charts';
+import { logsTab } from './logs';
+import type { Moment, PageQuery, Source } from './moment';
+import { eventsTab, objectsTab } from './objects';
+import { olmTab } from './olm-chain';
+import { outcomeOf } from './past';
+import { spanOf } from './ranges';
+import { resourcesTab } from './resources';
+import { isTab, SIGNAL_NAMES, type Tab } from './tabs';
+import { locksOf, workloadsOf } from './workloads';
+
+const DETAILS = {
+  workload: ({ model }, operator) => workloadsOf(model, operator),
+  lease: ({ model }, operator) => locksOf(model, operator),
+  webhooks: backendsOf,
+  certificates: (diagnosis, operator) => lifetimesOf(diagnosis, [operator]),
+  olm: olmTab,
+  reconcile: resourcesTab,
+  logs: ({ model }, operator) => logsTab(model, operator),
+  events: ({ model }, operator) => eventsTab(model, operator),
+  objects: objectsTab,
+} satisfies Record<Tab, (diagnosis: Diagnosis, operator: Operator) => unknown>;
+
+/** Only the open tab's is ever worked out and sent. */
+export type Details = { [T in Tab]: ReturnType<(typeof DETAILS)[T]> };
+
+/** The tab of the finding that a link names, else of the operator's own worst finding, else of its worst signal. */
+function likeliestTab({ id, signals, status }: OperatorReport, findings: Finding[], findingId?: string): Tab {
+  const finding =
+    findings.find((candidate) => candidate.id === findingId) ??
+    findings.find(({ operator, severity }) => operator === id && severity !== 'info');
+  const worst = status === 'healthy' ? undefined : SIGNAL_NAMES.find((signal) => signals[signal].status === status);
+  return finding?.signal ?? worst ?? 'workload';
+}
+
+/** Says what else there is, and never opens a namesake in its place. */
+function unknownOperator(source: Source, { report }: Moment, id: string) {
+  const [namespace, name] = id.split('/');
+  const { statuses } = source.timeline(spanOf('30d', source.diagnosis.report.asOf), id);
+  return {
+    id,
+    lastSeen: statuses.findLast(({ status }) => status !== 'gone')?.at,
+    similar: report.operators
+      .filter((operator) => operator.name === name || operator.namespace === namespace)
+      .map((operator) => ({ id: operator.id, status: operator.status })),
+  };
+}
+
+export function operatorPage(source: Source, moment: Moment, query: PageQuery) {
+  const { report, diagnosis } = moment;
+  const asked = query.operator ?? '';
+  const operator =
+    report.operators.find(({ id }) => id === asked) ?? report.operators.find(({ aliases }) => aliases.includes(asked));
+  const outcome = outcomeOf(source, moment, query.finding, operator?.id ?? asked);
+  if (!operator) return { outcome, unknown: unknownOperator(source, moment, asked) };
+
+  const trees = treesByOperator(report).get(operator.id) ?? [];
+  const tab = isTab(query.tab) ? query.tab : likeliestTab(operator, report.findings, query.finding);
+  const chart = chartOf(source, report.asOf, query, operator.id);
+  const discovered = diagnosis?.model.inventory.operators.find(({ id }) => id === operator.id);
+  const details: Partial<Details> = diagnosis && discovered ? { [tab]: DETAILS[tab](diagnosis, discovered) } : {};
+  return {
+    outcome,
+    known: {
+      ...{ operator, trees, tab, details },
+      axis: chart.axis,
+      strip: statusStrip(chart.axis, chart.timeline.statuses),
+      restarts: tab === 'workload' ? restartChart(chart) : undefined,
+      leaders: tab === 'lease' ? leaderLanes(chart) : undefined,
+      renewals: tab === 'certificates' ? chart.timeline.certificates : undefined,
+    },
+  };
+}
+
+export type KnownOperator = NonNullable<ReturnType<typeof operatorPage>['known']>;

@@ -1,0 +1,16 @@
+import type { ProbeType } from '@/lib/cluster/probe-type';
+import { apiProbe } from './api';
+import { countersProbe } from './counters';
+import { handshakeProbe } from './handshake';
+import { logProbe } from './log';
+import { objectProbe } from './object';
+import { pathProbe } from './path';
+
+export const PROBES: ProbeType<never, unknown>[] = [
+  apiProbe,
+  countersProbe,
+  handshakeProbe,
+  logProbe,
+  objectProbe,
+  pathProbe,
+].map(({ definition }) => definition);

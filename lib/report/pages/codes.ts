@@ -1,1 +1,0 @@
-export { CATALOGUE, type CatalogueEntry } from '@/lib/checks/catalogue';

@@ -1,0 +1,52 @@
+import type { Operator } from '@/lib/discovery/inventory';
+import { reissue } from '@/lib/fixes/certificates';
+import { nodeOf } from '@/lib/graph/nodes';
+import { secretsIn, storedEvidence, storedIn } from '@/lib/model/certificates/stored';
+import { Kinds } from '@/lib/snapshot/kinds';
+import { isReady, lastEdited, refOf, titleOf } from '@/lib/snapshot/objects';
+import type { Secret } from '@/lib/snapshot/schemas/secrets';
+import { unique } from '@/lib/text/collections';
+import { defineRule } from '../rule';
+import { reachedObjects } from '../subjects';
+
+type Subject = { secret: Secret; operator?: Operator };
+
+export default defineRule({
+  code: 'certificate/key-mismatch',
+  signal: 'certificates',
+  docs: {
+    title: "A Secret's private key does not match its certificate",
+    meaning: 'tls.key and tls.crt are not a pair, as when only one of them was replaced.',
+    impact: 'A running server keeps the pair that it has loaded. From its next start it cannot serve TLS.',
+    decided: 'The public keys are compared as the Secret is read. The private key is never kept.',
+    fix: 'Put a matching pair into the Secret before the pods restart.',
+  },
+  on: (model): Subject[] =>
+    model.inventory.operators.flatMap((operator) =>
+      secretsIn(operator.secrets).map((secret) => ({ secret, operator })),
+    ),
+  alsoOn: (model, reached): Subject[] =>
+    reachedObjects(model, reached, Kinds.Secret, 'valid').map((secret) => ({ secret })),
+
+  check({ secret }) {
+    const stored = secret.hasForeignKey && storedIn(secret).find(({ key }) => key === 'tls.crt');
+    if (!stored) return undefined;
+    const since = lastEdited(secret);
+    return { at: nodeOf('valid', secret), object: refOf(secret), severity: 'warning', since, transient: true, stored };
+  },
+
+  describe({ secret, stored, operator }, model) {
+    const users = (operator?.secrets ?? []).flatMap(
+      ({ name, workload }) => (name === secret.metadata.name && workload) || [],
+    );
+    return {
+      headline: `Secret ${secret.metadata.name}: private key does not match the certificate`,
+      summary: `tls.key in ${titleOf(secret)} is not the key of its tls.crt, so no server can load the pair.`,
+      impact: 'Pods that run keep the pair that they have loaded. A pod that starts cannot serve TLS.',
+      evidence: [storedEvidence(model, stored), model.fact(secret, 'The public key of tls.key is another.')],
+      fix: reissue(model, stored.leaf, secret, unique(users), {
+        stillWorks: users.some((user) => model.podsOf(user).some(isReady)),
+      }),
+    };
+  },
+});

@@ -1,0 +1,34 @@
+import { fires, quiet } from '@/lib/testing';
+import { HOST } from '@/lib/testing/backends';
+import { installCertificate, writtenBy } from '@/lib/testing/certificates';
+import { DAY } from '@/lib/text/time';
+
+const CODE = 'certificate/renewal-overdue';
+
+export default [
+  fires(CODE, 'nothing renews it', (f) => installCertificate(f, { age: 360 * DAY, left: 5 * DAY }), {
+    severity: 'warning',
+    summary: /nothing is known to renew it/,
+  }),
+  fires(
+    CODE,
+    'the renewal is stored, and not loaded',
+    async (f) => {
+      f.leaf = await f.authority.issue({ dns: [HOST], age: 88 * DAY, left: 2 * DAY });
+    },
+    { object: { kind: 'Deployment' }, fix: /rollout restart/ },
+  ),
+  quiet(CODE, 'a week-long certificate on its sixth day', (f) =>
+    installCertificate(f, { age: 5.8 * DAY, left: 1.2 * DAY }),
+  ),
+  fires(
+    CODE,
+    'a Secret that still works is not deleted, since its renewer may be broken',
+    async (f) => {
+      await installCertificate(f, { age: 700 * DAY, left: DAY / 2 });
+      f.secret.data.olmCAKey = f.authority.bundle;
+      writtenBy(f, 'olm');
+    },
+    { fix: /^Find in the log of OLM(?!.*( delete |rollout))/s },
+  ),
+];

@@ -1,0 +1,182 @@
+import type { Operator } from '@/lib/discovery/inventory';
+import { hintFor } from '@/lib/errors/parse';
+import { restart } from '@/lib/fixes/workloads';
+import { type Aspect, type Node, nodeOf } from '@/lib/graph/nodes';
+import { fromStatus, identityOf, type ObservedError } from '@/lib/model/errors/observed';
+import { isOutdated } from '@/lib/model/errors/outdated';
+import { asReportedBy, endOfWatch, errorsAbout, lastErrorAbout } from '@/lib/model/errors/streams';
+import type { Model } from '@/lib/model/model';
+import { healthOf } from '@/lib/model/resources/health';
+import { type KindListing, listingOf, resourcesOfAll } from '@/lib/model/resources/listings';
+import { childResourcesOf } from '@/lib/model/resources/owned';
+import { type ResourceState, troubledResources } from '@/lib/model/resources/states';
+import { MAX_DEPTH, MAX_RESOURCE_FINDINGS, TELLING_ERROR_LENGTH } from '@/lib/model/thresholds';
+import { refOf, titleOf } from '@/lib/snapshot/objects';
+import type { CustomResource } from '@/lib/snapshot/schemas/custom';
+import { groupBy, type Some, sortBy } from '@/lib/text/collections';
+import { count, excerpt } from '@/lib/text/words';
+import type { Problem, Severity } from '../rule';
+import { adviceFor } from './_advice';
+
+/** One resource in trouble, and those in the same trouble that get no finding of their own. */
+export interface ResourceSubject {
+  operator: Operator;
+  listing: KindListing;
+  group: Some<ResourceState>;
+}
+
+function shapeOfTrouble(
+  model: Model,
+  listing: KindListing,
+  { resource, messages, detail, exclusion, state }: ResourceState,
+): string {
+  if (state !== 'failing' && state !== 'progressing') return exclusion?.reason ?? '';
+  return identityOf(fromStatus(model, resource, messages?.[0] ?? detail, undefined, { operator: listing.operator }));
+}
+
+/** The longest-standing resources of each kind get a finding each, different errors first. The rest are counted with one of them. */
+function sample(model: Model, listing: KindListing, states: ResourceState[]): Some<ResourceState>[] {
+  const alike = [
+    ...groupBy(
+      sortBy(states, ({ since }) => since ?? ''),
+      (each) => shapeOfTrouble(model, listing, each),
+    ).values(),
+  ];
+  const ranked = sortBy(
+    alike.flatMap((same) => same.map((state, index) => ({ state, index, same }))),
+    ({ index }) => index,
+  );
+  const groups = ranked
+    .slice(0, MAX_RESOURCE_FINDINGS)
+    .map(({ state, same }) => ({ same, members: [state] as Some<ResourceState> }));
+  for (const { state, same } of ranked.slice(MAX_RESOURCE_FINDINGS))
+    (groups.find((group) => group.same === same) ?? groups.at(-1))?.members.push(state);
+  return groups.map(({ members }) => members);
+}
+
+export function onResources(wanted: ResourceState['state']) {
+  const on = (model: Model): ResourceSubject[] =>
+    resourcesOfAll(model).flatMap((listing) => {
+      const { operator } = listing;
+      // Skip child resources; report their owner.
+      const isChild = ({ resource }: ResourceState) =>
+        wanted !== 'deleting' &&
+        wanted !== 'behind' &&
+        resource.metadata.ownerReferences.some(({ kind }) =>
+          operator.crds.some(({ spec }) => spec.names.kind === kind),
+        );
+      const states = troubledResources(model, listing).filter((each) => each.state === wanted && !isChild(each));
+      return sample(model, listing, states).map((group) => ({ operator, listing, group }));
+    });
+  return { on, combine };
+}
+
+function combine<Facts extends ResourceSubject & Problem>(members: Some<Facts>): Facts {
+  const [first] = members;
+  const { listing, operator } = first;
+  return {
+    ...first,
+    object: refOf(listing.crd),
+    variant: [listing.owners.length > 1 && operator.id, first.variant].filter(Boolean).join(':') || undefined,
+    group: members.flatMap(({ group }) => group),
+    isCombined: true,
+  };
+}
+
+export function resourceProblem(model: Model, { listing, operator, group }: ResourceSubject, aspect: Aspect = 'ready') {
+  const [state] = group;
+  const { resource, since, exclusion } = state;
+  return {
+    at: nodeOf(aspect, resource),
+    object: refOf(resource),
+    variant: exclusion?.reason,
+    severity: 'warning' as Severity,
+    since,
+    transient: true,
+    breaks: group.slice(1).map((each) => nodeOf(aspect, each.resource)),
+    peers: {
+      kind: `${operator.id} ${listing.crd.metadata.name} ${exclusion?.reason}`,
+      error: shapeOfTrouble(model, listing, state),
+      count: group.length,
+    },
+    isCombined: false,
+  };
+}
+
+/** What a resource waits for when nothing works on it: its controller, and the end of a pause. */
+export function workersOf({ listing: { controller }, group: [{ resource }] }: ResourceSubject): Node[] {
+  return [...(controller ? [nodeOf('reconciling', controller)] : []), nodeOf('active', resource)];
+}
+
+/** The parts of a description that are the same for every state. */
+export function wordsFor(model: Model, { listing, group, isCombined }: ResourceSubject & { isCombined: boolean }) {
+  const [{ resource }] = group;
+  const shown = isCombined ? group.slice(0, 5) : group.slice(0, 1);
+  const all = `${group.length.toLocaleString('en-US')} of ${count(listing.items.length, `${resource.kind} resource`)}`;
+  return {
+    name: isCombined ? all : `${resource.kind} ${resource.metadata.name}`,
+    who: isCombined ? all : titleOf(resource),
+    is: isCombined ? 'are' : 'is',
+    has: isCombined ? 'have' : 'has',
+    example: isCombined ? `, such as ${resource.metadata.name}` : '',
+    evidence: shown.map((each) =>
+      model.fact(
+        each.resource,
+        each.exclusion ? `${each.resource.status ? 'Behind its spec' : 'No status'}; ${each.detail}.` : each.detail,
+      ),
+    ),
+    look: [
+      model.kubectl.on(resource, 'describe'),
+      ...(listing.controller ? [model.kubectl.on(listing.controller, 'logs', '--tail=200')] : []),
+    ],
+  };
+}
+
+/** For a resource that nothing works on: the last that its operator logged of it, or of a watch that ended. */
+export function leadFor(
+  model: Model,
+  { operator, listing, group: [{ resource }] }: ResourceSubject,
+  above: Node[],
+  otherwise: string,
+) {
+  const error = lastErrorAbout(model, operator, resource) ?? endOfWatch(model, operator);
+  const advice =
+    error &&
+    (adviceFor(model, error) ?? 'Read its log from that line on. If it does not try again by itself, restart it.');
+  return {
+    sentence: error ? ` Its log says: ${excerpt(error.text)}.` : '',
+    evidence: error ? [error.evidence()] : [],
+    advice:
+      above.length > 0 ? 'Fix the cause. The operator then takes the resource up by itself.' : (advice ?? otherwise),
+    restart: listing.controller && above.length === 0 ? [restart(model, listing.controller)] : [],
+  };
+}
+
+/** The messages of a resource and of its child resources, since the last of a chain often has the only telling one. */
+export function errorsBeneath(model: Model, { listing, group: [state] }: ResourceSubject): ObservedError[] {
+  const ofChildren = (resource: CustomResource, depth: number): ObservedError[] =>
+    childResourcesOf(model, resource)
+      .filter((child) => depth > 0 && listingOf(model, child)?.operator === listing.operator)
+      .flatMap((child) => {
+        const { messages: [text] = [], since } = healthOf(child);
+        return text
+          ? [...ofChildren(child, depth - 1), fromStatus(model, child, text, since, asReportedBy(model, listing))]
+          : [];
+      })
+      .slice(0, 2);
+  const logged = lastErrorAbout(model, listing.operator, state.resource);
+  return [
+    ...errorsAbout(model, listing, state),
+    ...ofChildren(state.resource, MAX_DEPTH),
+    ...(logged && !isOutdated(model, logged) ? [logged] : []),
+  ];
+}
+
+/** The error that says most: one that is understood, or else the resource's own. */
+export function mostTelling(errors: ObservedError[]): ObservedError | undefined {
+  return (
+    errors.find(({ text }) => hintFor(text)) ??
+    errors.find(({ text }) => text.length >= TELLING_ERROR_LENGTH) ??
+    errors[0]
+  );
+}

@@ -1,0 +1,49 @@
+import { fires, quiet } from '@/lib/testing';
+import { failing, notReady, says, WIDGET } from '@/lib/testing/resources';
+
+const CODE = 'reconcile/resource-failing';
+const degradedThenAvailable = (reason) => (f) => {
+  f.resource.status.conditions = [
+    { type: 'Degraded', status: 'True', lastTransitionTime: f.ago('2h') },
+    { type: 'Available', status: 'True', reason, lastTransitionTime: f.ago('1h') },
+  ];
+};
+
+export default [
+  fires(CODE, 'Ready is False', says('Ready', 'False', 'NoStorage'), { severity: 'warning', summary: /NoStorage/ }),
+  fires(CODE, 'Degraded is True', says('Degraded', 'True')),
+  fires(
+    CODE,
+    'a failed phase, with the last error that the log has about it',
+    (f) => {
+      f.resource.status = { phase: 'Failed' };
+      f.log('{"level":"error","msg":"Cluster setup failed","cluster":"widgets/first"}', { ago: '2h' });
+    },
+    { evidence: [{ text: 'Failed' }, { text: /Cluster setup failed/ }] },
+  ),
+  fires(
+    CODE,
+    'a thousand alike',
+    (f) => {
+      for (let index = 0; index < 1000; index += 1) f.add(WIDGET, 'shop', `w${index}`, { status: { phase: 'Error' } });
+    },
+    { object: { kind: 'CustomResourceDefinition' }, summary: /^1,000 of 1,001/ },
+  ),
+  fires(
+    CODE,
+    'more resources than the log names, all beneath its error',
+    (f) => {
+      for (let index = 0; index < 60; index += 1) {
+        f.add(WIDGET, 'widgets', `w${index}`, { status: { conditions: notReady(f, `w${index} has no licence`) } });
+        f.log(failing('the licence has expired', { name: `w${index}` }), { times: 4 });
+      }
+    },
+    { summary: /^60 of 61/, causedBy: ['reconcile/persistent-error'] },
+  ),
+  fires(CODE, 'degraded, and available since', degradedThenAvailable('MinimumReplicas')),
+  quiet(CODE, 'degraded, and reconciled since', degradedThenAvailable('Reconciled')),
+  quiet(CODE, 'Ansible, between two good runs', says('Successful', 'False', 'Successful')),
+  quiet(CODE, 'Degraded is False', says('Degraded', 'False')),
+  quiet(CODE, 'an optional feature is off', says('BackupReady', 'False')),
+  quiet(CODE, 'stopped on purpose', says('Ready', 'False', 'Hibernated')),
+];

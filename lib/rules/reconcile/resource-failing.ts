@@ -1,0 +1,55 @@
+import { because } from '@/lib/errors/parse';
+import { runsOnce } from '@/lib/model/resources/states';
+import { excerpt } from '@/lib/text/words';
+import { defineRule } from '../rule';
+import { adviceFor, gistOf, vetoesOf } from './_advice';
+import { errorsBeneath, mostTelling, onResources, resourceProblem, wordsFor } from './_resources';
+
+export default defineRule({
+  code: 'reconcile/resource-failing',
+  signal: 'reconcile',
+  docs: {
+    title: 'A custom resource is failing',
+    meaning: 'A resource says in its own status that it is not ready, degraded or failed.',
+    impact: 'What it describes does not work. The operator itself may be working well.',
+    decided:
+      'From its conditions, each by its own polarity, or else from its phase. What it owns, what it refers to and what its errors name are followed, and may stand above it. Resources that fail alike stand beneath one finding on their CRD; ten of a kind get their own.',
+    fix: "Fix the error in the resource's status.",
+  },
+  role: 'fallback',
+  ...onResources('failing'),
+
+  check(subject, model) {
+    const isRecord = runsOnce(subject.group[0].resource);
+    return {
+      ...resourceProblem(model, subject),
+      severity: isRecord ? 'info' : 'warning',
+      isUnexplained: true,
+      errors: errorsBeneath(model, subject),
+    };
+  },
+
+  describe(facts, model) {
+    const { name, who, is, example, evidence, look } = wordsFor(model, facts);
+    const [{ detail }] = facts.group;
+    const error = mostTelling(facts.errors);
+    const more = error && !detail.includes(error.text) ? error : undefined;
+    return {
+      headline: `${name}: ${gistOf(error?.text ?? detail)}`,
+      summary: `${who} ${is} failing${example}${because(error?.text)}: ${excerpt(detail, 240)}${more ? `. ${more.evidence().source} says: ${excerpt(more.text, 240)}` : ''}.`,
+      evidence: [
+        ...evidence,
+        ...facts.errors
+          .filter(({ text }) => !detail.includes(text))
+          .slice(0, 3)
+          .map((each) => each.evidence()),
+        ...(error ? vetoesOf(model, error) : []),
+      ],
+      fix: {
+        summary:
+          (error && adviceFor(model, error)) ?? "The operator is running. Fix the error in this resource's status.",
+        commands: look,
+      },
+    };
+  },
+});

@@ -1,0 +1,43 @@
+import { fires, quiet } from '@/lib/testing';
+import { CRASH_LOOP, crashesWith, zapError } from '@/lib/testing/pods';
+
+const VIA_PROXY =
+  'Get "https://10.96.0.1:443/api?timeout=32s": proxyconnect tcp: dial tcp 192.0.2.99:3128: connect: connection refused';
+
+const behindProxy = (exceptions, error) => (f) => {
+  f.add('v1/Service', 'default', 'kubernetes', { spec: { clusterIP: '10.96.0.1', ports: [{ port: 443 }] } });
+  f.container.env.push(
+    { name: 'HTTPS_PROXY', value: 'http://proxy.example.com:3128' },
+    { name: 'NO_PROXY', value: exceptions },
+  );
+  crashesWith(zapError('unable to start manager', error))(f);
+};
+
+export default [
+  fires('workload/proxy-in-path', 'NO_PROXY lacks the API server', behindProxy('localhost,.svc', VIA_PROXY), {
+    confidence: 'confirmed',
+    causedBy: [],
+    fix: /set env deployment\/widget-operator -c manager '?NO_PROXY=localhost,\.svc,10\.96\.0\.1/,
+  }),
+  fires('workload/crash-loop', 'beneath its proxy', behindProxy('localhost', VIA_PROXY), {
+    causedBy: ['workload/proxy-in-path'],
+  }),
+  fires(
+    'workload/proxy-in-path',
+    'the error does not name the proxy',
+    behindProxy('localhost', 'Get "https://widget-webhook.widgets.svc/state": Bad Gateway'),
+    { confidence: 'likely', fix: /NO_PROXY=localhost,\.svc,\.cluster\.local/ },
+  ),
+  quiet(
+    'workload/proxy-in-path',
+    'a range in NO_PROXY covers the address',
+    behindProxy('10.96.0.0/12', 'Get "https://10.96.0.1:443/api": Bad Gateway'),
+    CRASH_LOOP,
+  ),
+  quiet(
+    'workload/proxy-in-path',
+    'the call is to a server outside',
+    behindProxy('.svc', 'Get "https://vault.example.com/v1": Bad Gateway'),
+    CRASH_LOOP,
+  ),
+];
