@@ -74,6 +74,29 @@ test('no planted secret is in the file, in any spelling', async () => {
   for (const secret of [planted, key.split('\n')[1]]) expect(text + decoded).not.toContain(secret);
 });
 
+test('a file that was written with credentials in it is masked when it is read, to the same findings', async () => {
+  const file = stored();
+  const leak = 'dial app:hunter2x9@tcp(db:3306)/shop: connection refused';
+  const logs = Object.entries(file.snapshot.probes).filter(([key, { read }]) => key.startsWith('log|') && read.value);
+  for (const [, { read }] of logs) {
+    read.value.tail.push(leak, 'data:', '  pin: hunter2x9');
+    for (const signature of read.value.signatures) {
+      signature.message += ` ${leak}`;
+      Object.assign(signature, { key: signature.message, trace: ['DB_PASS=hunter2x9'] });
+    }
+  }
+  const [pod] = file.snapshot.collections.find(({ kind }) => kind === 'Pod').items;
+  pod.spec.containers[0].env = [{ name: 'DB_PASS', value: 'hunter2x9' }];
+  pod.status.reason = leak;
+  file.snapshot.problems.push({ what: 'app.log', why: leak });
+
+  const opened = await readOne(file);
+  expect(JSON.stringify(opened)).not.toContain('hunter2x9');
+  expect(JSON.stringify(reportOn(opened))).toContain('app:[redacted]@tcp(db:3306)/shop');
+  const ids = (snapshot) => reportOn(snapshot).findings.map(({ id }) => id);
+  expect(ids(opened)).toEqual(ids(await readDump(VERSION_1)));
+});
+
 test.each([
   [
     'of a later version',

@@ -1,8 +1,12 @@
 import { gzipSync } from 'node:zlib';
+import type { LogDigest, Signature } from '@/lib/logs/digest';
+import { maskBlocks } from '@/lib/redact/blocks';
+import { maskDocument } from '@/lib/redact/document';
+import { maskText } from '@/lib/redact/text';
 import { customKind, KNOWN_KINDS } from '@/lib/snapshot/kinds';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import { texts } from '@/lib/snapshot/schemas/fields';
-import type { Snapshot } from '@/lib/snapshot/snapshot';
+import type { Probed, Snapshot } from '@/lib/snapshot/snapshot';
 import { InputError } from '@/lib/text/input-error';
 import { excerpt } from '@/lib/text/words';
 import { type Raw, record } from './kinds';
@@ -11,8 +15,41 @@ import { storedSnapshot } from './snapshot-schema';
 const FORMAT = 'opvitals-snapshot';
 const VERSION = 1;
 
+/** Names and selectors, from which ids are made; certificates; and what the projections have masked by its name. */
+const KEPT = new Set([
+  ...['cluster', 'name', 'namespace', 'labels', 'selector', 'matchLabels', 'resourceNames'],
+  ...['caBundle', 'chain'],
+  ...['data', 'annotations', 'env', 'command', 'args'],
+]);
+
+function maskSignature(signature: Signature): Signature {
+  const message = maskText(signature.message);
+  // A key is the message with its numbers replaced, where a credential may no longer be recognised.
+  const key = message === signature.message ? signature.key : message;
+  return { ...signature, key, message, trace: maskBlocks(signature.trace).map(maskText) };
+}
+
+function maskProbe(key: string, probe: Probed<unknown>): Probed<unknown> {
+  if (!key.startsWith('log|') || probe.read.state !== 'found') return maskDocument(probe, KEPT);
+  const { signatures, tail, ...rest } = probe.read.value as LogDigest;
+  const value = {
+    ...maskDocument(rest, KEPT),
+    signatures: signatures.map(maskSignature),
+    tail: maskBlocks(tail).map(maskText),
+  };
+  return { ...probe, read: { state: 'found', value } };
+}
+
+/** For a file that is written, because it gets shared; and for one that is read, because an earlier release masked less. */
+function maskSnapshot({ probes, ...rest }: Snapshot): Snapshot {
+  return {
+    ...maskDocument(rest, KEPT),
+    probes: Object.fromEntries(Object.entries(probes).map(([key, probe]) => [key, maskProbe(key, probe)])),
+  };
+}
+
 export function serializeSnapshot(snapshot: Snapshot): string {
-  return JSON.stringify({ format: FORMAT, version: VERSION, snapshot });
+  return JSON.stringify({ format: FORMAT, version: VERSION, snapshot: maskSnapshot(snapshot) });
 }
 
 export function writeSnapshot(snapshot: Snapshot): Buffer {
@@ -47,11 +84,11 @@ export function openSnapshot(file: unknown, source: 'dump' | 'demo'): Snapshot {
     const { path, message } = error.issues[0] ?? { path: [] };
     throw new InputError(`it is a damaged snapshot: ${excerpt(['snapshot', ...path].join('.'))}: ${message}`);
   }
-  return {
+  return maskSnapshot({
     ...data,
     cluster: { ...data.cluster, source },
     collections: data.collections.map((stored) => ({ ...stored, items: revive(stored.kind, stored.items) })),
-  };
+  });
 }
 
 export function parseSnapshot(text: string): Snapshot {

@@ -166,6 +166,31 @@ test('past its size the oldest goes first', async () => {
   expect(statSync(file).size).toBeLessThan(220_000);
 });
 
+const LEAK = 'dial app:hunter2x9@tcp(db:3306)/shop: connection refused';
+/** With an id that masking would change, if it were text. */
+const quoting = (text) => ({
+  ...broken.report.findings[0],
+  id: 'webhook/calls-failing:Service/shop/token:https',
+  summary: text,
+  evidence: [{ source: 'Log', text }],
+});
+
+test('a row that was written unmasked is masked when it is read, and keeps its ids', async () => {
+  const history = await open();
+  history.record('c', seenAt(0, broken, { findings: [quoting('TEXT')] }));
+  (await openDatabase(file)).prepare("UPDATE changes SET value = replace(value, 'TEXT', ?)").run([LEAK]);
+  const masked = quoting(LEAK.replace('hunter2x9', '[redacted]'));
+  expect(history.reportAt('c', CLUSTER, at(0)).findings).toEqual([masked]);
+  expect(history.timeline('c', ALL).episodes.map(({ finding }) => finding)).toEqual([masked]);
+});
+
+test('no credential is written, even if a finding quotes one', async () => {
+  (await open()).record('c', seenAt(0, broken, { findings: [quoting(LEAK)] }));
+  const written = JSON.stringify(rows(await openDatabase(file), 'SELECT value FROM changes'));
+  expect(written).toContain('app:[redacted]@tcp(db:3306)');
+  expect(written).not.toContain('hunter2x9');
+});
+
 test('a migration runs once, on what is there', async () => {
   play(await open(), { 0: broken });
   const later = [...MIGRATIONS, 'ALTER TABLE changes ADD COLUMN note TEXT'];

@@ -1,11 +1,12 @@
 import { inReadingOrder } from '@/lib/report/findings';
 import type { Finding, OperatorReport, Report } from '@/lib/report/schema';
 import { statusOf, worstOf } from '@/lib/report/status';
-import type { Episode, Span, Timeline } from '@/lib/report/timeline';
+import type { Episode, RestartEvent, Span, Timeline } from '@/lib/report/timeline';
 import { groupBy, sortBy } from '@/lib/text/collections';
 import { toIso, toMs } from '@/lib/text/time';
 import { type Database, rows } from './database';
 import type { FactType, Reading } from './reading';
+import { parseValue } from './values';
 
 interface Change {
   type: FactType;
@@ -37,7 +38,7 @@ export function observedIn(database: Database, cluster: string, from: number, to
 
 export function reportAt(database: Database, key: string, cluster: Report['cluster'], time: number): Report {
   const facts = groupBy(standingAt(database, key, time), ({ type }) => type);
-  const valuesOf = <T>(type: FactType): T[] => (facts.get(type) ?? []).map(({ value }) => JSON.parse(value));
+  const valuesOf = <T>(type: FactType): T[] => (facts.get(type) ?? []).map(({ value }) => parseValue<T>(value));
   const [operators, findings] = [valuesOf<OperatorReport>('operator'), valuesOf<Finding>('finding')];
   const gaps = valuesOf<Report['gaps']>('gaps').flat();
   const wasBlind = gaps.some(({ what }) => what === 'deployments.apps');
@@ -77,7 +78,7 @@ function episodesIn(database: Database, cluster: string, from: number, to: numbe
     .filter((each) => each.start <= to && (each.stop ?? from) >= from && (!operator || each.operator === operator))
     .slice(-MAX_EPISODES)
     .map(({ id, start, stop }) => ({
-      finding: JSON.parse(
+      finding: parseValue<Finding>(
         rows<{ value: string }>(database, 'SELECT value FROM changes WHERE id = ?', id)[0]?.value ?? '',
       ),
       from: toIso(start),
@@ -108,7 +109,7 @@ export function timelineOf(database: Database, cluster: string, span: Span, oper
   const events = <T>(type: FactType, field: string) =>
     turns(type, field)
       .filter(({ at, isFirst }) => at >= from && !isFirst)
-      .map(({ at, value }) => ({ ...(JSON.parse(value ?? '{}') as T), at: toIso(at) }));
+      .map(({ at, value }) => ({ ...parseValue<T>(value ?? '{}'), at: toIso(at) }));
   const states = (type: FactType, field: string) =>
     turns(type, field, 'NULL')
       .filter(({ until }) => until >= from)
@@ -119,7 +120,7 @@ export function timelineOf(database: Database, cluster: string, span: Span, oper
     ...span,
     observed: observedIn(database, cluster, from, to),
     restarts: rows<{ value: string }>(database, restarts, cluster, from, to, ...who).map(({ value }) =>
-      JSON.parse(value),
+      parseValue<RestartEvent>(value),
     ),
     rollouts: events<Reading['templates'][number]>('template', 'hash').map(({ hash: _, ...rollout }) => rollout),
     certificates: events<Reading['certificates'][number]>('certificate', 'fingerprint'),

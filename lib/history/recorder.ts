@@ -2,6 +2,7 @@ import { SECOND, toMs } from '@/lib/text/time';
 import { type Database, inTransaction, rows } from './database';
 import { standingAt } from './queries';
 import { ENDING_TYPES, type Fact, type FactType, factsOf, gistOf, type Reading } from './reading';
+import { serializeValue } from './values';
 
 /** A longer silence between two readings is time that nobody observed. */
 const LONGEST_PAUSE_MS = 30 * SECOND;
@@ -80,7 +81,7 @@ export class Recorder {
     // Wording is refreshed at doubling intervals, so a fault that lasts a month costs about twenty rows.
     const isDue = before && now - before.at >= Math.max(FIRST_REFRESH_MS, before.at - before.since);
     if (!isNews && (!isDue || fact.type === 'template')) return;
-    const json = JSON.stringify(value);
+    const json = serializeValue(value);
     if (json === before?.json) return;
     this.written.set(slotOf(fact), { ...fact, json, gist, at: now, since: isNews ? now : before.since });
     this.insert(fact, json, now);
