@@ -12,7 +12,7 @@ test('a copied link outlives the fault, and so does its evidence', async ({ page
   await expect(finding.locator('summary').first()).toContainText(MARKUP);
   await finding.locator('summary').first().click();
   const line = await copiedBy(finding.getByRole('button', { name: 'Copy for chat' }));
-  expect(line).toMatch(/^Failing on calm: [^\n]*billing-operator keeps crashing[^\n]* http:\S+&at=\S+$/);
+  expect(line).toMatch(/^Failing on calm \(likely\): [^\n]*billing-operator keeps crashing[^\n]* http:\S+&at=\S+$/);
   const link = new URL(line.slice(line.lastIndexOf(' ') + 1));
   const at = link.searchParams.get('at') ?? '';
 

@@ -1,12 +1,13 @@
 import type { OperatorReport, Report } from '@/lib/report/schema';
 import { statusOf, worstOf } from '@/lib/report/status';
-import type { Episode, Span, Timeline } from '@/lib/report/timeline';
+import type { Episode, RestartEvent, Span, Timeline } from '@/lib/report/timeline';
 import { inReadingOrder } from '@/lib/report/tree';
 import { groupBy, sortBy } from '@/lib/text/collections';
 import { toIso, toMs } from '@/lib/text/time';
 import { type Database, rows } from './database';
 import type { FactType, Reading } from './reading';
 import { isRollout, parseFinding } from './reading';
+import { parseValue } from './values';
 
 interface Change {
   type: FactType;
@@ -38,7 +39,7 @@ export function observedIn(database: Database, cluster: string, from: number, to
 
 export function reportAt(database: Database, key: string, cluster: Report['cluster'], time: number): Report {
   const facts = groupBy(standingAt(database, key, time), ({ type }) => type);
-  const valuesOf = <T>(type: FactType): T[] => (facts.get(type) ?? []).map(({ value }) => JSON.parse(value));
+  const valuesOf = <T>(type: FactType): T[] => (facts.get(type) ?? []).map(({ value }) => parseValue<T>(value));
   const operators = valuesOf<OperatorReport>('operator');
   const findings = (facts.get('finding') ?? []).map(({ value }) => parseFinding(value));
   const gaps = valuesOf<Report['gaps']>('gaps').flat();
@@ -118,7 +119,7 @@ export function timelineOf(database: Database, cluster: string, span: Span, oper
       .filter(
         ({ at, before, value }) => at >= from && before && value && isEvent(JSON.parse(before), JSON.parse(value)),
       )
-      .map(({ at, value }) => ({ ...(JSON.parse(value ?? '{}') as T), at: toIso(at) }));
+      .map(({ at, value }) => ({ ...parseValue<T>(value ?? '{}'), at: toIso(at) }));
   const states = (type: FactType, field: string) =>
     turns(type, field, 'NULL')
       .filter(({ until }) => until >= from)
@@ -129,7 +130,7 @@ export function timelineOf(database: Database, cluster: string, span: Span, oper
     ...span,
     observed: observedIn(database, cluster, from, to),
     restarts: rows<{ value: string }>(database, restarts, cluster, from, to, ...who).map(({ value }) =>
-      JSON.parse(value),
+      parseValue<RestartEvent>(value),
     ),
     rollouts: events<Reading['templates'][number]>('template', 'hash', isRollout).map(
       ({ hash: _, ...rollout }) => rollout,

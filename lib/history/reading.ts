@@ -1,5 +1,6 @@
 import type { Report } from '@/lib/report/schema';
 import type { RestartEvent } from '@/lib/report/timeline';
+import { parseValue } from './values';
 
 /** The present state of a cluster. History compares it with the last, and stores only what changed. */
 export interface Reading {
@@ -69,6 +70,6 @@ export function isRollout(before: Template, after: Template): boolean {
 
 /** Findings that version 0.1 stored have no headline. */
 export function parseFinding(json: string): Report['findings'][number] {
-  const finding = JSON.parse(json);
+  const finding = parseValue<Report['findings'][number]>(json);
   return { ...finding, headline: finding.headline ?? finding.title };
 }

@@ -116,3 +116,8 @@ test('the lines that start with "caused by" belong to the error above them', () 
     { message: 'panic: no credentials; caused by: RequestError: send failed; caused by: i/o timeout' },
   ]);
 });
+
+test('a credential on a later line than its name is masked', () => {
+  const lines = ['kind: Secret', 'data:', '  admin: aHVudGVyMg==', 'type: Opaque'];
+  expect(logLines(lines.join('\n'))).toEqual(['kind: Secret', 'data:', '  admin: [redacted]', 'type: Opaque']);
+});

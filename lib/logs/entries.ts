@@ -1,3 +1,4 @@
+import { maskBlocks } from '@/lib/redact/blocks';
 import { MASK, maskText } from '@/lib/redact/text';
 import { clipMiddle } from '@/lib/text/words';
 import { type Line, parsePlain, parseStructured } from './formats';
@@ -16,7 +17,7 @@ const KUBELET_STAMP = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
 const COLOUR = /\u001b\[[\d;]{0,20}m/g;
 const FRAME =
-  /^(\s|goroutine \d+ |created by |\[signal |exit status |[\w./-]{1,300}\.[\w(*][^\s]{0,300}(\(.*\))?$|panic\()/;
+  /^(\s|goroutine \d+ |created by |\[signal |exit status |panic\(|[\w./-]{1,300}\.[\w(*]\S{0,300}$|(?=.*\)$)[\w./-]{1,300}\.[\w(*]\S{0,300}\()/;
 const CHAINED = /^(The above exception was the direct cause|During handling of the above exception)/;
 const EXCEPTION = /^(?:Caused by: )?((?:[\w$]{1,100}\.){0,20}[\w$]{0,100}(?:Exception|Error)(?::.*)?)$/s;
 
@@ -25,10 +26,10 @@ export function splitStamp(raw: string): { stamp?: string; text: string } {
   return { stamp: match?.[1], text: match ? raw.slice(match[0].length) : raw };
 }
 
-/** The lines of a log, with the body of any private key blanked: it spans lines, so masking one line would miss it. */
+/** The lines of a log, without the private keys and other credentials that span lines, which masking one line would miss. */
 export function logLines(log: string): string[] {
   let insideKey = false;
-  return log
+  const lines = log
     .split(/\r?\n/)
     .filter((raw) => raw !== '')
     .map((raw) => {
@@ -37,6 +38,7 @@ export function logLines(log: string): string[] {
       insideKey = isKeyBody || (text.endsWith('PRIVATE KEY-----') && !text.includes('-----END'));
       return isKeyBody ? [stamp, MASK].filter(Boolean).join(' ') : raw;
     });
+  return maskBlocks(lines);
 }
 
 /** Masked before it is cut to length, so that no cut can leave half a token unrecognised. */

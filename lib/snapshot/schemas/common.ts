@@ -60,7 +60,7 @@ export const templateMetadata = struct({ labels: textMap, annotations });
 export const conditions = list({
   type: name,
   status: name,
-  reason: text,
+  reason: message,
   message,
   lastTransitionTime: text,
   lastUpdateTime: text,

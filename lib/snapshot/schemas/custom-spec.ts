@@ -1,3 +1,4 @@
+import { kindOfName, wordsOf } from '@/lib/redact/names';
 import { isRecord, unique, uniqueBy } from '@/lib/text/collections';
 import { parseDuration, toIso, toMs } from '@/lib/text/time';
 
@@ -7,13 +8,16 @@ const MAX_DEPTH = 8;
 const MAX_NAMES = 12;
 const OBJECT_NAME = /^[a-z\d][a-z\d.-]{0,252}$/;
 
+const isCredentialKey = (key: string) => ['token', 'password'].includes(kindOfName(key) ?? '');
+
 function* tlsSecretNames(value: unknown, path: string[]): Generator<string> {
   if (typeof value === 'string') {
     const field = path.join('.');
     const namesSecret =
       /secret(name|ref)?(\.name)?$/i.test(field) &&
-      /tls|ssl|cert|\bca/i.test(field) &&
-      !/clientSecret|password/i.test(field);
+      /tls|ssl|cert|\bca(?![a-z])/.test(wordsOf(field)) &&
+      !/clientSecret|password/i.test(field) &&
+      !isCredentialKey(path.at(-1) ?? '');
     if (namesSecret && OBJECT_NAME.test(value)) yield value;
   } else if (typeof value === 'object' && value !== null && path.length < MAX_DEPTH) {
     for (const [key, inner] of Object.entries(value))
@@ -38,7 +42,8 @@ const OBJECT_KEY = /(Ref|Reference|Selector)s?$|secret$|configMap$|^dependsOn$|^
 
 function* references(value: unknown, key: string, depth: number): Generator<Reference> {
   const type = key.replace(/(Key)?(Name|Ref|Reference|Selector)s?$/, '');
-  if (typeof value === 'string' && NAME_KEY.test(key) && OBJECT_NAME.test(value)) yield { type, name: value };
+  if (typeof value === 'string' && NAME_KEY.test(key) && !isCredentialKey(key) && OBJECT_NAME.test(value))
+    yield { type, name: value };
   if (depth > MAX_DEPTH) return;
   if (Array.isArray(value)) for (const item of value) yield* references(item, key, depth + 1);
   if (!isRecord(value) || value.optional === true) return;

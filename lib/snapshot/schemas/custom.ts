@@ -5,9 +5,9 @@ import { flag, list, maybe, message, name, number, struct, text, texts } from '.
 
 const specShape = struct({ paused: flag, suspend: flag, managementState: text });
 const statusShape = struct({
-  phase: text,
-  state: text,
-  reason: text,
+  phase: message,
+  state: message,
+  reason: message,
   phaseReason: message,
   message,
   observedGeneration: number,

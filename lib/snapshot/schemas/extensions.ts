@@ -1,8 +1,8 @@
 import { conditions, resource, selectorShape } from './common';
-import { flag, list, maybe, name, number, type Parsed, struct, text, texts } from './fields';
+import { flag, list, maybe, message, name, number, type Parsed, struct, text, texts } from './fields';
 
 const serviceReference = maybe({ namespace: name, name, port: number, path: text });
-const clientConfig = struct({ service: serviceReference, url: text, caBundle: text });
+const clientConfig = struct({ service: serviceReference, url: message, caBundle: text });
 
 export const webhookConfiguration = resource({
   apiVersion: text,

@@ -19,7 +19,7 @@ import {
 const commandLine = texts.transform((words) => maskArguments(words).map((word) => clip(word, 1000)));
 const keyRef = maybe({ name, key: name, optional: flag });
 const probe = maybe({
-  httpGet: maybe({ path: text, port: portOrName }),
+  httpGet: maybe({ path: message, port: portOrName }),
   timeoutSeconds: number,
   initialDelaySeconds: number,
   periodSeconds: number,
