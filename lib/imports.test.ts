@@ -24,7 +24,7 @@ const ALLOWED = {
   rules: 'text x509 errors logs snapshot probes discovery model graph fixes',
   engine: 'text errors report config snapshot probes discovery model graph fixes rules',
   pages: 'text x509 errors report logs snapshot probes discovery model graph rules engine',
-  history: 'text report',
+  history: 'text redact report',
   monitor: 'text redact report config logs snapshot cluster probes dump discovery model engine pages history',
   server: 'text report monitor',
   cli: 'text report config engine monitor server',

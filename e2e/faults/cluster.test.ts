@@ -7,12 +7,10 @@ import { History } from '@/lib/history';
 import { LiveMonitor } from '@/lib/monitor/live';
 import { connect } from '@/lib/monitor/session';
 import { settingsFrom, targetsOf } from '@/lib/monitor/source';
+import flapping from '@/lib/rules/lease/flapping';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { DAY, SECOND, toMs } from '@/lib/text/time';
 import { start, verdictsOf } from './server';
-
-const flapping = vi.hoisted(() => vi.fn(() => []));
-vi.mock('@/lib/checks/lease/flapping', () => ({ flapping }));
 
 let lab;
 let shop;
@@ -85,13 +83,13 @@ test('a check that throws makes its signal unknown, and costs nothing else', asy
   const report = (passes) => until('the report', () => passes(monitor.diagnosis.report) && monitor.diagnosis.report);
   try {
     const before = await report(({ loading }) => !loading);
-    flapping.mockImplementation(() => {
+    const check = vi.spyOn(flapping, 'check').mockImplementation(() => {
       throw new Error('planted');
     });
     const during = await report((now) => shopIn(now).signals.lease.status === 'unknown');
     expect(shopIn(during).signals.lease.summary).toContain('planted');
     expect(verdictsOf(during).findings).toEqual(verdictsOf(before).findings);
-    flapping.mockImplementation(() => []);
+    check.mockRestore();
     expect(verdictsOf(await report((now) => shopIn(now).status === 'healthy'))).toEqual(verdictsOf(before));
   } finally {
     monitor.stop();
