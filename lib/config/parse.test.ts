@@ -44,6 +44,15 @@ test.for([
   ['products:\n  - name: x\n    image: "("\n', /^f, line 3: .*not a regular expression/],
   ['a: 1\n b: [\n', /^f, line \d: /],
   ['version: 2\n', /^f, line 1: version/],
+  [
+    '# note\n\nsilences:\n  # note\n  -\n  - code: a/b\n',
+    /^f, line 3: silences\.0: .*\nf, line 6: silences\.1\.object/,
+  ],
+  ['operators:\n  add:\n  hide: [a/b,\n    c]\n', /^f, line 4: operators\.hide\.1/],
+  ['{\n  "version": 1,\n  "operators": {\n    "hid": []\n  }\n}', /^f, line 4: operators\.hid: Unrecognized/],
+  ['version: 1\nversion: 1\n', /^f, line 2: duplicated/],
+  ['version: 1\n---\nversion: 1\n', /^f: expected a single document/],
+  ['silences: &self [*self]\n', /^f: its aliases expand too far/],
   ['silences: *nowhere\n', /^f.*nowhere/],
 ])('%j is refused with its line and cause', ([text, message]) => {
   expect(() => parseConfig(text, 'f')).toThrow(message);

@@ -1,32 +1,43 @@
-import { type Document, isNode, LineCounter, parseDocument } from 'yaml';
+import { CORE_SCHEMA, load, YAMLException } from 'js-yaml';
 import { InputError } from '@/lib/text/input-error';
-import { messageOf } from '@/lib/text/words';
+import { Lines } from './lines';
 import { type Config, configSchema } from './schema';
 
-/** A key with nothing after it, as when its entries are commented out, counts as left out. */
-function valuesOf(document: Document, fileName: string): unknown {
+/** Far more than any config holds. Aliases can make a few lines stand for billions. */
+const MAX_VALUES = 100_000;
+const MAX_DEPTH = 100;
+
+function parseYaml(text: string, fileName: string, { listener }: Lines): unknown {
   try {
-    return document.toJS({ reviver: (_, value) => value ?? undefined });
+    return load(text, { schema: CORE_SCHEMA, listener });
   } catch (error) {
-    throw new InputError(`${fileName}: ${messageOf(error)}`);
+    if (!(error instanceof YAMLException)) throw error;
+    throw new InputError(`${fileName}${error.mark ? `, line ${error.mark.line + 1}` : ''}: ${error.reason}`);
   }
 }
 
-/** Parses the config file. Every error names its line, which is why this uses `yaml` and not the faster `js-yaml`. */
-export function parseConfig(text: string, fileName: string): Config {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
-  const at = (offset: number) => `${fileName}, line ${Math.max(lineCounter.linePos(offset).line, 1)}`;
-  const [syntaxError] = document.errors;
-  if (syntaxError) throw new InputError(`${at(syntaxError.pos[0])}: ${syntaxError.message}`);
+/** A key with nothing after it, as when its entries are commented out, counts as left out. */
+function withoutNulls(document: unknown, fileName: string): unknown {
+  let values = 0;
+  const copy = (value: unknown, depth: number): unknown => {
+    if (++values > MAX_VALUES || depth > MAX_DEPTH) throw new InputError(`${fileName}: its aliases expand too far`);
+    if (typeof value !== 'object' || value === null) return value ?? undefined;
+    if (Array.isArray(value)) return value.map((item) => copy(item, depth + 1));
+    const entries = Object.entries(value).filter(([, child]) => child !== null);
+    return Object.fromEntries(entries.map(([key, child]) => [key, copy(child, depth + 1)]));
+  };
+  return copy(document, 0);
+}
 
-  const result = configSchema.safeParse(valuesOf(document, fileName) ?? {});
+/** Parses the config file. Every error names its line. */
+export function parseConfig(text: string, fileName: string): Config {
+  const lines = new Lines();
+  const document = parseYaml(text, fileName, lines);
+  const result = configSchema.safeParse(withoutNulls(document, fileName) ?? {});
   if (result.success) return result.data;
   const problems = result.error.issues.map((issue) => {
     const path = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
-    // A missing key has no line of its own: point at the nearest thing that is there.
-    const nodes = path.map((_, cut) => document.getIn(path.slice(0, path.length - cut), true));
-    return `${at(nodes.find(isNode)?.range?.[0] ?? 0)}: ${path.join('.') || 'the file'}: ${issue.message}`;
+    return `${fileName}, line ${lines.lineOf(document, path)}: ${path.join('.') || 'the file'}: ${issue.message}`;
   });
   throw new InputError(problems.join('\n'));
 }
