@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseConfig } from '@/lib/config/parse';
 import type { Config } from '@/lib/config/schema';
 import type { SourceOptions } from '@/lib/monitor/source';
 import { unique } from '@/lib/text/collections';
+import { readTextFile } from '@/lib/text/decode';
 import { InputError } from '@/lib/text/input-error';
 import { parseDuration, toIso } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
@@ -87,7 +87,7 @@ export function withSourceFlags(command: Command): Command {
 
 export function readText(file: string, what: string): string {
   try {
-    return readFileSync(file, 'utf8').replace(/^\ufeff/, '');
+    return readTextFile(file);
   } catch (error) {
     throw new InputError(`Cannot read ${what} ${file}: ${messageOf(error)}`);
   }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Cluster, User } from '@kubernetes/client-node/dist/config_types.js';
 import { load } from 'js-yaml';
 import * as z from 'zod';
+import { readTextFile } from '@/lib/text/decode';
 import { InputError } from '@/lib/text/input-error';
 import { listOf, messageOf } from '@/lib/text/words';
 import { proxyFromEnvironment } from './proxy';
@@ -36,7 +37,7 @@ type File = z.infer<typeof fileSchema> & { path: string };
 
 function readFile(file: string): File {
   try {
-    const document = load(readFileSync(file, 'utf8')) ?? {};
+    const document = load(readTextFile(file)) ?? {};
     const result = fileSchema.safeParse(document);
     if (result.success) return { ...result.data, path: file };
     const [issue] = result.error.issues;

@@ -36,7 +36,6 @@ const FORMS = {
   CRLF: list.replaceAll('\n', '\r\n'),
   'a byte order mark': `\ufeff${json}`,
   "PowerShell's UTF-16": utf16(`\ufeff${list}`),
-  'UTF-16 without a mark': utf16(json),
   'big-endian UTF-16': utf16(`\ufeff${list}`).swap16(),
   'a prompt above and below': `[root@bastion ~]# kubectl get all -A -o yaml\n${list}[root@bastion ~]# `,
   'a PowerShell prompt': `PS C:\\Users\\me> kubectl get all -o json\r\n${json}`,
@@ -60,6 +59,20 @@ test('an alias may point into an earlier item, as in a dump written by a script'
   expect(items.map(({ metadata }) => metadata.labels)).toEqual([labels, labels]);
 });
 
+test('a log reads the same in UTF-16, and without its mark is named as unread', async () => {
+  const pod = { kind: 'Pod', metadata: { namespace: 'n', name: 'web' }, spec: { containers: [{ name: 'app' }] } };
+  const log = `${'E0131 09:00:00.000000 1 a.go:1] naïve ✓ failed\n'.repeat(100_000)}panic: the end\n`;
+  const read = (content) => readFiles({ 'pod.json': pod, 'web.log': content });
+  const digestsOf = ({ probes }) => Object.values(probes).map(({ read }) => JSON.stringify(read));
+  const errorsOf = (snapshot) => digestsOf(snapshot).map((digest) => digest.match(/naïve ✓ failed|the end/g));
+  const expected = errorsOf(await read(log));
+  expect(expected).toEqual([expect.arrayContaining(['naïve ✓ failed', 'the end'])]);
+  expect(errorsOf(await read(utf16(`\ufeff${log}`)))).toEqual(expected);
+  expect(await read(utf16(log))).toMatchObject({
+    problems: [{ what: 'web.log', why: expect.stringMatching(/UTF-16/) }],
+  });
+});
+
 test('with no kind anywhere, the shape of an item or the name of its file gives one', async () => {
   const metadata = { namespace: 'n', name: 'x' };
   const { collections } = await readFiles({
@@ -75,6 +88,7 @@ test.each([
   ['other YAML', 'services:\n  web:\n    image: nginx\n', /no Kubernetes object/],
   ['an empty List', toYaml(listOf([])), /no Kubernetes object/],
   ["kubectl's refusal", 'Error from server (Forbidden): pods is forbidden\n', /kubectl said .*pods is forbidden/],
+  ['UTF-16 without a mark', utf16(json), /UTF-16 without a byte order mark: save it as UTF-8/],
   ['a picture', Buffer.from('89504e470d0a1a0a0000000d', 'hex'), /not text/],
   ['an xz archive', Buffer.from('fd377a585a000004', 'hex'), /packed with xz.*unpack it first/],
 ])('%s is refused, with the reason', async (_, content, reason) => {

@@ -1,7 +1,8 @@
 import { maskText } from '@/lib/redact/text';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
+import { decode, refuseWideText } from '@/lib/text/decode';
 import { excerpt } from '@/lib/text/words';
-import { decoderFor, encodingOf, whole } from './files/bytes';
+import { decoded, whole } from './files/bytes';
 import type { DumpFile, Visitor } from './files/walk';
 import { kindsOf, typeNamed } from './kinds';
 import { collectorErrorsAbout, isIgnored, logAddressOf, placeOf, podOfOwnFile } from './layouts';
@@ -46,16 +47,16 @@ export class Intake implements Visitor {
 
   async file(file: DumpFile): Promise<void> {
     const { path, head } = file;
+    const start = decode(head.subarray(0, 16 * 1024));
+    refuseWideText(start);
     const address = logAddressOf(path);
     if (address) return this.logs.add(address, await tailOf(file));
-    const start = decoderFor(head)(head.subarray(0, 16 * 1024)).replace(/^\ufeff/, '');
     const isNamedByUser = !path.includes('/');
     const failedResource = collectorErrorsAbout(path);
     if (failedResource) this.collectorErrors(path, failedResource, start);
     else if (path.endsWith('/timestamp')) this.store.clock.readStamps(start);
     else if (path.endsWith('/version')) this.version(start);
-    else if (isSnapshotFile(start))
-      this.snapshots.push(new TextDecoder(encodingOf(head)).decode(await whole(file.body, `the snapshot ${path}`)));
+    else if (isSnapshotFile(start)) this.snapshots.push(decode(await whole(file.body, `the snapshot ${path}`)));
     else if (isNamedByUser || DATA_FILE.test(path)) await this.objects(file, start);
     else if (!path.endsWith('.log') && HOLDS_OBJECTS.test(start)) await this.objects(file, start);
     else if (LOG_FILE.test(path)) this.logs.add(path, await tailOf(file));
@@ -65,9 +66,8 @@ export class Intake implements Visitor {
     if (start.includes('\0')) throw new Error('it is not text');
     const sink = new ObjectFile(path, this.store, this.logs);
     const sections = new Sections(sink);
-    const decode = decoderFor(head);
     try {
-      for await (const chunk of body) sections.write(decode(chunk));
+      for await (const text of decoded(head, body)) sections.write(text);
       sections.end();
     } catch (error) {
       if (error instanceof LimitError) error.message += `, in ${path}`;
@@ -100,8 +100,8 @@ export class Intake implements Visitor {
   }
 }
 
-async function tailOf({ body }: DumpFile): Promise<Tail> {
+async function tailOf({ head, body }: DumpFile): Promise<Tail> {
   const tail = new Tail();
-  for await (const chunk of body) tail.write(chunk);
+  for await (const text of decoded(head, body)) tail.write(text);
   return tail;
 }

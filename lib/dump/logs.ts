@@ -7,7 +7,6 @@ import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import type { Probed, Read, Snapshot } from '@/lib/snapshot/snapshot';
 import { groupBy, sortBy } from '@/lib/text/collections';
 import { excerpt } from '@/lib/text/words';
-import { encodingOf } from './files/bytes';
 
 export interface LogAddress {
   namespace: string;
@@ -17,40 +16,40 @@ export interface LogAddress {
 }
 
 const TAIL_LINES = 1000;
-const TAIL_BYTES = 4 * 1024 * 1024;
-const NEWLINE = 10;
+const TAIL_LENGTH = 4 * 1024 * 1024;
 
 /** The end of a log, as much as a live read would take. */
 export class Tail {
-  private chunks: Buffer[] = [];
+  private chunks: string[] = [];
   private size = 0;
-  private encoding?: string;
 
-  write(chunk: Buffer): void {
-    this.encoding ??= encodingOf(chunk);
+  write(chunk: string): void {
     this.chunks.push(chunk);
     this.size += chunk.length;
-    if (this.size < 2 * TAIL_BYTES) return;
-    // An even cut, for UTF-16.
-    const kept = Buffer.concat(this.chunks).subarray((this.size - TAIL_BYTES) & ~1);
+    // A log inside another file comes line by line, and a short line costs more to hold than its length.
+    if (this.size < 2 * TAIL_LENGTH && this.chunks.length < 10 * TAIL_LINES) return;
+    const kept = this.text();
     this.chunks = [kept];
     this.size = kept.length;
   }
 
   /** Compressed, since most logs in a dump are of pods that no check will ask about. Undefined if empty. */
   pack(): Buffer | undefined {
-    let bytes = Buffer.concat(this.chunks);
-    if (this.encoding !== 'utf-8') bytes = Buffer.from(new TextDecoder(this.encoding).decode(bytes));
-    let start = bytes.length - 1;
-    for (let lines = 0; lines < TAIL_LINES && start > 0; lines += 1) start = bytes.lastIndexOf(NEWLINE, start - 1);
-    const tail = bytes.subarray(start > 0 ? start + 1 : 0).subarray(-TAIL_BYTES);
+    const tail = this.text();
     // Copied, because zlib returns a view of a larger buffer.
-    return tail.length > 0 ? Buffer.from(new Uint8Array(deflateRawSync(tail, { level: 1 })).buffer) : undefined;
+    return tail ? Buffer.from(new Uint8Array(deflateRawSync(tail, { level: 1 })).buffer) : undefined;
+  }
+
+  private text(): string {
+    const text = this.chunks.join('');
+    let start = text.length - 1;
+    for (let lines = 0; lines < TAIL_LINES && start > 0; lines += 1) start = text.lastIndexOf('\n', start - 1);
+    return text.slice(start > 0 ? start + 1 : 0).slice(-TAIL_LENGTH);
   }
 }
 
 function readLog(packed: Buffer | undefined, at: string): Read<LogDigest> {
-  const text = packed ? new TextDecoder().decode(inflateRawSync(packed)) : '';
+  const text = packed ? inflateRawSync(packed).toString() : '';
   const failure = /^(?:Request log error: |unable to retrieve container logs|Error from server).*/.exec(text)?.[0];
   return failure
     ? { state: 'failed', detail: excerpt(maskText(failure)) }

@@ -102,7 +102,7 @@ export class ObjectFile implements SectionSink {
     this.isRecognised = true;
     const tail = new Tail();
     return {
-      write: (text: string) => tail.write(Buffer.from(text)),
+      write: (text: string) => tail.write(text),
       end: () => this.logs.add({ namespace, pod, container, previous: false }, tail),
     };
   }

@@ -1,4 +1,4 @@
-import { StringDecoder } from 'node:string_decoder';
+import { decoderFor } from '@/lib/text/decode';
 import { formatBytes, LIMITS, LimitError } from '../limits';
 
 export type Bytes = AsyncIterable<Buffer>;
@@ -47,21 +47,8 @@ export async function whole(bytes: Bytes, what: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** UTF-16 is what PowerShell's `>` writes. Without its mark, it shows as a zero beside each ASCII letter. */
-export function encodingOf(head: Buffer): 'utf-8' | 'utf-16le' | 'utf-16be' {
-  const [a, b, c, d] = head;
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return 'utf-16le';
-  return (a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d) ? 'utf-16be' : 'utf-8';
-}
-
-/** Decodes a stream that starts with `head`, a chunk at a time. A byte order mark may stay in the text. */
-export function decoderFor(head: Buffer): (chunk: Buffer) => string {
-  const encoding = encodingOf(head);
-  if (encoding === 'utf-8') {
-    // Faster than TextDecoder, and its ASCII takes half the memory.
-    const decoder = new StringDecoder();
-    return (chunk) => decoder.write(chunk);
-  }
-  const decoder = new TextDecoder(encoding);
-  return (chunk) => decoder.decode(chunk, { stream: true });
+/** The text of a stream that starts with `head`, a chunk at a time. */
+export async function* decoded(head: Buffer, body: Bytes): AsyncIterable<string> {
+  const decoder = decoderFor(head);
+  for await (const chunk of body) yield decoder.decode(chunk, { stream: true });
 }
