@@ -15,7 +15,7 @@ import { Store } from './store';
 
 const DATA_FILE = /\.(ya?ml|json)$/i;
 const LOG_FILE = /(\.(log|txt|out)|logs?)$/i;
-const HOLDS_OBJECTS = /^[\s-]*(apiVersion|items): ?("?[\w./-]*"?|\[\])\s*$|"(apiVersion|items)" *:|^==== START logs/m;
+const HOLDS_OBJECTS = /^[ \t-]*(apiVersion|items): ?("?[\w./-]*"?|\[\])\s*$|"(apiVersion|items)" *:|^==== START logs/m;
 
 /** Decides what each file of a dump is, and takes in what it holds. */
 export class Intake implements Visitor {

@@ -14,6 +14,14 @@ export const LIMITS = {
   valueDepth: 200,
   /** Values that YAML aliases may add to one object. */
   aliasedValues: 100_000,
+  /** Values that a file may stand for through aliases, for each character that it has. */
+  aliasedValuesPerCharacter: 10,
+  /** Characters of earlier items that are kept for their anchors. */
+  anchoredSize: 8 * MIB,
+  /** Items of one list that are held until its end says what they are. A cluster has at most 150,000 pods. */
+  itemsWithoutKind: 300_000,
+  /** Lists in one file. */
+  lists: 100_000,
   /** Characters in one object. The API server takes none over 3 MiB. */
   objectSize: 32 * MIB,
   /** What has to be held whole: a snapshot file, or a zip archive that arrives as a stream. */
@@ -22,6 +30,10 @@ export const LIMITS = {
 
 /** Refuses the whole input. Any other error costs only the file that it is in. */
 export class LimitError extends InputError {}
+
+export function tooDeep(): LimitError {
+  return new LimitError(`its values nest more than ${LIMITS.valueDepth} deep`);
+}
 
 export function formatBytes(bytes: number): string {
   return bytes >= 1024 * MIB ? `${Math.round(bytes / 1024 / MIB)} GiB` : `${Math.round(bytes / MIB)} MiB`;

@@ -1,7 +1,9 @@
 import type { Kind } from '@/lib/snapshot/kinds';
 import { isRecord } from '@/lib/text/collections';
+import { count } from '@/lib/text/words';
 import { groupOf, kindsOf, type Raw, record, type Type, typeByShape } from './kinds';
 import { type Place, placeOf } from './layouts';
+import { LIMITS, LimitError } from './limits';
 import { type Logs, Tail } from './logs';
 import type { SectionSink } from './parse/sections';
 import type { Store } from './store';
@@ -56,8 +58,8 @@ export class ObjectFile implements SectionSink {
   isRecognised = false;
   private readonly documents = new Batch();
   private list = new Batch();
-  /** Items that wait for their list's `kind`, which comes last in sorted YAML. */
-  private untyped: Raw[] = [];
+  /** Items that wait for their list's `kind`, which comes last in sorted YAML. As JSON, which takes less memory. */
+  private untyped: string[] = [];
 
   constructor(
     path: string,
@@ -75,7 +77,8 @@ export class ObjectFile implements SectionSink {
     if (isObject(value)) {
       const type = typeOf(value);
       if (type) this.keep(this.list, type, value);
-      else this.untyped.push(value);
+      else if (this.untyped.push(JSON.stringify(value)) > LIMITS.itemsWithoutKind)
+        throw new LimitError(`a list has more than ${count(LIMITS.itemsWithoutKind, 'item')} without a kind`);
     } else if (isRecord(value) && Array.isArray(value.items)) this.document(value);
   }
 
@@ -114,7 +117,8 @@ export class ObjectFile implements SectionSink {
     const named = own ?? this.record.place.type;
     // A list in flow style, or inside another, arrives whole.
     for (const item of Array.isArray(envelope.items) ? envelope.items : []) this.item(item);
-    for (const raw of this.untyped.splice(0)) {
+    for (const json of this.untyped.splice(0)) {
+      const raw: Raw = JSON.parse(json);
       const type = own ?? typeByShape(raw) ?? named;
       if (type) this.keep(this.list, type, { apiVersion: own && envelope.apiVersion, ...raw });
       else this.broken('some of its items have no kind, and neither the list nor the name of the file gives one');
@@ -122,7 +126,8 @@ export class ObjectFile implements SectionSink {
     if (this.list.size === 0 && named && value !== undefined) this.list.add(kindsOf(named));
     this.list.isList = true;
     this.list.isPage = Boolean(record(envelope.metadata).continue);
-    this.record.batches.push(this.list);
+    if (this.record.batches.push(this.list) > LIMITS.lists)
+      throw new LimitError(`it holds more than ${count(LIMITS.lists, 'list')}`);
     this.list = new Batch();
   }
 

@@ -85,6 +85,24 @@ describe('input past a limit is refused', () => {
     await expect(refusal).rejects.toThrow('it holds more than 2 files');
   });
 
+  test('a list of countless items without a kind', async () => {
+    const list = `[${'{"metadata":{"name":"a"}},'.repeat(LIMITS.itemsWithoutKind + 1)}]`;
+    await expect(readOne(gzipSync(list))).rejects.toThrow('a list has more than 300,000 items without a kind');
+  });
+
+  test('countless lists', async () => {
+    await expect(readOne('[]\n'.repeat(LIMITS.lists + 1))).rejects.toThrow('it holds more than 100,000 lists');
+  });
+
+  test.each([
+    ['list', `[${Array(10_000).fill(1)}]`],
+    ['text', 'x'.repeat(500_000)],
+  ])('a large %s that every item has an alias to', async (_, value) => {
+    await expect(readOne(`- a: &large ${value}\n${'- a: *large\n'.repeat(2000)}`)).rejects.toThrow(
+      'YAML aliases expand',
+    );
+  });
+
   test('archives within archives', async () => {
     const nest = (depth) => (depth === 0 ? pod('a') : zipOf({ 'inner.json': nest(depth - 1) }));
     expect(namesIn(await readOne(nest(3)))).toEqual(['a']);

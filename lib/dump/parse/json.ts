@@ -1,6 +1,7 @@
-import { LIMITS } from '../limits';
+import { LIMITS, tooDeep } from '../limits';
+import { Piece } from './piece';
 import type { Sink } from './sink';
-import { Piece, parseJson, tooDeep } from './values';
+import type { YamlParser } from './yaml-parser';
 
 const [QUOTE, BACKSLASH, BRACE, END_BRACE, BRACKET, END_BRACKET] = Buffer.from('"\\{}[]');
 const ITEMS_KEY = /(?:"items"|\bitems)\s*:\s*$/;
@@ -19,6 +20,7 @@ export class JsonDocument {
 
   constructor(
     private readonly sink: Sink,
+    private readonly yaml: YamlParser,
     line: number,
   ) {
     this.envelope = new Piece(line);
@@ -74,6 +76,18 @@ export class JsonDocument {
   }
 
   private parse(piece: Piece): unknown {
-    return piece.parse(parseJson, (why) => this.sink.broken(why));
+    return piece.parse(
+      (text) => this.parseText(text),
+      (why) => this.sink.broken(why),
+    );
+  }
+
+  /** Also reads what only looks like JSON: kubectl's KYAML, or a file with a comma left over from an edit. */
+  private parseText(text: string): unknown {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return this.yaml.parse(text);
+    }
   }
 }

@@ -1,6 +1,7 @@
 import { JsonDocument } from './json';
 import type { Sink } from './sink';
 import { YAML_KEY, YamlDocument } from './yaml';
+import { YamlParser } from './yaml-parser';
 
 export interface SectionSink extends Sink {
   /** Opens a log of `kubectl cluster-info dump`. */
@@ -18,6 +19,7 @@ const LONG_LINE = 1024 * 1024;
 
 /** Splits text into the JSON values, YAML documents and logs that stand in it, in any order and with anything between. */
 export class Sections {
+  private readonly yaml = new YamlParser();
   private open?: JsonDocument | YamlDocument;
   private log?: ReturnType<SectionSink['log']>;
   private pending = '';
@@ -30,9 +32,12 @@ export class Sections {
     const text = (this.pending + chunk).replace(COLOUR, '');
     let start = 0;
     for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', start)) {
+      // Empty lines in a row are taken as one, since a small archive can hold millions.
+      const isEmpty = end === start;
+      while (isEmpty && text[end + 1] === '\n') end += 1;
       this.take(text.slice(start, end + 1));
+      this.line += isEmpty ? end + 1 - start : 1;
       start = end + 1;
-      this.line += 1;
       this.atLineStart = true;
     }
     this.pending = text.slice(start);
@@ -84,7 +89,7 @@ export class Sections {
           this.beginYaml(rest);
           return;
         }
-        this.open = new JsonDocument(this.sink, this.line);
+        this.open = new JsonDocument(this.sink, this.yaml, this.line);
       }
       rest = this.open.write(rest, this.line);
       if (rest !== undefined) this.open = undefined;
@@ -94,7 +99,7 @@ export class Sections {
   private beginYaml(line: string): void {
     const text = line.trimStart();
     if (YAML_KEY.test(text.replace(/^- +/, '')) || /^-\s*(\{|$)/.test(text)) {
-      this.open = new YamlDocument(this.sink, this.line, line.length - text.length);
+      this.open = new YamlDocument(this.sink, this.yaml, this.line, line.length - text.length);
       this.open.writeLine(line, this.line);
     } else if (!/^(#|%|\.\.\.|$)/.test(text)) this.sink.aside(text.trimEnd());
   }

@@ -1,7 +1,7 @@
-import { LIMITS } from '../limits';
+import { Piece } from './piece';
 import { headerIfUnread, prune } from './prune';
 import type { Sink } from './sink';
-import { Piece, parseYaml } from './values';
+import type { YamlParser } from './yaml-parser';
 
 /** Kubernetes' own keys start in lower case, which tells them from "Warning: ..." and "Error from server: ...". */
 export const YAML_KEY = /^["']?(?!(?:error|warning):)([a-z_][\w./-]{0,80})["']? *:(?:\s|$)/;
@@ -16,11 +16,10 @@ export class YamlDocument {
   private item?: Piece;
   private inList = true;
   private listIndent?: number;
-  /** Earlier items that define anchors, which later ones may use. */
-  private anchored = '';
 
   constructor(
     private readonly sink: Sink,
+    private readonly yaml: YamlParser,
     line: number,
     /** How far the whole document is indented, as when it was pasted from a message. */
     private readonly margin: number,
@@ -70,7 +69,7 @@ export class YamlDocument {
   }
 
   private parseEnvelope(text: string): unknown {
-    return parseYaml(prune(text, /^kind: (\w+)\r?$/m.exec(text)?.[1]));
+    return this.yaml.parse(prune(text, /^kind: (\w+)\r?$/m.exec(text)?.[1]));
   }
 
   private endItem(): void {
@@ -83,10 +82,8 @@ export class YamlDocument {
     const hasAnchor = text.includes(' &') && ANCHOR.test(text);
     const header = hasAnchor ? undefined : headerIfUnread(text, kind);
     if (header) return header;
-    const earlier = this.anchored && text.includes(' *') ? this.anchored : '';
-    const values = parseYaml(earlier + (hasAnchor ? text : prune(text, kind)));
-    if (hasAnchor && this.anchored.length < LIMITS.objectSize / 32) this.anchored += text;
-    return Array.isArray(values) ? values.at(-1) : undefined;
+    const values = this.yaml.parse(hasAnchor ? text : prune(text, kind));
+    return Array.isArray(values) ? values[0] : undefined;
   }
 
   private parse(piece: Piece, parse: (text: string) => unknown): unknown {
