@@ -22,5 +22,6 @@ export function installPackages() {
   console.error('Installing packages…');
   // A global install from git would pass its own settings down, and leave out what the build needs.
   const flags = ['--include=dev', '--global=false', '--ignore-scripts', '--no-audit', '--no-fund', '--dry-run=false'];
-  if (!run('npm', ['ci', '--prefix', ROOT, ...flags])) fail('The packages could not be installed; see above.');
+  // The prefix is relative, because on Windows a shell runs npm, and would split a path at its spaces.
+  if (!run('npm', ['ci', '--prefix=.', ...flags])) fail('The packages could not be installed; see above.');
 }
