@@ -42,6 +42,17 @@ export function inTransaction(database: Database, work: () => void): void {
   }
 }
 
+/** Whether an error means that the file is damaged, which waiting will not mend. A stored value is JSON. */
+export function isDamage(error: unknown): boolean {
+  return error instanceof SyntaxError || /malformed|not a database/.test(String(error));
+}
+
+/** SQLite meets damage only in the pages that it reads, and would go on writing beside it. */
+function refuseDamaged(database: Database): void {
+  const [result] = rows<{ quick_check: string }>(database, 'PRAGMA quick_check(1)');
+  if (result?.quick_check !== 'ok') throw new Error('database disk image is malformed');
+}
+
 export async function openDatabase(file: string, migrations = MIGRATIONS): Promise<Database> {
   const { default: Sqlite } = await import('libsql');
   const database = new Sqlite(file);
@@ -53,6 +64,7 @@ export async function openDatabase(file: string, migrations = MIGRATIONS): Promi
   try {
     database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     refuseNewer();
+    refuseDamaged(database);
     database.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
     database.exec(`PRAGMA journal_size_limit = ${4 * 2 ** 20}`);
     inTransaction(database, () => {

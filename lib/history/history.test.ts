@@ -1,7 +1,7 @@
 import { copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { Fixture } from '@/lib/checks/testing';
 import { readingOf } from '@/lib/monitor/reading';
 import { reportSchema } from '@/lib/report/schema';
@@ -129,6 +129,14 @@ test('on a full disk it says so and loses nothing, and it goes on when there is 
 });
 
 test.for([
+  [
+    'has a damaged page',
+    /malformed\. To start a new history/,
+    () => {
+      const sample = readFileSync(new URL('sample-v1.sqlite', import.meta.url));
+      writeFileSync(file, sample.fill(0xff, sample.length - 4096));
+    },
+  ],
   ['is no database', /not a database/, () => writeFileSync(file, 'x'.repeat(5000))],
   [
     'is from a newer release',
@@ -144,6 +152,36 @@ test.for([
   expect(history.problem).toMatch(why);
   expect(history.reportAt('c', CLUSTER, at(0)).status).toBe('failing');
   expect(readFileSync(file).equals(before)).toBe(true);
+});
+
+test('damage that a read meets stays reported, though writes and other reads go on', async () => {
+  const history = await open();
+  play(history, { 0: broken, 10: healthy });
+  (await openDatabase(file)).exec("UPDATE changes SET value = '{' WHERE type = 'finding' AND value IS NOT NULL");
+  expect(history.timeline('c', ALL).episodes).toEqual([]);
+  play(history, { 20: healthy });
+  expect(history.reportAt('c', CLUSTER, at(20)).status).toBe('healthy');
+  expect(history.problem).toMatch(/^History cannot be read from .*To start a new history/);
+  expect(history.readProblem).toBe(history.problem);
+});
+
+test('a file that could not be made at the start is tried again', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  const obstacle = path.join(dataDir, 'later');
+  writeFileSync(obstacle, '');
+  const history = await open({ dataDir: obstacle });
+  play(history, { 0: healthy });
+  await vi.advanceTimersByTimeAsync(MINUTE);
+  expect(history.problem).toMatch(/not being saved/);
+  rmSync(obstacle);
+  await vi.waitFor(() => {
+    vi.advanceTimersByTime(MINUTE);
+    expect(history.problem).toBeUndefined();
+  }, MINUTE);
+  play(history, { 10: broken });
+  history.close();
+  expect((await open({ dataDir: obstacle })).reportAt('c', CLUSTER, at(10)).findings).toEqual(broken.report.findings);
 });
 
 test('what is past the retention goes, and what still stood then stays', async () => {

@@ -4,7 +4,7 @@ import type { Report } from '@/lib/report/schema';
 import type { Span, Timeline } from '@/lib/report/timeline';
 import { MINUTE, SECOND, toMs } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
-import { type Database, openDatabase } from './database';
+import { type Database, isDamage, openDatabase } from './database';
 import { observedIn, reportAt, timelineOf } from './queries';
 import type { Reading } from './reading';
 import { Recorder } from './recorder';
@@ -17,33 +17,38 @@ export interface HistoryOptions extends Limits {
 
 export const HISTORY_FILE = 'history.sqlite';
 const TIDY_EVERY_MS = 10 * MINUTE;
+const REOPEN_EVERY_MS = 30 * SECOND;
+const START_AFRESH = ` To start a new history, stop opvitals and move ${HISTORY_FILE} away.`;
 /** A report can be a little newer than the last one recorded, as long as nothing in it is news. */
 const SLACK_MS = 5 * SECOND;
 
 /** What happened, kept in SQLite. It never throws: the dashboard goes on without it, and `problem` says why. */
 export class History {
-  problem?: string;
+  /** Why the last read failed. Damage stays here, though later reads may miss the damaged pages. */
+  readProblem?: string;
+  private writeProblem?: string;
+  /** Why the file could not be opened. It is then left as it is, and history is kept in memory. */
+  private openProblem?: string;
+  private isDamaged = false;
+  private isClosed = false;
+  private retry?: NodeJS.Timeout;
   private readonly recorders = new Map<string, Recorder>();
   private tidiedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private database: Database | undefined,
     private readonly options: HistoryOptions,
-    /** Why the file could not be opened. It is then left as it is, and history lasts only as long as the process. */
-    private readonly refusal?: string,
-  ) {
-    this.problem = refusal;
-  }
+  ) {}
 
   static async open(options: HistoryOptions): Promise<History> {
-    const file = options.dataDir ? path.join(options.dataDir, HISTORY_FILE) : ':memory:';
-    try {
-      if (options.dataDir) mkdirSync(options.dataDir, { recursive: true, mode: 0o700 });
-      return new History(await openDatabase(file), options);
-    } catch (error) {
-      const inMemory = await openDatabase(':memory:').catch(() => undefined);
-      return new History(inMemory, options, `History is not being saved to ${file}: ${messageOf(error)}.`);
-    }
+    const history = new History(undefined, options);
+    await history.openFile();
+    history.database ??= await openDatabase(':memory:').catch(() => undefined);
+    return history;
+  }
+
+  get problem(): string | undefined {
+    return this.readProblem ?? this.writeProblem ?? this.openProblem;
   }
 
   record(cluster: string, reading: Reading): void {
@@ -59,10 +64,10 @@ export class History {
         // A clock that --now has set ahead must not age out what was really recorded.
         enforce(database, this.options, Math.min(now, Date.now()));
       }
-      this.problem = this.refusal;
+      this.writeProblem = undefined;
     } catch (error) {
       this.pause(cluster);
-      this.problem = `History is not being saved in ${this.options.dataDir}: ${messageOf(error)}.`;
+      this.writeProblem = `History is not being saved in ${this.options.dataDir}: ${messageOf(error)}.`;
     }
   }
 
@@ -96,15 +101,38 @@ export class History {
   }
 
   close(): void {
+    this.isClosed = true;
+    clearTimeout(this.retry);
     this.database?.close();
     this.database = undefined;
   }
 
+  /** Tries until the file opens, as when a full disk has room again. The file then replaces what was in memory. */
+  private async openFile(): Promise<void> {
+    const { dataDir } = this.options;
+    const file = dataDir ? path.join(dataDir, HISTORY_FILE) : ':memory:';
+    try {
+      if (dataDir) mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+      const database = await openDatabase(file);
+      if (this.isClosed) return void database.close();
+      this.database?.close();
+      this.database = database;
+      this.recorders.clear();
+      this.openProblem = undefined;
+    } catch (error) {
+      this.openProblem = `History is not being saved to ${file}: ${messageOf(error)}.${isDamage(error) ? START_AFRESH : ''}`;
+      if (!isDamage(error) && !this.isClosed) this.retry = setTimeout(() => this.openFile(), REOPEN_EVERY_MS).unref();
+    }
+  }
+
   private read<T>(query: (database: Database) => T): T | undefined {
     try {
-      return this.database && query(this.database);
+      const result = this.database && query(this.database);
+      if (!this.isDamaged) this.readProblem = undefined;
+      return result;
     } catch (error) {
-      this.problem = `History cannot be read from ${this.options.dataDir}: ${messageOf(error)}.`;
+      this.isDamaged ||= isDamage(error);
+      this.readProblem = `History cannot be read from ${this.options.dataDir}: ${messageOf(error)}.${this.isDamaged ? START_AFRESH : ''}`;
       return undefined;
     }
   }

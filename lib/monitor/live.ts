@@ -83,6 +83,10 @@ export class LiveMonitor implements ClusterMonitor {
     return this.history.problem ?? this.backfill?.problem;
   }
 
+  get historyReadProblem(): string | undefined {
+    return this.history.readProblem;
+  }
+
   get requestsPerSecond(): number {
     const [first = { at: 0, requests: 0 }] = this.traffic;
     return (this.connection.client.requests - first.requests) / Math.max((Date.now() - first.at) / SECOND, 1);

@@ -17,6 +17,8 @@ export interface ClusterMonitor {
   readonly revision: number;
   /** Why history is not being saved, if it should be and is not. */
   readonly historyProblem?: string;
+  /** Why history could not be read, which leaves a timeline empty. */
+  readonly historyReadProblem?: string;
   /** Our own requests to the API server over the last minute. Unset for a recording. */
   readonly requestsPerSecond?: number;
   /** Returns the function that unsubscribes. */

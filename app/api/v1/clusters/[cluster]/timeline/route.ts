@@ -10,5 +10,6 @@ export const GET = clusterRoute((monitor, query) => {
   const from = parseTime(start);
   if (!from) return notATime('from', start);
   if (from > to) return problem(400, `from (${from}) is after to (${to}).`);
-  return json(monitor.timeline({ from, to }, query.get('operator') ?? undefined));
+  const timeline = monitor.timeline({ from, to }, query.get('operator') ?? undefined);
+  return monitor.historyReadProblem ? problem(503, monitor.historyReadProblem) : json(timeline);
 });
