@@ -13,6 +13,7 @@ const INPUTS = [
   'next.config.js',
   'postcss.config.js',
   'package.json',
+  'bundled/package.json',
   'package-lock.json',
 ];
 const STAMP = path.join(ROOT, 'dist/stamp');

@@ -10,8 +10,9 @@ function readJson(file) {
 
 function isInstalled() {
   const { dependencies, devDependencies } = readJson('package.json');
+  const bundled = readJson('bundled/package.json')?.dependencies;
   const locked = readJson('package-lock.json')?.packages;
-  return Object.keys({ ...dependencies, ...devDependencies }).every((name) => {
+  return Object.keys({ ...dependencies, ...bundled, ...devDependencies }).every((name) => {
     const installed = readJson(`node_modules/${name}/package.json`);
     return installed && (!locked || installed.version === locked[`node_modules/${name}`]?.version);
   });
