@@ -1,12 +1,12 @@
 import { imagePullFailure, scenario, until } from '@/e2e/lab';
 
-const IMAGE = 'registry.example/ledger-operator:1.5.0-typo';
+const IMAGE = 'registry.example/payroll-operator:1.5.0-typo';
 
 export default scenario({
   title: 'A StatefulSet is rolled to an image that does not exist, and keeps that pod after an undo',
   async stage(lab) {
     const operator = await lab.operator({
-      name: 'ledger-operator',
+      name: 'payroll-operator',
       kind: 'StatefulSet',
       lock: [],
       state: (pod) => (pod.object.spec.containers[0].image === IMAGE ? imagePullFailure(IMAGE) : undefined),

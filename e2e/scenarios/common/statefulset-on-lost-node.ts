@@ -7,7 +7,7 @@ export default scenario({
     await lab.kubelet.addNode(name, false);
     lab.territory.add(`Node/${name}`);
     const operator = await lab.operator({
-      name: 'archive-operator',
+      name: 'depot-operator',
       kind: 'StatefulSet',
       lock: [],
       spec: { updateStrategy: { type: 'OnDelete' } },
