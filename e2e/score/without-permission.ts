@@ -3,6 +3,7 @@ import type { Lab } from '@/e2e/lab';
 import type { Expectation } from '@/e2e/lab/scenario';
 import { type Diagnosis, diagnose } from '@/lib/engine/diagnose';
 import { checkOnce } from '@/lib/monitor';
+import { PROBES } from '@/lib/probes';
 import type { Report } from '@/lib/report/schema';
 import { Kinds, KNOWN_KINDS, resourceName } from '@/lib/snapshot/kinds';
 import type { Snapshot, Unread } from '@/lib/snapshot/snapshot';
@@ -20,14 +21,6 @@ interface Lapse {
 const API_REPLIES = '/apis/*';
 const READINGS_AT_ONCE = 3;
 const UNREAD: Unread[] = [{ state: 'forbidden' }, { state: 'failed', detail: 'no answer' }];
-
-const PROBES: Record<string, string> = {
-  log: 'pods/log',
-  handshake: 'pods/portforward',
-  path: 'services/proxy',
-  api: API_REPLIES,
-  counters: METRICS,
-};
 
 /** The vantage points that rest on more than one permission. */
 const VANTAGE_POINTS: Record<string, string[]> = {
@@ -48,9 +41,15 @@ function permissionFor(kindId: string): string {
   return kind ? resourceName(kind) : CUSTOM_RESOURCES;
 }
 
+function permissionForProbe(key: string): string {
+  const [type, kindId = ''] = key.split('|');
+  const { permission = '' } = PROBES.find((probe) => probe.type === type) ?? {};
+  return type === 'object' ? permissionFor(kindId) : (permission.split(' ').at(-1) ?? '');
+}
+
 /** Every permission that a reading used. */
 function permissionsUsed({ collections, probes }: Snapshot): string[] {
-  const probed = Object.keys(probes).flatMap((key) => PROBES[key.split('|')[0] ?? ''] ?? []);
+  const probed = Object.keys(probes).map(permissionForProbe);
   return unique([...collections.map(({ kind }) => permissionFor(kind)), ...probed]).sort();
 }
 
@@ -58,7 +57,7 @@ function permissionsUsed({ collections, probes }: Snapshot): string[] {
 function without(snapshot: Snapshot, permissions: string[], unread: Unread): Snapshot {
   const probes = Object.entries(snapshot.probes).map(([key, result]) => [
     key,
-    permissions.includes(PROBES[key.split('|')[0] ?? ''] ?? '') ? { ...result, read: unread } : result,
+    permissions.includes(permissionForProbe(key)) ? { ...result, read: unread } : result,
   ]);
   return {
     ...snapshot,

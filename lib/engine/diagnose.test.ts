@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { parseConfig } from '@/lib/config/parse';
+import { FAIL_LEVELS, reportFails } from '@/lib/report/threshold';
 import { Fixture } from '@/lib/testing';
 import { asStale } from './diagnose';
 import { optInsOf } from './permissions';
-import { FAIL_LEVELS, reportFails } from '@/lib/report/threshold';
 
 function reportOf(stage) {
   const fixture = new Fixture();

@@ -178,11 +178,10 @@ const clusterOperatorToWorkloads: Edges = (node, model) => {
   const operator =
     is(node, Kinds.ClusterOperator, 'ready') &&
     model.inventory.operators.find(({ clusterOperator }) => clusterOperator === node.object);
-  if (!operator || !operator.clusterOperator) return undefined;
-  const words = new Set(
-    operator.clusterOperator.status.conditions.flatMap(({ message = '' }) => message.split(/[^\w-]+/)),
-  );
-  const named = namespacesOfClusterOperator(operator.clusterOperator)
+  const clusterOperator = operator ? operator.clusterOperator : undefined;
+  if (!operator || !clusterOperator) return undefined;
+  const words = new Set(clusterOperator.status.conditions.flatMap(({ message = '' }) => message.split(/[^\w-]+/)));
+  const named = namespacesOfClusterOperator(clusterOperator)
     .flatMap((namespace) => model.inventory.workloads.in(namespace))
     .filter(({ metadata }) => words.has(metadata.name));
   return [

@@ -78,7 +78,8 @@ export class Graph {
     );
     return model.view.refusedDuring(() => {
       this.edgesFrom(position, requiredBy(model, position.at));
-      if (position.isUnexplained) readOwnLogs(model, position.at);
+      if (position.isUnexplained)
+        for (const node of [position.at, ...(position.breaks ?? [])]) readOwnLogs(model, node);
       // Past a backend's Service, what is at fault depends on the workload behind it.
       if (position.at.backend && position.at.part !== 'service') readsBehind(model, position.at);
       for (const node of nodes) readsBehind(model, node);

@@ -27,5 +27,6 @@ export function readsBehind(model: Model, { aspect, ref, object, backend }: Node
 /** Why a container fails is in its log, or in that of its last run. */
 export function readOwnLogs(model: Model, { object }: Node): void {
   if (!isPod(object)) return;
-  for (const { name, ready, restartCount = 0 } of statusesOf(object)) if (!ready) model.log(object, name, restartCount > 0);
+  for (const { name, ready, restartCount = 0 } of statusesOf(object))
+    if (!ready) model.log(object, name, restartCount > 0);
 }

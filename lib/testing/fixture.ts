@@ -1,8 +1,8 @@
-import { diagnose } from '@/lib/engine/diagnose';
-import { logProbe } from '@/lib/probes/log';
 import { createAuthority } from '@/e2e/lab/pki';
 import { DEFAULT_CONFIG } from '@/lib/config/schema';
+import { diagnose } from '@/lib/engine/diagnose';
 import { digestLog } from '@/lib/logs/digest';
+import { logProbe } from '@/lib/probes/log';
 import { Kinds, KNOWN_KINDS, kindOfCrd, project, resourceName } from '@/lib/snapshot/kinds';
 import { MINUTE, parseDuration, toIso } from '@/lib/text/time';
 import { addOperator } from './operator';

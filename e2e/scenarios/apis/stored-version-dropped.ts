@@ -26,6 +26,7 @@ export default scenario({
       roots: [
         {
           code: 'reconcile/persistent-error',
+          narrowed: true,
           object: refTo(both),
           alsoAt: [operator.ref],
           says: ['v1alpha1'],

@@ -22,12 +22,17 @@ export default scenario({
     return {
       roots: [
         {
-          code: 'certificate/issuer-not-ready',
-          object: refTo(issuer),
+          code: 'reconcile/object-missing',
+          object: { kind: 'Secret', namespace: issuer.metadata.namespace, name: 'webhook-ca' },
           severity: 'critical',
-          says: ['webhook-ca'],
+          says: ['webhook-issuer'],
           fix: [/(create|restore) .*Secret/i],
-          symptoms: ['certificate/not-issued', 'certificate/expired', 'reconcile/blocked'],
+          symptoms: [
+            'certificate/issuer-not-ready',
+            'certificate/not-issued',
+            'certificate/expired',
+            'reconcile/blocked',
+          ],
         },
       ],
       async repair() {

@@ -27,6 +27,7 @@ export default scenario({
       roots: [
         {
           code: 'workload/crash-loop',
+          narrowed: true,
           object: operator.ref,
           says: ['Unrecognized field "emulationMajor"'],
           fix: ['STRIMZI_KUBERNETES_VERSION'],

@@ -22,6 +22,7 @@ export default scenario({
       roots: [
         {
           code: 'workload/crash-loop',
+          narrowed: true,
           object: operator.ref,
           says: ['address already in use'],
           fix: ['another port', 'off the host network'],

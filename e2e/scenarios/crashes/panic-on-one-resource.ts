@@ -30,6 +30,7 @@ export default scenario({
       roots: [
         {
           code: 'workload/crash-loop',
+          narrowed: true,
           object: operator.ref,
           says: ['nil pointer', 'rxtest'],
           fix: [`remove PerconaPGCluster ${operator.namespace}/${culprit.metadata.name}`],

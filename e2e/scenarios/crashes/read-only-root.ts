@@ -14,6 +14,7 @@ export default scenario({
       roots: [
         {
           code: 'workload/crash-loop',
+          narrowed: true,
           object: operator.ref,
           says: ['read-only file system'],
           fix: ['emptyDir'],

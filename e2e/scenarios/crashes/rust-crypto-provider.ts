@@ -21,6 +21,7 @@ export default scenario({
       roots: [
         {
           code: 'workload/crash-loop',
+          narrowed: true,
           object: operator.ref,
           says: ['no process-level CryptoProvider'],
           fix: ['a release that fixes it'],

@@ -28,6 +28,7 @@ export default scenario({
       roots: [
         {
           code: 'workload/crash-loop',
+          narrowed: true,
           object: operator.ref,
           says: [/hostname/i],
           fix: [/Find the resource .* correct or delete it/],

@@ -17,6 +17,7 @@ export default scenario({
       roots: [
         {
           code: 'workload/crash-loop',
+          narrowed: true,
           object: operator.ref,
           says: ['exec format error'],
           fix: ['multi-architecture image'],

@@ -31,6 +31,7 @@ export default scenario({
       roots: [
         {
           code: 'lease/lost',
+          narrowed: true,
           object: operator.ref,
           says: ['API server'],
           fix: ['longer lease duration and renew deadline'],

@@ -26,6 +26,7 @@ export default scenario({
       roots: [
         {
           code: 'lease/lost',
+          narrowed: true,
           object: operator.ref,
           severity: 'warning',
           says: ['etcd', 'not of the operator'],

@@ -5,8 +5,8 @@ export default scenario({
   title: 'The pod that held a leader-for-life lock is gone, and the garbage collector leaves the lock',
   async stage(lab) {
     const operator = await lab.operator({
-      name: 'report-operator',
-      crd: { group: 'reports.example.com', kind: 'Report' },
+      name: 'payslip-operator',
+      crd: { group: 'payslips.example.com', kind: 'Payslip' },
       lock: [],
     });
     // The garbage collector cannot look up an owner in a version that is not served.

@@ -34,7 +34,15 @@ export default scenario({
     ];
     await operator.setState({ restarts: 3, lastExit: { reason: 'Error', exitCode: 2, ago: 3 * MINUTE, log } });
     return {
-      roots: [{ code: 'lease/lost', object: operator.ref, says: [/rate limit|throttl/i], fix: ['Raise the QPS'] }],
+      roots: [
+        {
+          code: 'lease/lost',
+          narrowed: true,
+          object: operator.ref,
+          says: [/rate limit|throttl/i],
+          fix: ['Raise the QPS'],
+        },
+      ],
       repair: () => operator.repair(),
     };
   },

@@ -25,6 +25,7 @@ export default scenario({
       roots: [
         {
           code: 'workload/crash-loop',
+          narrowed: true,
           object: operator.ref,
           says: ['leaseDuration must be greater than renewDeadline'],
           fix: ['lease duration above the renew deadline'],

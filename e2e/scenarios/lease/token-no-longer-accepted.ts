@@ -17,6 +17,7 @@ export default scenario({
       roots: [
         {
           code: 'lease/cannot-acquire',
+          narrowed: true,
           object: operator.ref,
           says: ['Unauthorized'],
           fix: ['new ServiceAccount token', `rollout restart deployment/${operator.name}`],

@@ -54,6 +54,7 @@ export default scenario({
       roots: [
         {
           code: 'webhook/calls-failing',
+          narrowed: true,
           object: operator.ref,
           alsoAt: [webhook.ref],
           says: [/panic|nil map/],

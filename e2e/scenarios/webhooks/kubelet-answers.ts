@@ -19,7 +19,15 @@ export default scenario({
     operator.inbound = () => ({ port: KUBELET });
     await operator.complainOfAdmission();
     return {
-      roots: [{ code: 'webhook/unreachable', object: operator.webhook.serviceRef, says: ['srv3'], fix: [/kubelet/] }],
+      roots: [
+        {
+          code: 'webhook/unreachable',
+          narrowed: true,
+          object: operator.webhook.serviceRef,
+          says: ['srv3'],
+          fix: [/kubelet/],
+        },
+      ],
     };
   },
 });

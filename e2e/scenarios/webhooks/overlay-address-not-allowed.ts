@@ -25,7 +25,13 @@ export default scenario({
     await lab.warn(about, 'FailedCreate', `Error creating: Internal error occurred: ${error}`);
     return {
       roots: [
-        { code: 'webhook/unreachable', object: injector.ref, alsoAt: [webhook.serviceRef], fix: ['hostNetwork'] },
+        {
+          code: 'webhook/unreachable',
+          narrowed: true,
+          object: injector.ref,
+          alsoAt: [webhook.serviceRef],
+          fix: ['hostNetwork'],
+        },
       ],
       async repair() {
         injector.inbound = undefined;

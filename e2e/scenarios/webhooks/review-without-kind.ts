@@ -41,6 +41,7 @@ export default scenario({
       roots: [
         {
           code: 'webhook/calls-failing',
+          narrowed: true,
           object: webhook.ref,
           alsoAt: [operator.ref],
           says: ['AdmissionReview'],

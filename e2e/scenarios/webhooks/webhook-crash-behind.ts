@@ -12,6 +12,7 @@ export default scenario({
       roots: [
         {
           code: 'workload/crash-loop',
+          narrowed: true,
           object: server.ref,
           severity: 'critical',
           fix: ['a release that fixes it', `logs pod/${server.name}-`],

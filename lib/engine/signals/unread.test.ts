@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Fixture } from '@/lib/testing';
-import { callError, logFailedCalls, editedAgo, FORBIDDEN } from '@/lib/testing/backends';
+import { callError, editedAgo, FORBIDDEN, logFailedCalls } from '@/lib/testing/backends';
 import { DAY } from '@/lib/text/time';
 
 async function signalsOf(stage) {

@@ -47,7 +47,7 @@ export const otherLanguages = [
   tls('wrong-name', new RegExp(`(?:No subject alternative DNS name matching|certificate is not valid for) '?${HOST}`)),
   tls('bad-chain', /PKIX path|CERTIFICATE_VERIFY_FAILED/),
 
-  format(new RegExp(String.raw`${FILE_ERRNO}: '(?<path>/[^']{0,400})'`, 'i'), fileError),
+  format(new RegExp(`${FILE_ERRNO}: '(?<path>/[^']{0,400})'`, 'i'), fileError),
   format(new RegExp(String.raw`(?<![\w:/.])(?<path>/\S{1,400}) \(${FILE_ERRNO}\)`, 'i'), fileError),
   known(
     'undecodable',

@@ -123,7 +123,7 @@ export default defineRule({
     // The resolver's errors and those about a Lease are read by their own rules, which also know when they are over.
     if (!owner || !subject || hasReason(error.causes, 'resolution', 'lease-error', 'election-lost')) return undefined;
     // The finding on its finalizers quotes this error, and says what the error holds up.
-    if (only?.metadata.deletionTimestamp && model.hasSettled(only.metadata.deletionTimestamp)) return undefined;
+    if (only?.metadata.deletionTimestamp) return undefined;
     if (isOutdated(model, error) || !hasLasted(model, error)) return undefined;
     const hasWeight = needsCause || isWeighty(model, operator, error);
     const listing = only && listingOf(model, only);
