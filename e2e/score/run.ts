@@ -4,6 +4,7 @@ import type { NamedScenario, Staged } from '@/e2e/lab/scenario';
 import type { Diagnosis } from '@/lib/engine/diagnose';
 import { checkOnce } from '@/lib/monitor';
 import type { Report } from '@/lib/report/schema';
+import { groupBy, sortBy } from '@/lib/text/collections';
 import { messageOf } from '@/lib/text/words';
 import { describeFinding, findingsOf, judgeAll, type Mark, rootsOf } from './judge';
 import { withoutPermissionByRbac } from './without-permission';
@@ -51,17 +52,18 @@ async function repairAll(staged: Staged[], report: Report, kubeconfig: string): 
   return [...failures.flat(), ...standing];
 }
 
+/** A blind set was staged without sight of the other scenarios, so its names may clash with theirs. */
+export function clusterOf({ id, area, alone }: NamedScenario): string {
+  return alone ? id : area.startsWith('blind') ? area : 'shared';
+}
+
 /** Stages scenarios in one cluster, apart from those that need their own, and reads each cluster as `check` does. */
 export function runScenarios(
   scenarios: NamedScenario[],
   options: { seed?: number; repair?: boolean; rbac?: boolean } = {},
 ): Promise<LabRun[]> {
-  const groups = [
-    scenarios.filter(({ alone }) => !alone),
-    ...scenarios.filter(({ alone }) => alone).map((one) => [one]),
-  ];
   return pLimit(LABS_AT_ONCE).map(
-    groups.filter((group) => group.length > 0),
+    sortBy([...groupBy(scenarios, clusterOf).values()], (group) => -group.length),
     async (group) => {
       const lab = await startLab({ seed: options.seed });
       try {

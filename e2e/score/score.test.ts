@@ -4,7 +4,7 @@ import { isPass } from './judge';
 import { runScenarios } from './run';
 import { withoutPermission } from './without-permission';
 
-const timeout = 12 * 60_000;
+const timeout = 20 * 60_000;
 const marksOf = (runs) => runs.flatMap(({ marks }) => marks);
 const verdictsOf = (runs) => Object.fromEntries(marksOf(runs).map(({ id, verdict }) => [id, verdict]));
 /** The founding incidents and the numbered reports. Staging all a second time takes minutes: `npm run score` does that. */

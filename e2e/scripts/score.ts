@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import { loadScenarios } from '@/e2e/lab';
 import { saveRecording } from '@/e2e/replay/recordings';
 import { describeFinding, isPass } from '@/e2e/score/judge';
-import { type LabRun, runScenarios } from '@/e2e/score/run';
+import { clusterOf, type LabRun, runScenarios } from '@/e2e/score/run';
 import { tableOf } from '@/e2e/score/table';
 import { withoutPermission } from '@/e2e/score/without-permission';
 import { snapshotFileOf } from '@/lib/monitor';
@@ -11,7 +11,7 @@ import { runScript, seedFrom } from './script';
 const flag = { type: 'boolean' } as const;
 
 function record({ staged, diagnosis }: LabRun): void {
-  const name = staged.find(({ alone }) => alone)?.id ?? 'shared';
+  const [name = 'shared'] = staged.map(clusterOf);
   const expectations = staged.map(({ lab, ...expectation }) => expectation);
   saveRecording(name, snapshotFileOf(diagnosis), expectations);
 }

@@ -13,6 +13,8 @@ import { borrowsAccountOf, olmGroups } from './olm';
 import { findOwnership, type Ownership } from './ownership';
 import type { Workloads } from './pods';
 import type { Rbac } from './rbac';
+import { sameImage } from './same-install';
+import { scopeOf } from './scope';
 import { declaresItselfOperator, looksLikeHelper, usesLeaderElection } from './signs';
 import type { WorkloadGroup } from './workload-group';
 
@@ -60,6 +62,13 @@ function inOrderOfRank(members: Workload[], { crdsOf, statusRights }: Ownership)
   );
 }
 
+/** Two copies of one program that are set to watch different namespaces are two installs, wherever they run. */
+function watchApart({ view, rbac }: Evidence, a: Workload, b: Workload): boolean {
+  if (!sameImage(a, b)) return false;
+  const [own, other] = [a, b].map((workload) => scopeOf(view, rbac, workload, [], []).namespaces);
+  return Array.isArray(own) && Array.isArray(other) && !own.some((name) => other.includes(name));
+}
+
 /** Decides which workloads are operators, and which of them belong together. */
 export function findGroups(evidence: Evidence): { workloadGroups: WorkloadGroup[]; ownership: Ownership } {
   const { view, workloads, rbac, backends, locks } = evidence;
@@ -102,7 +111,9 @@ export function findGroups(evidence: Evidence): { workloadGroups: WorkloadGroup[
     const [closest] = sortBy(
       workloadGroups.map((workloadGroup) => ({
         workloadGroup,
-        groupAffinity: groupAffinity(workload, workloadGroup, backends, ownership),
+        groupAffinity: workloadGroup.workloads.some((other) => watchApart(evidence, workload, other))
+          ? 0
+          : groupAffinity(workload, workloadGroup, backends, ownership),
       })),
       (entry) => -entry.groupAffinity,
     );

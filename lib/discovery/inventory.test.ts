@@ -255,3 +255,12 @@ test('the config file adds, groups and hides', async () => {
     ),
   ).toEqual(['a', 'c+b']);
 });
+
+test('two copies of one program in one namespace, set to watch different namespaces, are two operators', async () => {
+  const rules = [reconciles('db.example.com', 'dbs')];
+  const copy = (name, watched) =>
+    app(name, { rules, image: 'registry.example/db/operator:1', args: [`--namespaces=${watched}`] });
+  const found = (other) => cards([crd('db.example.com', 'dbs'), copy('db-blue', 'blue'), copy('db-green', other)]);
+  expect(await found('green')).toHaveLength(2);
+  expect(await found('blue')).toHaveLength(1);
+});

@@ -4,7 +4,7 @@ import type { PolicyRule, Role, RoleBinding } from '@/lib/snapshot/schemas/exten
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { matches } from '@/lib/snapshot/selectors';
 import type { View } from '@/lib/snapshot/view';
-import { groupBy } from '@/lib/text/collections';
+import { groupBy, unique } from '@/lib/text/collections';
 
 export interface ServiceAccountRef {
   namespace: string;
@@ -58,6 +58,7 @@ export class Rbac {
   /** Whether ClusterRoles and their bindings were read. */
   readonly readable: boolean;
   private readonly bySubject: Map<string, { binding: RoleBinding }[]>;
+  private readonly clusterSubjects: Map<string, RoleBinding['subjects']>;
   private readonly grants = new Map<string, Grant[]>();
 
   constructor(private readonly view: View) {
@@ -67,6 +68,8 @@ export class Rbac {
     view.list(Kinds.Role);
     const pairs = this.bindings.flatMap((binding) => subjectKeys(binding).map((subject) => ({ subject, binding })));
     this.bySubject = groupBy(pairs, ({ subject }) => subject);
+    const subjects = clusterBindings.items.flatMap((binding) => binding.subjects);
+    this.clusterSubjects = groupBy(subjects, ({ name }) => name);
   }
 
   /** Whether a missing grant in this namespace is really missing. */
@@ -81,7 +84,9 @@ export class Rbac {
   /** Rules given to this account by name, through a role that is not one of those made for people. */
   ownGrants(owner: Workload | ServiceAccountRef): Grant[] {
     const { namespace, name } = 'metadata' in owner ? serviceAccountOf(owner) : owner;
-    const all = this.grantsTo(`system:serviceaccount:${namespace}:${name}`);
+    const all = unique([namespace, ...this.lostNamespacesOf(name)]).flatMap((each) =>
+      this.grantsTo(`system:serviceaccount:${each}:${name}`),
+    );
     return all.filter(
       ({ binding: { roleRef }, rule }) =>
         roleRef.kind === 'Role' || !USER_ROLES.includes(roleRef.name) || rule.apiGroups.includes('*'),
@@ -115,6 +120,13 @@ export class Rbac {
     if (role) return this.withAggregated(role, new Set());
     // Every cluster has this role, but few dumps and no manifests do.
     return roleRef.kind === 'ClusterRole' && roleRef.name === 'cluster-admin' ? [EVERYTHING] : [];
+  }
+
+  /** A manifest that is installed in another namespace still binds the old one. Those roles say what the workload is. */
+  private lostNamespacesOf(name: string): string[] {
+    const isLost = (namespace: string) => this.view.get(Kinds.Namespace, undefined, namespace).state === 'absent';
+    const subjects = name === 'default' ? [] : (this.clusterSubjects.get(name) ?? []);
+    return subjects.flatMap(({ namespace }) => (namespace && isLost(namespace) ? namespace : []));
   }
 
   private grantsTo(subject: string): Grant[] {

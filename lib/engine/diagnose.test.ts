@@ -41,7 +41,7 @@ test('the fix says where a lasting change belongs', () => {
 test('a fault within its grace is no finding, and is not called healthy either', () => {
   const report = reportOf((fixture) => fixture.down({}, '20s'));
   expect(report).toMatchObject({ status: 'unknown', findings: [] });
-  expect(report.operators[0].signals.workload.summary).toMatch(/^Too recent to call a fault/);
+  expect(report.operators[0].signals.workload.summary).toMatch(/^Settling, too recent to call a fault/);
 });
 
 test('what could not be read is unknown, with the permission and the chart value that it takes', () => {
@@ -75,8 +75,8 @@ test('a stale report keeps what was failing, and is never healthy', () => {
   ).toBe('unknown');
 });
 
-test("the chart's values follow from what the checks asked for", () => {
-  expect(optInsOf(new Fixture().diagnose())).toEqual({
+test("the chart's values follow from what the rules asked for", () => {
+  expect(optInsOf(new Fixture().diagnose().model)).toEqual({
     secretNamespaces: ['widgets'],
     probeNamespaces: ['widgets'],
     apiServerMetrics: true,

@@ -3,7 +3,7 @@ import type { Node } from '@/lib/graph/nodes';
 import type { Model } from '@/lib/model/model';
 import { groupBy, sortBy, unique, uniqueBy } from '@/lib/text/collections';
 import { earliest } from '@/lib/text/time';
-import { withPeersCombined } from './peers';
+import { joinSiblings, withPeersCombined } from './peers';
 import { ancestorsOf, idOf, type LinkedProblem, merged, rankOf } from './problems';
 
 export interface Explanation {
@@ -181,6 +181,7 @@ export function explain(
 
   const reported = restrict(all.filter((problem) => kept.has(problem)));
   breakCycles(reported);
+  joinSiblings(reported);
   keepNearestCauses(reported);
   const problems = withPeersCombined(reported);
   for (const parent of problems.filter((problem) => !above.has(problem)))

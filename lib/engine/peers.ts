@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { causeOfType, decidingCause } from '@/lib/errors/parse';
 import type { Edge } from '@/lib/graph/nodes';
+import { identityOf, persists } from '@/lib/model/errors/observed';
 import type { Problem } from '@/lib/rules/rule';
 import { groupBy, present, type Some, sortBy, sum } from '@/lib/text/collections';
 import { idOf, type LinkedProblem, linked } from './problems';
@@ -14,7 +15,10 @@ function causeInId({ via, causes }: LinkedProblem): string | undefined {
   const isFromLog = ({ error }: Edge) => error?.source === 'log' || error?.source === 'exit';
   const edges = via.filter(
     (edge) =>
-      edge.error && own.includes(edge.to.key) && !(isFromLog(edge) && causeOfType(edge.error.causes, 'no-kind')),
+      edge.error &&
+      own.includes(edge.to.key) &&
+      (!isFromLog(edge) || persists(edge.error)) &&
+      !(isFromLog(edge) && causeOfType(edge.error.causes, 'no-kind')),
   );
   const spell = ({ to, error }: Edge) => {
     const cause = error && decidingCause(error.causes);
@@ -64,4 +68,14 @@ export function withPeersCombined(problems: LinkedProblem[]): LinkedProblem[] {
     for (const member of group) Object.assign(member, { causes: [parent], via: [] });
   }
   return [...problems, ...parents.values()];
+}
+
+/** Parts of one resource that fail with the same error have one fault, so the first stands above the others. */
+export function joinSiblings(problems: LinkedProblem[]): void {
+  const effectsOf = (cause: LinkedProblem) => problems.filter(({ causes }) => causes.includes(cause));
+  const parts = problems.filter(({ isFollowed, causes, errors }) => isFollowed && causes.length === 0 && errors?.[0]);
+  const keyOfSiblings = (part: LinkedProblem) =>
+    [part.rule.code, part.errors?.map(identityOf), effectsOf(part).map(idOf)].join(' ');
+  for (const [first, ...others] of groupBy(parts, keyOfSiblings).values())
+    for (const other of others) other.causes = [first];
 }

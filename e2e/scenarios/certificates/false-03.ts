@@ -13,6 +13,6 @@ export default scenario({
     const data = { 'server-cert.pem': stored.bundle, 'server-key.pem': btoa(stored.key), 'ca-cert.pem': ca.bundle };
     await lab.api.delete(secret);
     await lab.apply(manifest('v1/Secret', namespace, secretRef.name, { data }));
-    return { roots: [], despite: [`"server-cert.pem":"${stored.bundle}"`] };
+    return { roots: [], despite: ['"server-cert.pem"'] };
   },
 });

@@ -1,5 +1,6 @@
 import type { CauseOf } from '@/lib/errors/cause';
-import { causeOfType } from '@/lib/errors/parse';
+import { causeOfType, decidingCause } from '@/lib/errors/parse';
+import { REMOVED_APIS } from '@/lib/knowledge/removed-apis';
 import { Kinds } from '@/lib/snapshot/kinds';
 import type { Model } from '../model';
 import type { ObservedError } from './observed';
@@ -38,7 +39,8 @@ const API_PATH =
   /\/apis\/(?<group>[a-z\d.-]+)\/(?<version>v\w+)\/(?:(?:watch\/)?namespaces\/[\w-]+\/)?(?<plural>[a-z\d]+)(?:\?|$)/;
 
 /** Clients in other languages report a kind that is not served as a 404 for the path of its list. */
-export function missingKindIn({ causes, text }: ObservedError): CauseOf<'no-kind'> | undefined {
+export function missingKindIn(error: ObservedError): CauseOf<'no-kind'> | undefined {
+  const { causes, text } = error;
   const url = causeOfType(causes, 'http')?.url ?? '';
   const { group, version, plural } = API_PATH.exec(url)?.groups ?? {};
   const isNotFound = /\b404\b|Not ?Found|could not find the requested resource/.test(text);
@@ -46,5 +48,20 @@ export function missingKindIn({ causes, text }: ObservedError): CauseOf<'no-kind
     group && isNotFound
       ? ({ type: 'no-kind', reason: 'no-kind', group, version, plural, text: url } as const)
       : undefined;
-  return causeOfType(causes, 'no-kind') ?? ofPath;
+  return causeOfType(causes, 'no-kind') ?? ofPath ?? removedKindIn(error);
+}
+
+/** Some clients report a 404 with no kind. The words before it then say what was asked for. */
+export function removedKindIn({ causes, text }: ObservedError): CauseOf<'no-kind'> | undefined {
+  const cause = decidingCause(causes);
+  if (cause.type !== 'known' || cause.reason !== 'no-kind') return undefined;
+  const words = text
+    .slice(0, text.lastIndexOf(cause.text))
+    .split(': ')
+    .slice(-2)
+    .join('')
+    .toLowerCase()
+    .replace(/[ _-]/g, '');
+  const removed = REMOVED_APIS.find(({ kind }) => words.includes(kind.toLowerCase()));
+  return removed && { ...removed, type: 'no-kind', reason: 'no-kind', text: cause.text };
 }

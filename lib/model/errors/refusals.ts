@@ -3,6 +3,7 @@ import { serviceAccountOf } from '@/lib/discovery/rbac';
 import type { CauseOf } from '@/lib/errors/cause';
 import { hasReason } from '@/lib/errors/parse';
 import { statusesOf } from '@/lib/snapshot/objects';
+import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import { foundValue } from '@/lib/snapshot/snapshot';
 import { groupBy, type Some, sortBy } from '@/lib/text/collections';
 import { toMs } from '@/lib/text/time';
@@ -37,6 +38,18 @@ export function isWatch({ cause }: Refusal): boolean {
 export function isOwnServiceAccount({ error: { reporter }, cause: { serviceAccount } }: Refusal): boolean {
   const own = isWorkload(reporter?.owner) && serviceAccountOf(reporter.owner);
   return own && own.namespace === serviceAccount.namespace && own.name === serviceAccount.name;
+}
+
+/** The operator's own CRD, where the request is for that kind. */
+export function ownKindIn({ error, cause: { group, resource } }: Refusal): Crd | undefined {
+  return error.operator?.crds.find(({ spec }) => spec.group === group && spec.names.plural === resource.split('/')[0]);
+}
+
+/** A read of one object that is logged outside any reconciling. Programs often carry on without such a read. */
+export function isOptionalRead(refusal: Refusal): boolean {
+  const { source, about, text } = refusal.error;
+  const isOutsideWork = source === 'log' && about.length === 0 && !/reconcil|sync/i.test(text);
+  return refusal.cause.verb === 'get' && isOutsideWork && !isAboutLease(refusal) && !ownKindIn(refusal);
 }
 
 /** Without its Lease, or a watch on its own kinds, a controller does nothing at all. */

@@ -101,3 +101,15 @@ export const unreadyPartsOf = once((model, resource: CustomResource): KubeObject
     ...children.filter((child) => healthOf(child).state !== 'ok' || child.metadata.deletionTimestamp),
   ].slice(0, MAX_OBJECTS_FOLLOWED);
 });
+
+/** Workloads with no more than half of their pods ready, by the resource that owns them. Operators have cards of their own. */
+export const downWorkloads = once((model) => {
+  const isDown = (workload: Workload) => {
+    const { wanted, ready } = replicasOf(workload);
+    return workload.metadata.uid && wanted > 0 && ready * 2 <= wanted && !model.operatorOf(workload);
+  };
+  const owned = model.inventory.workloads.all.filter(
+    (each) => each.metadata.ownerReferences.length > 0 && isDown(each),
+  );
+  return new Map(owned.flatMap((workload) => ownersOf(model, workload).map((owner) => [owner, workload] as const)));
+});

@@ -1,14 +1,15 @@
 import { hasStatusSubresource } from '@/lib/discovery/crd-permissions';
 import type { Product } from '@/lib/knowledge/product';
-import { lastEdited } from '@/lib/snapshot/objects';
+import { lastEdited, replicasOf, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
-import { memoizedFilter, memoizeWeakly, sortBy } from '@/lib/text/collections';
+import { memoizedFilter, memoizeWeakly, sortBy, unique } from '@/lib/text/collections';
 import { formatDuration, formatTime, HOUR, latest, MINUTE, toMs } from '@/lib/text/time';
 import { type Model, once } from '../model';
 import { BEHIND_SIBLINGS_FACTOR, FEW_RESOURCES, GRACES_TO_STALL, SHORTEST_STALL_MS } from '../thresholds';
 import { type Health, healthOf } from './health';
-import { type Exclusion, exclusionOf, type KindListing, resourcesOf } from './listings';
+import { type Exclusion, exclusionOf, type KindListing, listingOf, resourcesOf } from './listings';
+import { downWorkloads } from './owned';
 
 /** A resource's status, held against its spec, its siblings and its operator's scope. */
 export interface ResourceState extends Omit<Health, 'state'> {
@@ -112,6 +113,12 @@ export function stateOf(model: Model, listing: KindListing, resource: CustomReso
   if (behind)
     return { resource, state: 'behind', detail: `generation ${generation}, observed ${generation - behind}`, since };
   if (state === 'progressing') return { ...health, resource, state };
+  // A status can say Running while nothing runs.
+  const down = downWorkloads(model).get(resource);
+  if (down) {
+    const { ready, wanted } = replicasOf(down);
+    return { resource, state: 'progressing', detail: `its ${titleOf(down)} has ${ready} of ${wanted} pods ready` };
+  }
   if (state !== 'blank') {
     const lag = lagOf(model, listing, resource);
     return lag ? { ...lag, resource, state: 'progressing' } : { ...health, resource, state };
@@ -137,7 +144,8 @@ const mayBeTroubled = memoizedFilter(
 /** The resources that are anything but fine. Most are, and those are not looked at again until their kind changes. */
 export const troubledResources = once((model, listing: KindListing): ResourceState[] => {
   const hasOwnMarks = listing.operator.products.some(({ pausedBy }) => pausedBy);
-  const suspects = hasOwnMarks ? listing.items : mayBeTroubled(listing.items);
+  const owners = [...downWorkloads(model).keys()].filter((owner) => listingOf(model, owner) === listing);
+  const suspects = hasOwnMarks ? listing.items : unique([...mayBeTroubled(listing.items), ...owners]);
   return suspects.map((resource) => stateOf(model, listing, resource)).filter(({ state }) => state !== 'ok');
 });
 

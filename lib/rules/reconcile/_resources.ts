@@ -103,9 +103,13 @@ export function resourceProblem(model: Model, { listing, operator, group }: Reso
   };
 }
 
-/** What a resource waits for when nothing works on it: its controller, and the end of a pause. */
-export function workersOf({ listing: { controller }, group: [{ resource }] }: ResourceSubject): Node[] {
-  return [...(controller ? [nodeOf('reconciling', controller)] : []), nodeOf('active', resource)];
+/** What a resource waits for when nothing works on it: its controller, permissions on its kind, and the end of a pause. */
+export function workersOf({ listing: { controller, crd }, group: [{ resource }] }: ResourceSubject): Node[] {
+  return [
+    ...(controller ? [nodeOf('reconciling', controller)] : []),
+    nodeOf('allowed', crd),
+    nodeOf('active', resource),
+  ];
 }
 
 /** The parts of a description that are the same for every state. */

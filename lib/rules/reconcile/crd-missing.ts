@@ -1,11 +1,20 @@
 import { domainOf } from '@/lib/discovery/names';
+import { causeOfType } from '@/lib/errors/parse';
 import { apiGroupNode, errorNode, nodeOf } from '@/lib/graph/nodes';
-import { missingKindIn, servedKindOf } from '@/lib/model/errors/kinds';
+import { missingKindIn, removedKindIn, servedKindOf } from '@/lib/model/errors/kinds';
+import type { ObservedError } from '@/lib/model/errors/observed';
 import { isLogged } from '@/lib/model/errors/observed';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { refOf } from '@/lib/snapshot/objects';
 import { defineRule } from '../rule';
 import { forResource, onErrors, reporterOf } from '../subjects';
+
+/** A sidecar for a feature that nobody uses waits for its kinds, and holds up nothing else. */
+function isFromSidecar({ reporter, operator, causes }: ObservedError): boolean {
+  const [main] = reporter?.pod?.spec.containers.filter(({ name }) => !/proxy/.test(name)) ?? [];
+  const isOwnKind = operator?.crdGroups.includes(causeOfType(causes, 'no-kind')?.group ?? '');
+  return !isOwnKind && main !== undefined && (reporter?.container ?? main.name) !== main.name;
+}
 
 export default defineRule({
   code: 'reconcile/crd-missing',
@@ -30,7 +39,7 @@ export default defineRule({
     const isRequired =
       isFatal ||
       error.about.length > 0 ||
-      /should be installed|Reconciler error|failed to (list|watch)/i.test(error.text);
+      (!isFromSidecar(error) && /should be installed|Reconciler error|failed to (list|watch)/i.test(error.text));
     // A built-in kind has no CRD: it is whoever asks for it that must change.
     const asker = served.isBuiltIn && (isLogged(error) ? owner : error.about[0]);
     return {
@@ -38,7 +47,7 @@ export default defineRule({
       object: asker ? refOf(asker) : crd,
       variant: asker ? crd.name : undefined,
       severity: isFatal ? 'critical' : isRequired ? 'warning' : 'info',
-      likely: served.isUnread,
+      likely: served.isUnread || removedKindIn(error) !== undefined,
       since: error.first,
       transient: !isFatal,
       breaks: [

@@ -86,4 +86,26 @@ export default [
     repeats(failing(NO_WATCH))(f);
   }),
   quiet(CODE, 'one refusal of something optional', repeats(noSecrets('shop'), { times: 1 })),
+  fires(
+    CODE,
+    'a read outside any reconciling is a note',
+    repeats(
+      JSON.stringify({
+        level: 'error',
+        msg: `nodes "n1" is forbidden: ${USER} cannot get resource "nodes" in API group "" at the cluster scope`,
+      }),
+    ),
+    { severity: 'info' },
+  ),
+  fires(
+    CODE,
+    'an operator whose binding names a namespace that does not exist',
+    (f) => {
+      f.binding.subjects[0].namespace = 'default-install';
+      f.remove(f.webhooks, f.lease);
+      f.container.args = [];
+      repeats(JSON.stringify({ level: 'error', msg: `Failed to list *v1.Widget: ${NO_WATCH}` }))(f);
+    },
+    { severity: 'critical', object: { kind: 'ClusterRoleBinding' } },
+  ),
 ];

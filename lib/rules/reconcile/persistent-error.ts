@@ -10,7 +10,7 @@ import type { Model } from '@/lib/model/model';
 import { healthOf } from '@/lib/model/resources/health';
 import { hasUnreadResources, isCustomResource, listingOf, resourceNamed } from '@/lib/model/resources/listings';
 import { runsOnce, stateOf } from '@/lib/model/resources/states';
-import { REPEATS_TO_PERSIST } from '@/lib/model/thresholds';
+import { MAX_OBJECTS_FOLLOWED, REPEATS_TO_PERSIST } from '@/lib/model/thresholds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import { present, sortBy } from '@/lib/text/collections';
@@ -142,7 +142,9 @@ export default defineRule({
       isUnexplained: true,
       since: error.first,
       errors: [error, ...reported],
-      dependsOn: only ? [nodeOf('ready', only)] : [],
+      dependsOn: only
+        ? [nodeOf('ready', only)]
+        : error.about.slice(0, MAX_OBJECTS_FOLLOWED).map((each) => nodeOf('ready', each, 'needs')),
       breaks: [
         ...(hasWeight && (!only || crd) ? [errorNode(error)] : []),
         ...(stopsItsCache(error) ? [nodeOf('reconciling', owner)] : []),

@@ -43,4 +43,15 @@ export default [
     says('Progressing', 'True', 'NewReplicaSetAvailable', '5h')(f);
     f.resource.status.conditions.push({ type: 'Available', status: 'True' });
   }),
+  fires(
+    CODE,
+    'a Ready resource whose StatefulSet has no ready pod',
+    (f) => addStatefulSet(f, { waiting: { reason: 'ImagePullBackOff' } }),
+    { summary: /has 0 of 1 pods ready/, causedBy: ['workload/image-pull'] },
+  ),
+  quiet(CODE, 'a Ready resource whose StatefulSet has just replaced its pod', (f) => {
+    const { pod } = addStatefulSet(f, { waiting: { reason: 'ContainerCreating' } });
+    pod.metadata.creationTimestamp = f.ago('20s');
+    pod.status.conditions[0].lastTransitionTime = f.ago('20s');
+  }),
 ];

@@ -41,4 +41,26 @@ export default [
     delete f.crd.spec.versions[0].subresources;
     delete f.resource.status;
   }),
+  fires(
+    CODE,
+    'without a label that its siblings have',
+    both(blankIn('shop'), (f) => {
+      f.resource.metadata.labels = { 'app.kubernetes.io/name': 'first', 'widget.example.com/pool': 'main' };
+    }),
+    { summary: /lacks the label widget.example.com\/pool,/ },
+  ),
+  fires(
+    CODE,
+    'beneath a refusal that concerns its kind',
+    both(
+      blankIn('shop'),
+      repeats(
+        JSON.stringify({
+          level: 'error',
+          msg: "cannot set blockOwnerDeletion if an ownerReference refers to a resource you can't set finalizers on",
+        }),
+      ),
+    ),
+    { causedBy: ['reconcile/forbidden'] },
+  ),
 ];

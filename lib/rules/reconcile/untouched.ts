@@ -1,6 +1,19 @@
 import { formatTime } from '@/lib/text/time';
 import { defineRule } from '../rule';
+import type { ResourceSubject } from './_resources';
 import { errorsBeneath, leadFor, onResources, resourceProblem, wordsFor, workersOf } from './_resources';
+
+const OF_TOOLS = /^(app\.kubernetes\.io|helm\.sh|argocd\.argoproj\.io|[\w.]*fluxcd\.io)\//;
+
+/** A label that every sibling with a status has and this resource lacks. Operators often select by one. */
+function missingLabel({ listing, group: [{ resource }] }: ResourceSubject): string | undefined {
+  const handled = listing.items.filter(({ status }) => status).map(({ metadata }) => metadata.labels);
+  const isMissing = (key: string) =>
+    !(key in resource.metadata.labels) && !OF_TOOLS.test(key) && handled.every((labels) => key in labels);
+  return Object.keys(handled[0] ?? {})
+    .sort()
+    .find(isMissing);
+}
 
 export default defineRule({
   code: 'reconcile/untouched',
@@ -26,7 +39,9 @@ export default defineRule({
   describe(facts, model, above) {
     const { name, who, has, example, evidence, look } = wordsFor(model, facts);
     const { operator, since } = facts;
+    const label = missingLabel(facts);
     const advice = [
+      label && `If the operator selects by ${label}, give the resource that label.`,
       'Check which namespaces it is set to watch.',
       operator.scope.hint,
       'If the resource is in scope, its watch may have died silently, and a restart renews it.',
@@ -34,7 +49,7 @@ export default defineRule({
     const lead = leadFor(model, facts, above, advice.filter(Boolean).join(' '));
     return {
       headline: `${name}: never touched by ${operator.name}`,
-      summary: `${who} ${has} never been touched by ${operator.name}${example}: no status, finalizer or event since ${formatTime(since)}.${lead.sentence}`,
+      summary: `${who} ${has} never been touched by ${operator.name}${example}: no status, finalizer or event since ${formatTime(since)}.${label ? ` It lacks the label ${label}, which every sibling with a status has.` : ''}${lead.sentence}`,
       evidence: [...evidence, ...lead.evidence],
       fix: { summary: lead.advice, commands: [...look, ...lead.restart] },
     };

@@ -68,4 +68,17 @@ export default [
   quiet('workload/claim-pending', 'nothing waits for it', (f) =>
     f.add('v1/PersistentVolumeClaim', 'widgets', 'spare', { spec: {}, status: { phase: 'Pending' } }),
   ),
+  fires(
+    'workload/claim-pending',
+    'an empty storageClassName, beside a default class',
+    (f) => {
+      waitsForClaim(f, '');
+      addClass(f, 'standard', { metadata: { annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } } });
+    },
+    {
+      confidence: 'confirmed',
+      summary: /storageClassName is empty/,
+      fix: /^Name a StorageClass .*There are: standard/,
+    },
+  ),
 ];

@@ -35,13 +35,17 @@ export default defineRule({
       .slice(0, 1)
       .map((event) => fromEvent(model, event, { about: [claim] }));
     if (storageClass?.volumeBindingMode === 'WaitForFirstConsumer' && errors.length === 0) return undefined;
-    const lacksDefault = !name && !claim.spec.volumeName && !classes.unread && !classes.items.some(isDefaultClass);
+    // An empty name, unlike an omitted one, asks for a volume that has no class.
+    const refusesClass = name === '' && !claim.spec.volumeName;
+    const lacksDefault =
+      name === undefined && !claim.spec.volumeName && !classes.unread && !classes.items.some(isDefaultClass);
     const since = claim.metadata.creationTimestamp;
     return {
       at: nodeOf('ready', claim),
       object: refOf(claim),
       severity: 'warning',
-      isUnexplained: !lacksDefault,
+      isUnexplained: !lacksDefault && !refusesClass,
+      refusesClass,
       since,
       transient: true,
       errors,
@@ -51,7 +55,7 @@ export default defineRule({
     };
   },
 
-  describe({ claim, errors: [error], lacksDefault, classes, storageClass }, model) {
+  describe({ claim, errors: [error], lacksDefault, refusesClass, classes, storageClass }, model) {
     const name = claim.spec.storageClassName;
     const state = claim.status.phase ?? 'Pending';
     const silence = storageClass
@@ -59,12 +63,15 @@ export default defineRule({
       : 'no volume matches it';
     const why = lacksDefault
       ? 'it names no StorageClass, and none is the default'
-      : excerpt(error?.text, 240) || silence;
+      : refusesClass
+        ? 'its storageClassName is empty, which turns off the default StorageClass'
+        : excerpt(error?.text, 240) || silence;
     const offered = listOf(classes.items.map(({ metadata }) => metadata.name).sort());
-    const advice = lacksDefault
-      ? `Mark a StorageClass as the default, or name one where the claim comes from. ${offered ? `There are: ${offered}.` : 'The cluster has none.'}`
-      : (hintFor(error?.text)?.advice ??
-        `Check that the provisioner${storageClass ? ` ${storageClass.provisioner}` : ''} runs, and read its log.`);
+    const advice =
+      lacksDefault || refusesClass
+        ? `${lacksDefault ? 'Mark a StorageClass as the default, or name one' : 'Name a StorageClass'} where the claim comes from. ${offered ? `There are: ${offered}.` : 'The cluster has none.'}`
+        : (hintFor(error?.text)?.advice ??
+          `Check that the provisioner${storageClass ? ` ${storageClass.provisioner}` : ''} runs, and read its log.`);
     return {
       headline: `PersistentVolumeClaim ${claim.metadata.name}: ${state}`,
       summary: `${titleOf(claim)} is ${state}: ${why}.`,

@@ -1,3 +1,4 @@
+import { errorNode } from '@/lib/graph/nodes';
 import { defineRule } from '../rule';
 import { describeExitOf, exitOf } from './_exits';
 import { crashProblem, onCrashes } from './_pods';
@@ -17,7 +18,11 @@ export default defineRule({
 
   check(subject, model) {
     const exit = subject.crash.isLooping ? exitOf(model, subject) : undefined;
-    return exit && { ...crashProblem(model, subject, 'info'), ...exit };
+    if (!exit) return undefined;
+    const problem = crashProblem(model, subject, 'info');
+    // A resource that it crashes on fails because of the crash.
+    const onResources = exit.errors.filter(({ about }) => about.length > 0).map(errorNode);
+    return { ...problem, ...exit, breaks: [...('breaks' in problem ? problem.breaks : []), ...onResources] };
   },
 
   describe: (facts, model) => describeExitOf(model, facts),
