@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { isRecording, kubeconfigOf, targetsOf } from '@/lib/monitor/source';
+import { isRecording, kubeconfigOf, reserveStdin, targetsOf } from '@/lib/monitor/source';
 import { InputError } from '@/lib/text/input-error';
 import { DAY } from '@/lib/text/time';
 import { type SourceFlags, sourceFrom, withSourceFlags } from './options';
@@ -10,6 +10,7 @@ async function mcp(flags: SourceFlags): Promise<void> {
   if (!isRecording(source) && !source.allContexts && targetsOf(source).length === 0) {
     throw new InputError('No kubeconfig was found. Name one with --kubeconfig, or use --from or --demo.');
   }
+  reserveStdin();
   const [{ RunningFleet }, { serveMcp }] = await Promise.all([
     import('@/lib/monitor/fleet'),
     import('@/lib/server/mcp'),

@@ -1,15 +1,17 @@
 import http from 'node:http';
-import type { ClientHttp2Stream } from 'node:http2';
+import { type ClientHttp2Stream, constants } from 'node:http2';
 import https from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { SECOND } from '@/lib/text/time';
 import manifest from '@/package.json';
-import { Credentials } from './credentials';
+import { Credentials, type Login } from './credentials';
+import { Dialer } from './dialer';
 import { errorFrom, readBody, TimeoutError } from './errors';
 import type { Target } from './kubeconfig';
 import { Multiplexer } from './multiplexer';
+import { Throttle } from './throttle';
 
 export interface RequestOptions {
   query?: Record<string, string | number | boolean | undefined>;
@@ -25,15 +27,25 @@ const MAX_RETRIES = 4;
 /** The Date header is only good to a second, so a smaller difference is noise. */
 const CLOCK_TOLERANCE_MS = 3 * SECOND;
 
+/** The API server answers these itself. A 401 on another path may be a kubelet's, a webhook's or an aggregated API's. */
+const OWN_PATHS = ['/version', '/api'];
+
 type Response = Readable & Pick<http.IncomingMessage, 'statusCode' | 'headers'>;
 
 const timeout = (patienceMs: number) => new TimeoutError(`no answer within ${patienceMs / SECOND}s`);
+
+/** Not an ApiError, which a probe would take for its backend's answer. */
+const unauthorized = () => new Error('the API server rejected the credentials (401 Unauthorized); log in again');
+
+const headersOf = ({ headers }: Login) => ({ ...headers, 'User-Agent': `opvitals/${manifest.version}` });
+
+const CLOSED = 'the connection was closed';
 
 function responseOn(stream: ClientHttp2Stream, patienceMs: number): Promise<Response> {
   stream.setTimeout(patienceMs, () => stream.destroy(timeout(patienceMs)));
   return new Promise((resolve, reject) => {
     stream.once('response', (headers) => resolve(Object.assign(stream, { statusCode: headers[':status'], headers })));
-    stream.on('error', reject).once('close', () => reject(new Error('the connection was closed')));
+    stream.on('error', reject).once('close', () => reject(new Error(CLOSED)));
   });
 }
 
@@ -41,11 +53,17 @@ function responseOn(stream: ClientHttp2Stream, patienceMs: number): Promise<Resp
 export class ApiClient {
   requests = 0;
   private readonly credentials: Credentials;
-  private readonly multiplexer = new Multiplexer();
+  private readonly dialer: Dialer;
+  private readonly multiplexer: Multiplexer;
+  private readonly throttle = new Throttle();
+  private readonly rejections = new WeakMap<Login, Promise<boolean>>();
+  private hasLoggedIn = false;
   private clockOffset = 0;
 
   constructor(readonly target: Target) {
     this.credentials = new Credentials(target);
+    this.dialer = new Dialer(target.cluster);
+    this.multiplexer = new Multiplexer(this.dialer);
   }
 
   /** The API server's time: it is the one that judges certificates, and a laptop's clock can be off. */
@@ -60,28 +78,40 @@ export class ApiClient {
     return url;
   }
 
-  async requestOptions(): Promise<https.RequestOptions> {
-    const options = await this.credentials.options();
+  /** For a request that another library sends. */
+  async requestOptions(signal?: AbortSignal): Promise<https.RequestOptions> {
+    await this.throttle.turn(signal);
+    const login = await this.login();
     this.requests += 1;
-    return { ...options, headers: { ...options.headers, 'User-Agent': `opvitals/${manifest.version}` } };
+    return { agent: this.dialer.agent(login), headers: headersOf(login) };
   }
 
   /** The body of a successful reply. Anything else throws. */
   async open(path: string, options: RequestOptions = {}): Promise<Readable> {
+    let rejected: Login | undefined;
     for (let attempt = 0; ; attempt += 1) {
-      const response = await this.send(path, options);
+      // The heartbeat does not queue, or the page would be late to say that the API server refuses us.
+      if (path !== '/version') await this.throttle.turn(options.signal);
+      const login = await this.login();
+      if (login === rejected) throw unauthorized();
+      const response = await this.send(path, login, options);
       const status = response.statusCode ?? 0;
+      this.throttle.note(status);
+      // A proxied reply carries the backend's clock, so only this path sets ours.
+      if (path === '/version') this.setClock(response.headers.date);
       options.onHeaders?.(response.headers);
       const isPacked = response.headers['content-encoding'] === 'gzip';
       const body = isPacked ? pipeline(response, createGunzip({ chunkSize: 64 * 1024 }), () => {}) : response;
       if (status < 300) return body;
       const error = await errorFrom(status, body);
-      if (status === 401) this.credentials.forget();
-      if (status === 429 && attempt < MAX_RETRIES) {
-        await sleep(Math.min(Number(response.headers['retry-after']) || 1, 30) * SECOND, undefined, {
-          signal: options.signal,
-        });
-      } else if (status !== 401 || attempt > 0) throw error;
+      if (status === 401 && (OWN_PATHS.includes(path) || (await this.isRejected(login)))) {
+        login.reject();
+        if (rejected) throw unauthorized();
+        rejected = login;
+      } else if (status === 429 && attempt < MAX_RETRIES) {
+        const pause = Math.min(Number(response.headers['retry-after']) || 1, 30) * SECOND;
+        await sleep(pause, undefined, { signal: options.signal }).catch(() => Promise.reject(error));
+      } else throw error;
     }
   }
 
@@ -94,34 +124,63 @@ export class ApiClient {
   }
 
   dropConnections(): void {
-    this.credentials.dropConnections();
     this.multiplexer.dropConnections();
+    this.dialer.dropConnections();
   }
 
-  private async send(path: string, options: RequestOptions): Promise<Response> {
+  /** The first login may take its time. A later one that waits for a person must not leave the page looking current. */
+  private async login(): Promise<Login> {
+    let timer: NodeJS.Timeout | undefined;
+    const waiting = new Promise<never>((_, reject) => {
+      const giveUp = () => reject(new Error('the credential plugin has not finished; it may be waiting for a login'));
+      if (this.hasLoggedIn) timer = setTimeout(giveUp, DEFAULT_PATIENCE_MS);
+    });
+    const login = await Promise.race([this.credentials.login(), waiting]).finally(() => clearTimeout(timer));
+    this.hasLoggedIn = true;
+    return login;
+  }
+
+  /** Asks the API server itself, once for all the requests that meet a 401 together. */
+  private isRejected(login: Login): Promise<boolean> {
+    const ask = async () => {
+      const response = await this.send('/api', login, {});
+      await readBody(response, 2 ** 20);
+      return response.statusCode === 401;
+    };
+    const answer = this.rejections.get(login) ?? ask().finally(() => this.rejections.delete(login));
+    this.rejections.set(login, answer);
+    return answer;
+  }
+
+  private async send(path: string, login: Login, options: RequestOptions, isRetry = false): Promise<Response> {
     const { query, accept = 'application/json', patienceMs = DEFAULT_PATIENCE_MS, signal } = options;
     const url = this.url(path, query);
-    const base = await this.requestOptions();
-    const headers = { ...base.headers, Accept: accept, ...(query?.watch ? {} : { 'Accept-Encoding': 'gzip' }) };
-    const isShared = query?.watch && !this.target.cluster.proxyUrl;
-    const stream = isShared && (await this.multiplexer.request(url, { ...base, headers, signal }));
-    if (stream) return responseOn(stream, patienceMs);
+    const headers = { ...headersOf(login), Accept: accept, ...(query?.watch ? {} : { 'Accept-Encoding': 'gzip' }) };
+    this.requests += 1;
+    // A proxy allows only so many tunnels. Without one, lists are quicker on connections of their own.
+    const isShared = query?.watch || this.target.cluster.proxyUrl;
+    const stream = isShared && (await this.multiplexer.request(url, login, headers, signal));
+    if (stream) {
+      return responseOn(stream, patienceMs).catch((error) => {
+        // The server may close a connection just as we reuse it.
+        const wasClosed = error.code === 'ECONNRESET' || stream.rstCode === constants.NGHTTP2_REFUSED_STREAM;
+        if (isRetry || !(wasClosed || error.message === CLOSED)) throw error;
+        return this.send(path, login, options, true);
+      });
+    }
     return new Promise((resolve, reject) => {
       let response: http.IncomingMessage | undefined;
       const request = (url.protocol === 'https:' ? https : http).get(
         url,
-        { ...base, headers, signal, timeout: patienceMs },
+        { agent: this.dialer.agent(login), headers, signal, timeout: patienceMs },
         (reply) => {
           response = reply;
-          // A proxied reply carries the backend's clock, so only this path sets ours.
-          if (path === '/version') this.setClock(reply.headers.date);
           resolve(reply);
         },
       );
-      request.on('timeout', () => (response ?? request).destroy(timeout(patienceMs)));
+      request.setTimeout(patienceMs, () => (response ?? request).destroy(timeout(patienceMs)));
       request.on('error', (error: NodeJS.ErrnoException) => {
-        // The server may close an idle connection just as we reuse it.
-        if (!response && request.reusedSocket && error.code === 'ECONNRESET') resolve(this.send(path, options));
+        if (!response && request.reusedSocket && error.code === 'ECONNRESET') resolve(this.send(path, login, options));
         else reject(error);
       });
     });

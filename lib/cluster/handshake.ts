@@ -57,7 +57,7 @@ export async function handshake(
   signal: AbortSignal,
 ): Promise<Handshake> {
   const url = client.url(`${apiPath(Kinds.Pod, request.namespace, request.pod)}/portforward`, { ports: request.port });
-  const socket = new WebSocket(url, 'v4.channel.k8s.io', (await client.requestOptions()) as ClientOptions);
+  const socket = new WebSocket(url, 'v4.channel.k8s.io', (await client.requestOptions(signal)) as ClientOptions);
   const deadline = AbortSignal.timeout(deadlineMs);
   const tunnel = new Duplex({
     read() {},

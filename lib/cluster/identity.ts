@@ -10,9 +10,8 @@ import type { ApiClient } from './client';
 import { ApiError } from './errors';
 
 function explain(error: unknown): string {
-  const text = excerpt(messageOf(error), 500);
-  if (error instanceof ApiError && error.status === 401)
-    return 'it rejected the credentials (401 Unauthorized); log in again';
+  const text = excerpt(messageOf(error), 800);
+  if (/^the (credential plugin|proxy) /.test(text)) return text;
   if (error instanceof SyntaxError) return 'what answered there is not a Kubernetes API server';
   if (/ECONNREFUSED/.test(text)) return `the connection was refused (${text})`;
   if (/ENOTFOUND|EAI_AGAIN/.test(text)) return `its name does not resolve (${text})`;

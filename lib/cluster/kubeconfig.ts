@@ -7,7 +7,8 @@ import * as z from 'zod';
 import { readTextFile } from '@/lib/text/decode';
 import { InputError } from '@/lib/text/input-error';
 import { listOf, messageOf } from '@/lib/text/words';
-import { proxyFromEnvironment } from './proxy';
+import { type ExecConfig, execSchema } from './exec-plugin';
+import { isProxyUrl, proxyFromEnvironment } from './proxy';
 
 /** One context, resolved as kubectl would. */
 export interface Target {
@@ -15,7 +16,12 @@ export interface Target {
   context?: string;
   namespace: string;
   cluster: Cluster;
-  user: User;
+  /** With the settings that client-node lacks, or reads otherwise than kubectl. */
+  user: User & { tokenFile?: string; plugin?: ExecConfig; impersonation?: Record<string, string[]> };
+  /** The kubeconfig files that it was read from. */
+  files: string[];
+  /** Reads the same context again. */
+  reload?(): Target | undefined;
 }
 
 type Environment = Record<string, string | undefined>;
@@ -71,34 +77,65 @@ function lookUp(files: File[], section: 'cluster' | 'user' | 'context', name: un
   return undefined;
 }
 
-function userOf(files: File[], name: string | undefined, cluster: Record<string, unknown>): User {
+/** A header's value is sent as UTF-8, and the key of an extra is percent-encoded. */
+function impersonationOf(values: Record<string, unknown>): Record<string, string[]> {
+  const extras = Object.entries(values['as-user-extra'] ?? {}).map(([key, value]): [string, unknown] => [
+    `Extra-${encodeURIComponent(key).replaceAll('(', '%28').replaceAll(')', '%29')}`,
+    value,
+  ]);
+  const all = Object.entries({ User: values.as, Uid: values['as-uid'], Group: values['as-groups'] }).concat(extras);
+  return Object.fromEntries(
+    all.flatMap(([name, value]) => {
+      const texts = [value || []].flat().map((each) => Buffer.from(String(each)).toString('latin1'));
+      return texts.length > 0 ? [[`Impersonate-${name}`, texts]] : [];
+    }),
+  );
+}
+
+/** What `provideClusterInfo` tells a plugin. */
+function clusterInfoOf(cluster: Cluster, values: Record<string, unknown>): object {
+  const { caData, caFile } = cluster;
+  const extensions: { name?: string; extension?: unknown }[] = Array.isArray(values.extensions)
+    ? values.extensions
+    : [];
+  return {
+    server: values.server,
+    'tls-server-name': cluster.tlsServerName,
+    'insecure-skip-tls-verify': values['insecure-skip-tls-verify'] || undefined,
+    'certificate-authority-data': caData ?? (caFile && existsSync(caFile) ? readFileSync(caFile, 'base64') : undefined),
+    'proxy-url': values['proxy-url'],
+    'disable-compression': values['disable-compression'] || undefined,
+    config: extensions.find((each) => each?.name === 'client.authentication.k8s.io/exec')?.extension ?? null,
+  };
+}
+
+function userOf(files: File[], name: string | undefined, clusterInfo: () => object): Target['user'] {
   if (!name) return { name: 'anonymous' };
   const entry = lookUp(files, 'user', name);
   if (!entry) throw new InputError(`The kubeconfig has no user "${name}", which its context names.`);
   const { values, resolve } = entry;
-  const { exec, tokenFile } = values;
-  const spec = { interactive: false, ...(exec?.provideClusterInfo ? { cluster } : {}) };
-  const execInfo = JSON.stringify({ apiVersion: exec?.apiVersion, kind: 'ExecCredential', spec });
-  return {
+  const user = {
     name,
-    token: values.token,
+    token: values.token || undefined,
+    tokenFile: resolve(values.tokenFile),
     username: values.username,
     password: values.password,
-    impersonateUser: values.as,
+    impersonation: impersonationOf(values),
     certData: values['client-certificate-data'],
     certFile: resolve(values['client-certificate']),
     keyData: values['client-key-data'],
     keyFile: resolve(values['client-key']),
-    authProvider: tokenFile
-      ? { name: 'tokenFile', config: { tokenFile: resolve(tokenFile) } }
-      : values['auth-provider'],
-    exec: exec && {
-      ...exec,
-      args: exec.args ?? [],
-      command: /[\\/]/.test(exec.command) ? resolve(exec.command) : exec.command,
-      env: [...(exec.env ?? []), { name: 'KUBERNETES_EXEC_INFO', value: execInfo }],
-    },
+    authProvider: values['auth-provider'],
   };
+  // As in kubectl, a credential that is given outright is used, and the plugin is not run.
+  if (!values.exec || user.token || user.tokenFile || user.username || user.certData || user.certFile) return user;
+  const { data: exec, error } = execSchema.safeParse(values.exec);
+  if (!exec) {
+    const where = ['exec', ...(error.issues[0]?.path ?? [])].join('.');
+    throw new InputError(`The kubeconfig's user "${name}" has an unusable ${where}: ${error.issues[0]?.message}.`);
+  }
+  const command = (/[\\/]/.test(exec.command) && resolve(exec.command)) || exec.command;
+  return { ...user, plugin: { ...exec, command, cluster: exec.provideClusterInfo ? clusterInfo() : undefined } };
 }
 
 function inCluster(env: Environment): Target | undefined {
@@ -110,9 +147,10 @@ function inCluster(env: Environment): Target | undefined {
   if (!host || !existsSync(`${dir}/token`)) return undefined;
   const server = `https://${host.includes(':') ? `[${host}]` : host}:${port}`;
   return {
+    files: [],
     namespace: existsSync(`${dir}/namespace`) ? readFileSync(`${dir}/namespace`, 'utf8').trim() : 'default',
     cluster: { name: 'in-cluster', server, caFile: `${dir}/ca.crt`, skipTLSVerify: false },
-    user: { name: 'in-cluster', authProvider: { name: 'tokenFile', config: { tokenFile: `${dir}/token` } } },
+    user: { name: 'in-cluster', tokenFile: `${dir}/token` },
   };
 }
 
@@ -143,20 +181,30 @@ export function resolveTarget(
       `Kubeconfig ${where} has no usable server for cluster "${context.cluster}" of context "${name}".`,
     );
   }
+  const proxyUrl = cluster.values['proxy-url'] || proxyFromEnvironment(new URL(server), env);
+  if (proxyUrl && !isProxyUrl(proxyUrl)) {
+    const setting = cluster.values['proxy-url']
+      ? 'proxy-url'
+      : `${new URL(server).protocol.slice(0, -1).toUpperCase()}_PROXY`;
+    throw new InputError(`The ${setting} of context "${name}" is not an http, https or socks5 URL.`);
+  }
+  const resolved: Cluster = {
+    name: String(context.cluster),
+    server,
+    caData: cluster.values['certificate-authority-data'],
+    caFile: cluster.resolve(cluster.values['certificate-authority']),
+    // client-node refuses plain HTTP, as `kubectl proxy` serves it, without this.
+    skipTLSVerify: cluster.values['insecure-skip-tls-verify'] === true || server.startsWith('http:'),
+    tlsServerName: cluster.values['tls-server-name'],
+    proxyUrl,
+  };
   return {
     context: name,
     namespace: context.namespace ?? 'default',
-    user: userOf(files, context.user, cluster.values),
-    cluster: {
-      name: String(context.cluster),
-      server,
-      caData: cluster.values['certificate-authority-data'],
-      caFile: cluster.resolve(cluster.values['certificate-authority']),
-      // client-node refuses plain HTTP, as `kubectl proxy` serves it, without this.
-      skipTLSVerify: cluster.values['insecure-skip-tls-verify'] === true || server.startsWith('http:'),
-      tlsServerName: cluster.values['tls-server-name'],
-      proxyUrl: cluster.values['proxy-url'] ?? proxyFromEnvironment(new URL(server), env),
-    },
+    user: userOf(files, context.user, () => clusterInfoOf(resolved, cluster.values)),
+    cluster: resolved,
+    files: files.map((file) => file.path),
+    reload: () => resolveTarget({ ...options, context: name }, env),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { apiPath, type Kind, METADATA, project } from '@/lib/snapshot/kinds';
 import { isRoutineRenewal, lockRecordOf } from '@/lib/snapshot/lock-record';
@@ -6,7 +7,7 @@ import type { Query } from '@/lib/snapshot/requests';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Collection } from '@/lib/snapshot/snapshot';
 import { sortBy } from '@/lib/text/collections';
-import { MINUTE, SECOND, toIso, toMs } from '@/lib/text/time';
+import { SECOND, toIso, toMs } from '@/lib/text/time';
 import type { ApiClient } from './client';
 import { ApiError, TimeoutError, unreadFrom } from './errors';
 import { readLines, readList } from './list-stream';
@@ -24,6 +25,9 @@ export interface ReflectorHost {
 const PAGE_SIZE = 500;
 const RETRY_REFUSED_MS = 30 * SECOND;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
+const SHORT_WATCH_MS = 5 * SECOND;
+/** After this many short or failed watches in a row, each further one begins with a list. */
+const RESUMES_AT_ONCE = 3;
 /** Bookmarks come about once a minute, so a watch that has sent one and then says nothing for this long is dead. */
 const SILENCE_MS = 150 * SECOND;
 
@@ -38,6 +42,8 @@ export class Reflector {
     detail: 'still loading',
   };
   private version?: string;
+  /** Set from a watch that could not be resumed until the next one that is. */
+  private isSuspended = false;
   private hasListed = false;
   private sendsBookmarks = false;
   private lastChange?: { key: string; at: number };
@@ -73,6 +79,7 @@ export class Reflector {
     this.stop();
     this.running = new AbortController();
     this.pending = true;
+    this.outcome = { ...this.outcome, watchedSince: undefined };
     this.version = undefined;
     this.lastChange = undefined;
     void this.run(this.running.signal);
@@ -101,42 +108,61 @@ export class Reflector {
   private async run(signal: AbortSignal): Promise<void> {
     let failures = 0;
     while (!signal.aborted) {
-      const started = Date.now();
       let pause = 0;
+      let openedAt: number | undefined;
       try {
         if (!this.version) await this.host.limit(() => (this.isSecret ? this.getByName(signal) : this.list(signal)));
         await this.host.following;
-        await this.watch(signal);
+        const events = await this.openWatch(signal);
+        openedAt = Date.now();
+        await this.follow(events, signal);
       } catch (error) {
         if (signal.aborted) return;
-        pause = this.recover(error, failures);
+        pause = this.version ? this.recoverWatch(error, openedAt !== undefined) : this.recoverList(error, failures);
       }
       // A watch that ends at once, even cleanly or with a 410, must not become a busy loop.
-      failures = Date.now() - started > MINUTE ? 0 : failures + 1;
+      failures = openedAt && Date.now() - openedAt > SHORT_WATCH_MS ? 0 : failures + 1;
+      if (this.version && failures > RESUMES_AT_ONCE) this.giveUpWatch();
       const backoff = Math.min(125 * 2 ** failures, LONGEST_BACKOFF_MS) * (0.5 + Math.random() / 2);
       await sleep(Math.max(pause, backoff), undefined, { signal }).catch(() => {});
     }
   }
 
-  /** Notes a failure, and says how long to wait at least. */
-  private recover(error: unknown, failures: number): number {
+  /** Notes a failed list, and says how long to wait at least. */
+  private recoverList(error: unknown, failures: number): number {
     const status = error instanceof ApiError ? error.status : 0;
-    const wasWatching = this.version !== undefined;
-    if (wasWatching && error instanceof TimeoutError) return 0;
-    this.version = undefined;
     if (status === 410 && failures < 3) return 0;
-    if (wasWatching) {
-      // What was listed still stands, but nothing may be concluded from its not changing. The next list decides.
-      this.settle({ ...this.outcome, watchedSince: undefined });
-      return status === 403 ? RETRY_REFUSED_MS : 0;
-    }
     if (status === 403 || status === 404) this.replace(new Map());
     this.settle(status === 404 ? { state: 'absent' } : unreadFrom(error));
     return status === 403 || status === 404 ? RETRY_REFUSED_MS : 0;
   }
 
+  /** A watch that was cut, as by an idle timeout, resumes from its last version and misses nothing. */
+  private recoverWatch(error: unknown, wasOpen: boolean): number {
+    const status = error instanceof ApiError ? error.status : 0;
+    if (status === 410) this.version = undefined;
+    else if (status === 403 || status === 404 || (wasOpen && (status || error instanceof SyntaxError)))
+      this.giveUpWatch();
+    else if (!wasOpen && !(error instanceof TimeoutError)) this.suspendWatch();
+    return status === 403 ? RETRY_REFUSED_MS : 0;
+  }
+
+  /** What was read still stands, but nothing may be concluded from its not changing. */
+  private suspendWatch(): void {
+    if (!this.outcome.watchedSince) return;
+    this.settle({ ...this.outcome, watchedSince: undefined });
+    this.isSuspended = true;
+  }
+
+  /** Where a watch cannot be kept, a list either brings the objects up to date or gives the reason as a gap. */
+  private giveUpWatch(): void {
+    this.suspendWatch();
+    this.version = undefined;
+  }
+
   private settle(outcome: Reflector['outcome']): void {
     this.outcome = outcome;
+    this.isSuspended = false;
     this.pending = false;
     this.host.onChange();
   }
@@ -206,10 +232,10 @@ export class Reflector {
     this.settle({ state: object ? 'found' : 'absent' });
   }
 
-  private async watch(signal: AbortSignal): Promise<void> {
+  private openWatch(signal: AbortSignal): Promise<Readable> {
     const { kind, namespace } = this.query;
     const timeoutSeconds = Math.round(1200 + Math.random() * 1200);
-    const body = await this.host.client.open(apiPath(kind, namespace), {
+    return this.host.client.open(apiPath(kind, namespace), {
       // From version 0, bookmarks would turn this into a streaming list, which not every server can give.
       query: {
         ...this.selectors(),
@@ -222,19 +248,31 @@ export class Reflector {
       patienceMs: this.sendsBookmarks ? SILENCE_MS : (timeoutSeconds + 30) * SECOND,
       signal,
     });
-    for await (const line of readLines(body)) {
-      const { type, object: raw } = JSON.parse(line);
-      if (type === 'ERROR') throw new ApiError(raw.code, raw.message);
-      if (this.isSecret) {
-        const known = [...this.objects.values()][0]?.metadata.resourceVersion;
-        if (type === 'DELETED' || raw.metadata.resourceVersion !== known) await this.getByName(signal);
-        continue;
+  }
+
+  private async follow(events: Readable, signal: AbortSignal): Promise<void> {
+    if (this.isSuspended) this.settle({ ...this.outcome, watchedSince: toIso(this.host.client.now()) });
+    // A Secret's watch begins by telling of the Secret. If it does not, the Secret was deleted while no watch was open.
+    const isExpected = this.isSecret && this.objects.size > 0;
+    const expire = () => events.destroy(new ApiError(410, 'the Secret is gone'));
+    const expecting = isExpected ? setTimeout(expire, SHORT_WATCH_MS) : undefined;
+    try {
+      for await (const line of readLines(events)) {
+        clearTimeout(expecting);
+        const { type, object: raw } = JSON.parse(line);
+        if (type === 'ERROR') throw new ApiError(raw.code, raw.message);
+        if (this.isSecret) {
+          const known = [...this.objects.values()][0]?.metadata.resourceVersion;
+          if (type === 'DELETED' || raw.metadata.resourceVersion !== known) await this.getByName(signal);
+          continue;
+        }
+        this.version = raw.metadata.resourceVersion;
+        if (type === 'BOOKMARK') this.sendsBookmarks = true;
+        else this.apply(type, raw);
       }
-      this.version = raw.metadata.resourceVersion;
-      if (type === 'BOOKMARK') this.sendsBookmarks = true;
-      else this.apply(type, raw);
+    } finally {
+      clearTimeout(expecting);
     }
-    if (this.isSecret) this.version = undefined;
   }
 
   private apply(type: string, raw: { metadata: { namespace?: string; name: string } }): void {

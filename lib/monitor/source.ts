@@ -8,6 +8,8 @@ import { InputError } from '@/lib/text/input-error';
 import { didYouMean } from '@/lib/text/similar';
 import { MINUTE } from '@/lib/text/time';
 
+export { reserveStdin } from '@/lib/cluster/exec-plugin';
+
 /** What to read, and how to judge it. */
 export interface SourceOptions {
   kubeconfig?: string;
