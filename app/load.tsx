@@ -26,7 +26,7 @@ export function decoded(segment: string): string {
 
 export function loadFleet(query: PageQuery) {
   const fleet = currentFleet();
-  return fleetPage(fleet.monitors, fleet.list().unreachable, query);
+  return fleetPage(fleet.monitors, fleet.list(), query);
 }
 
 /** A page beneath `/c/<id>`: rendered here with its data, and then kept current by the browser. */
@@ -34,7 +34,7 @@ export function clusterPage<N extends PageName>(name: N, View: ComponentType<Pag
   return async function Page(props: RouteProps<{ cluster: string }>) {
     const cluster = decoded((await props.params).cluster);
     const query = await queryFrom(props);
-    const monitor = currentFleet().find(cluster);
+    const monitor = currentFleet().find(cluster, query.alias);
     if (!monitor) return <UnknownCluster id={cluster} initial={loadFleet({})} />;
     return <View initial={pageData(monitor, name, query)} query={query} />;
   };

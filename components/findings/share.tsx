@@ -10,8 +10,9 @@ import { printable } from '@/lib/text/words';
 
 /** One line and a link. The link is pinned to this moment, so that it still shows the fault once that has healed. */
 export function CopyForChat({ verdict, path }: { verdict: string; path: (at: string) => string }) {
-  const { at, asOf } = useFrame();
-  const line = () => `${printable(verdict).replace(/\s+/g, ' ')} ${location.origin}${withBasePath(path(at ?? asOf))}`;
+  const { at, asOf, linkAlias } = useFrame();
+  const link = () => `${location.origin}${withBasePath(path(at ?? asOf))}${linkAlias ? `&alias=${linkAlias}` : ''}`;
+  const line = () => `${printable(verdict).replace(/\s+/g, ' ')} ${link()}`;
   return <CopyButton label="Copy for chat" text={line} />;
 }
 

@@ -5,7 +5,7 @@ import type { FleetData } from '@/lib/pages/fleet';
 import { urls } from '@/lib/report/urls';
 import { formatTime } from '@/lib/text/time';
 
-export function ClusterTable({ fleet: { clusters, unreachable }, at }: { fleet: FleetData; at?: string }) {
+export function ClusterTable({ fleet: { clusters, unreachable, duplicates }, at }: { fleet: FleetData; at?: string }) {
   return (
     <Table label="Clusters" columns={['Cluster', 'Status', 'Operators', 'As of', 'Id']}>
       {clusters.map(({ cluster: { id, name, source }, status, stale, loading, operators, asOf, pin }) => (
@@ -21,6 +21,15 @@ export function ClusterTable({ fleet: { clusters, unreachable }, at }: { fleet: 
             {formatTime(asOf)} {pin?.state === 'unseen' && <Tag>not watched at that time</Tag>}
           </td>
           <td className="font-mono text-xs text-muted">{id}</td>
+        </tr>
+      ))}
+      {duplicates.map(({ name, id }) => (
+        <tr key={name}>
+          <td>{name}</td>
+          <td colSpan={4} className="text-muted">
+            The same cluster as {clusters.find(({ cluster }) => cluster.id === id)?.cluster.name ?? id}, whose
+            credentials are used.
+          </td>
         </tr>
       ))}
       {unreachable.map(({ name, why }) => (

@@ -90,7 +90,7 @@ export function withServeFlags(command: Command): Command {
   return withSourceFlags(command);
 }
 
-function userDataDir({ env, platform } = process): string {
+export function userDataDir({ env, platform } = process): string {
   if (platform === 'win32') return path.join(env.LOCALAPPDATA ?? homedir(), 'opvitals');
   const fallback = platform === 'darwin' ? 'Library/Application Support' : '.local/share';
   return path.join(env.XDG_DATA_HOME || path.join(homedir(), fallback), 'opvitals');

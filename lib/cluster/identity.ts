@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { apiPath, Kinds, project } from '@/lib/snapshot/kinds';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
-import type { ClusterInfo } from '@/lib/snapshot/snapshot';
 import { InputError } from '@/lib/text/input-error';
 import { didYouMean } from '@/lib/text/similar';
 import { excerpt, messageOf } from '@/lib/text/words';
 import type { ApiClient } from './client';
 import { ApiError } from './errors';
+import type { Target } from './kubeconfig';
 
 function explain(error: unknown): string {
   const text = excerpt(messageOf(error), 800);
@@ -35,22 +35,49 @@ export async function requireNamespaces(client: ApiClient, namespaces: string[])
   throw new InputError(`The cluster has no namespace "${missing}".${didYouMean(missing, names)}`);
 }
 
-/** Proves that the cluster can be read, and finds the id that every colleague will get too. */
-export async function identify(client: ApiClient): Promise<ClusterInfo> {
+/** What tells one cluster from another, best first. Each is there only for those who may read it. */
+export interface Identity {
+  /** Of the kube-system namespace. */
+  uid?: string;
+  /** A hash of the cluster's own CA, which every namespace holds, whatever proxy stands in front. */
+  rootCa?: string;
+  /** A hash of where the kubeconfig leads. */
+  address: string;
+  /** A hash of the kubeconfig's CA, which clusters behind one proxy share. */
+  kubeconfigCa: string;
+}
+
+export const hashOf = (content: string | Buffer) => createHash('sha256').update(content).digest('hex').slice(0, 32);
+
+/** The part of an identity that is known without asking the cluster. */
+export function localIdentity({ cluster }: Target): Identity {
+  const authority =
+    cluster.caFile && existsSync(cluster.caFile)
+      ? readFileSync(cluster.caFile)
+      : Buffer.from(cluster.caData ?? btoa(cluster.server), 'base64');
+  const kubeconfigCa = hashOf(authority);
+  return { kubeconfigCa, address: hashOf([kubeconfigCa, new URL(cluster.server), cluster.tlsServerName].join(' ')) };
+}
+
+/** Proves that the cluster can be read, and finds what these credentials may know of its identity. */
+export async function identify(client: ApiClient, namespace = client.target.namespace): Promise<Identity> {
   const { context, cluster } = client.target;
   const unlessRefused = (error: unknown) => {
     if (!(error instanceof ApiError && [403, 404].includes(error.status))) throw error;
   };
   try {
     await client.json('/version');
-    const namespace = await client.json(apiPath(Kinds.Namespace, undefined, 'kube-system')).catch(unlessRefused);
-    const authority = cluster.caFile
-      ? readFileSync(cluster.caFile)
-      : Buffer.from(cluster.caData ?? btoa(cluster.server), 'base64');
-    const id =
-      (namespace && project(Kinds.Namespace, namespace)?.metadata.uid) ||
-      createHash('sha256').update(authority).digest('hex').slice(0, 32);
-    return { id, name: context ?? cluster.name, source: 'live', context };
+    const [system, rootCa] = await Promise.all(
+      [apiPath(Kinds.Namespace, undefined, 'kube-system'), apiPath(Kinds.ConfigMap, namespace, 'kube-root-ca.crt')].map(
+        (path) => client.json(path).catch(unlessRefused),
+      ),
+    );
+    const pem = (rootCa?.data as Record<string, string> | undefined)?.['ca.crt'];
+    return {
+      uid: (system && project(Kinds.Namespace, system)?.metadata.uid) || undefined,
+      rootCa: pem ? hashOf(pem) : undefined,
+      ...localIdentity(client.target),
+    };
   } catch (error) {
     throw new InputError(
       `Cannot read the cluster at ${cluster.server}${context ? ` (context "${context}")` : ''}: ${explain(error)}.`,

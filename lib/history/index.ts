@@ -76,6 +76,11 @@ export class History {
     this.recorders.delete(cluster);
   }
 
+  /** When the cluster was last observed, if ever. */
+  lastSeen(key: string): string | undefined {
+    return this.read((database) => observedIn(database, key, 0, Number.MAX_SAFE_INTEGER).at(-1)?.to);
+  }
+
   reportAt(key: string, cluster: Report['cluster'], time: string): Report | undefined {
     // A time without a fraction means that whole second.
     const moment = toMs(time) + (/\.\d/.test(time) ? 0 : SECOND - 1);

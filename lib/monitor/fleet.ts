@@ -1,15 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { contextNames, resolveTarget } from '@/lib/cluster/kubeconfig';
+import { localIdentity } from '@/lib/cluster/identity';
+import { contextNames, resolveTarget, type Target } from '@/lib/cluster/kubeconfig';
 import { History, type HistoryOptions } from '@/lib/history';
 import type { ClusterList } from '@/lib/report/schema';
-import { sortBy } from '@/lib/text/collections';
+import { sortBy, unique, uniqueBy } from '@/lib/text/collections';
 import { InputError } from '@/lib/text/input-error';
 import { SECOND } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
-import { LiveMonitor } from './live';
+import { aliasesOf, matchesLink } from './cluster-ids';
+import { type KnownCluster, KnownClusters } from './known-clusters';
+import { historyKeyOf, LiveMonitor } from './live';
+import { OfflineMonitor } from './offline';
 import { type PrometheusOptions, RestartBackfill } from './prometheus';
 import { RecordedMonitor } from './recorded';
-import { connect } from './session';
+import { type Connection, connect, nameOf } from './session';
 import { chosenContexts, diagnoseRecording, isRecording, type SourceOptions, settingsFrom, targetsOf } from './source';
 import type { ClusterMonitor, Fleet } from './types';
 
@@ -19,14 +23,27 @@ export interface FleetOptions {
   prometheus?: PrometheusOptions;
   /** The file to name in the commands on pages. Set only where every viewer is on this machine. */
   localKubeconfig?: string;
+  warn?(message: string): void;
 }
 
 const RETRY_MS = 15 * SECOND;
 
+/** Equal ids are no proof: clusters can share a CA, and a proxy can choose the cluster by the client's certificate. */
+function isSameCluster(one: Connection, other: Connection): boolean {
+  const [a, b] = [one.identity, other.identity];
+  if (a.uid || b.uid) return a.uid === b.uid;
+  const isSameUser = one.client.target.user.name === other.client.target.user.name;
+  return a.address === b.address && a.rootCa === b.rootCa && (a.rootCa !== undefined || isSameUser);
+}
+
 /** Connects to each cluster apart from the others, so that a slow or dead one delays none of them. */
 export class RunningFleet implements Fleet {
   monitors: ClusterMonitor[] = [];
-  private readonly live = new Map<string, LiveMonitor>();
+  private readonly live = new Map<Connection, LiveMonitor>();
+  /** What each context has to show. */
+  private readonly shown = new Map<string, { monitor: ClusterMonitor; known: KnownCluster }>();
+  private readonly duplicates = new Map<string, string>();
+  private known = new KnownClusters();
   private readonly unreachable = new Map<string, string>();
   private readonly lifetime = new AbortController();
   private history?: History;
@@ -46,12 +63,16 @@ export class RunningFleet implements Fleet {
     if (!source.allContexts) targetsOf(source);
     const history = await History.open(options.history);
     this.history = history;
+    this.known = new KnownClusters(options.history.dataDir);
     try {
       await Promise.any(contexts.map((context) => this.enrol(context, options, history)));
     } catch (error) {
-      this.stop();
       const { errors } = error as AggregateError;
-      throw errors.find((each) => !(each instanceof InputError)) ?? new InputError(errors.map(messageOf).join('\n'));
+      const bug = errors.find((each) => !(each instanceof InputError));
+      const why = errors.map(messageOf).join('\n');
+      if (!bug && this.monitors.length > 0) return options.warn?.(`${why}\nShowing history until it answers.`);
+      this.stop();
+      throw bug ?? new InputError(why);
     }
   }
 
@@ -63,11 +84,24 @@ export class RunningFleet implements Fleet {
         status: report.status,
       })),
       unreachable: [...this.unreachable].map(([name, why]) => ({ name, why })),
+      duplicates: [...this.duplicates].map(([name, id]) => ({ name, id })),
     };
   }
 
-  find(clusterId: string): ClusterMonitor | undefined {
-    return this.monitors.find(({ diagnosis }) => diagnosis.report.cluster.id === clusterId);
+  find(clusterId: string, linkAlias?: string): ClusterMonitor | undefined {
+    const exact = this.monitors.find(({ diagnosis }) => diagnosis.report.cluster.id === clusterId);
+    const only = (fits: (known: KnownCluster) => boolean) => {
+      const ids = unique([...this.shown.values()].flatMap(({ known }) => (fits(known) ? known.id : [])));
+      return ids.length === 1
+        ? this.monitors.find(({ diagnosis }) => diagnosis.report.cluster.id === ids[0])
+        : undefined;
+    };
+    return (
+      exact ??
+      only(({ historyId }) => historyId === clusterId) ??
+      only(({ aliases }) => aliases.includes(clusterId)) ??
+      only(({ identity }) => matchesLink(identity, clusterId, linkAlias))
+    );
   }
 
   stop(): void {
@@ -78,47 +112,91 @@ export class RunningFleet implements Fleet {
 
   /** Rejects if the first attempt fails, and goes on trying all the same. */
   private async enrol(context: string | undefined, options: FleetOptions, history: History): Promise<void> {
-    const { source, prometheus } = options;
+    const { source } = options;
     const name = source.clusterName ?? context ?? 'the current context';
-    if (!this.unreachable.has(name)) this.unreachable.set(name, 'Connecting.');
+    if (!this.unreachable.has(name) && !this.shown.has(name)) this.unreachable.set(name, 'Connecting.');
+    let target: Target | undefined;
     try {
-      const [target] = targetsOf({ kubeconfig: source.kubeconfig, contexts: context ? [context] : [] });
+      [target] = targetsOf({ kubeconfig: source.kubeconfig, contexts: context ? [context] : [] });
       if (!target) throw new InputError('The kubeconfig is gone.');
-      const connection = await connect(target, source);
-      // Two contexts can lead to one cluster.
-      if (this.live.has(connection.cluster.id) || this.lifetime.signal.aborted) connection.client.dropConnections();
-      else {
-        const monitor = new LiveMonitor(connection, settingsFrom(source), history, {
-          namespaces: source.namespaces,
-          kubeconfig: options.localKubeconfig,
-          backfill: prometheus && new RestartBackfill(prometheus),
-        });
-        this.live.set(connection.cluster.id, monitor);
-        await monitor.ready;
-        this.monitors = sortBy([...this.monitors, monitor], ({ diagnosis }) => diagnosis.report.cluster.name);
-      }
-      await this.live.get(connection.cluster.id)?.ready;
+      await this.watch(name, await connect(target, source), options, history);
       this.unreachable.delete(name);
     } catch (error) {
-      this.unreachable.set(name, messageOf(error));
+      if (target) this.showHistory(name, target, messageOf(error), source, history);
+      if (this.shown.has(name)) this.unreachable.delete(name);
+      else this.unreachable.set(name, messageOf(error));
       sleep(RETRY_MS, undefined, { signal: this.lifetime.signal })
         .then(() => this.enrol(context, options, history))
         .catch(() => {});
       throw error;
     }
   }
+
+  private async watch(name: string, connection: Connection, options: FleetOptions, history: History): Promise<void> {
+    const { source, prometheus } = options;
+    const { client, cluster, identity } = connection;
+    const same = [...this.live].find(([other]) => isSameCluster(connection, other))?.[1];
+    if (same || this.lifetime.signal.aborted) {
+      client.dropConnections();
+      await same?.ready;
+      if (same) this.duplicates.set(name, same.diagnosis.report.cluster.id);
+      return this.show(name, undefined);
+    }
+    const known = this.known.remember(cluster.context, identity, {
+      collides: [...this.live.keys()].some((other) => other.cluster.id === cluster.id),
+      hasHistory: (id) => history.lastSeen(historyKeyOf(id, source.namespaces)) !== undefined,
+    });
+    const named = { ...connection, cluster: { ...cluster, id: known.id } };
+    const monitor = new LiveMonitor(named, settingsFrom(source), history, {
+      namespaces: source.namespaces,
+      kubeconfig: options.localKubeconfig,
+      backfill: prometheus && new RestartBackfill(prometheus),
+      historyId: known.historyId,
+    });
+    this.live.set(named, monitor);
+    await monitor.ready;
+    this.show(name, { monitor, known });
+  }
+
+  private showHistory(name: string, target: Target, why: string, source: SourceOptions, history: History): void {
+    const known = this.known.lastAt(target.context, localIdentity(target).address);
+    if (!known) return;
+    const key = historyKeyOf(known.historyId, source.namespaces);
+    const cluster = { id: known.id, name: nameOf(target, source), source: 'live' as const };
+    const last = history.reportAt(key, cluster, history.lastSeen(key) ?? '');
+    if (last) this.show(name, { known, monitor: new OfflineMonitor(last, why.replace(/\.$/, ''), history, key) });
+  }
+
+  private show(name: string, entry: { monitor: ClusterMonitor; known: KnownCluster } | undefined): void {
+    if (entry) this.shown.set(name, entry);
+    else this.shown.delete(name);
+    // One context can be down while another reaches the same cluster.
+    const liveFirst = sortBy([...this.shown.values()], ({ monitor }) => monitor instanceof OfflineMonitor);
+    const monitors = uniqueBy(liveFirst, ({ known }) => known.id).map(({ monitor }) => monitor);
+    this.monitors = sortBy(monitors, ({ diagnosis }) => diagnosis.report.cluster.name);
+  }
 }
 
 /** The context that leads to a cluster here, whatever a colleague calls it. The current one is asked first. */
-export async function contextOfCluster(clusterId: string, kubeconfig?: string): Promise<string | undefined> {
+export async function contextOfCluster(
+  clusterId: string,
+  { kubeconfig, linkAlias, dataDir }: { kubeconfig?: string; linkAlias?: string; dataDir?: string },
+): Promise<string | undefined> {
   const ask = async (context: string | undefined) => {
     const target = resolveTarget({ kubeconfig, context });
-    const connection = target && (await connect(target));
-    connection?.client.dropConnections();
-    if (connection?.cluster.id !== clusterId) throw new Error('It is another cluster.');
-    return target?.context;
+    if (!target) throw new Error('There is no kubeconfig.');
+    const { client, identity } = await connect(target);
+    client.dropConnections();
+    if (aliasesOf(identity).includes(clusterId) || matchesLink(identity, clusterId, linkAlias)) return target.context;
+    throw new Error('It is another cluster.');
+  };
+  // A cluster that is down, or that has had another id, may still be known from an earlier run.
+  const remembered = async () => {
+    const { context } = new KnownClusters(dataDir).named(clusterId) ?? {};
+    return contextNames(kubeconfig).find((name) => name === context);
   };
   return ask(undefined)
     .catch(() => Promise.any(contextNames(kubeconfig).map(ask)))
+    .catch(remembered)
     .catch(() => undefined);
 }

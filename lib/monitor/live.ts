@@ -7,6 +7,7 @@ import type { Span, Timeline } from '@/lib/report/timeline';
 import { memoizeWeakly } from '@/lib/text/collections';
 import { MINUTE, SECOND } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
+import { linkAliasOf } from './cluster-ids';
 import type { RestartBackfill } from './prometheus';
 import { liveObjects, proxy } from './proxy';
 import { readingOf } from './reading';
@@ -41,6 +42,12 @@ interface LiveOptions {
   namespaces?: string[];
   backfill?: RestartBackfill;
   kubeconfig?: string;
+  historyId?: string;
+}
+
+/** An instance that sees only some namespaces must not end the findings of one that sees them all. */
+export function historyKeyOf(id: string, namespaces: string[] = []): string {
+  return [id, ...namespaces.toSorted()].join(' ');
 }
 
 /** Keeps one current diagnosis of a live cluster, however many are looking. */
@@ -49,6 +56,8 @@ export class LiveMonitor implements ClusterMonitor {
   /** Resolves once there is something to show. */
   readonly ready: Promise<void>;
   readonly kubeconfig?: string;
+  readonly linkAlias: string;
+  readonly lacksUid: boolean;
   private current?: Diagnosis;
   private readonly session: Session;
   private readonly listeners = new Set<() => void>();
@@ -64,12 +73,13 @@ export class LiveMonitor implements ClusterMonitor {
     private readonly connection: Connection,
     settings: Settings,
     private readonly history: History,
-    { namespaces, backfill, kubeconfig }: LiveOptions = {},
+    { namespaces, backfill, kubeconfig, historyId = connection.cluster.id }: LiveOptions = {},
   ) {
     this.kubeconfig = kubeconfig;
     this.backfill = backfill;
-    // An instance that sees only some namespaces must not end the findings of one that sees them all.
-    this.historyKey = [connection.cluster.id, ...(namespaces ?? []).toSorted()].join(' ');
+    this.historyKey = historyKeyOf(historyId, namespaces);
+    this.linkAlias = linkAliasOf(connection.identity);
+    this.lacksUid = !connection.identity.uid;
     this.session = new Session(connection, settings, { namespaces, goesOn: true });
     this.session.on('change', () => {
       this.hasChanged = true;

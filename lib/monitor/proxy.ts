@@ -74,7 +74,7 @@ function json(status: number, value: unknown): Proxied {
   return { status, contentType: 'application/json', body: JSON.stringify(value) };
 }
 
-function refusal(code: number, message: string | undefined): Proxied {
+export function refusal(code: number, message: string | undefined): Proxied {
   return json(code, { apiVersion: 'v1', kind: 'Status', status: 'Failure', code, message });
 }
 

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { ApiClient } from '@/lib/cluster/client';
-import { identify, requireNamespaces } from '@/lib/cluster/identity';
+import { type Identity, identify, requireNamespaces } from '@/lib/cluster/identity';
 import type { Target } from '@/lib/cluster/kubeconfig';
 import { ClusterReader } from '@/lib/cluster/reader';
 import type { Settings } from '@/lib/config/schema';
@@ -11,6 +11,7 @@ import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import type { Secret } from '@/lib/snapshot/schemas/secrets';
 import type { ClusterInfo } from '@/lib/snapshot/snapshot';
 import { toMs } from '@/lib/text/time';
+import { idOf } from './cluster-ids';
 import { Observer } from './observer';
 import type { SourceOptions } from './source';
 
@@ -49,15 +50,21 @@ class ShiftedClient extends ApiClient {
 export interface Connection {
   client: ApiClient;
   cluster: ClusterInfo;
+  identity: Identity;
+}
+
+export function nameOf({ context, cluster }: Target, { clusterName }: SourceOptions): string {
+  return clusterName ?? context ?? cluster.name;
 }
 
 export async function connect(target: Target, options: SourceOptions = {}): Promise<Connection> {
-  const { now, clusterName, namespaces = [] } = options;
+  const { now, namespaces = [] } = options;
   const client = now ? new ShiftedClient(target, now) : new ApiClient(target);
   try {
-    const cluster = await identify(client);
+    const identity = await identify(client, namespaces[0]);
     await requireNamespaces(client, namespaces);
-    return { client, cluster: { ...cluster, name: clusterName ?? cluster.name } };
+    const name = nameOf(target, options);
+    return { client, identity, cluster: { id: idOf(identity), name, source: 'live', context: target.context } };
   } catch (error) {
     client.dropConnections();
     throw error;

@@ -36,5 +36,6 @@ export interface ClusterMonitor {
 export interface Fleet {
   readonly monitors: ClusterMonitor[];
   list(): ClusterList;
-  find(clusterId: string): ClusterMonitor | undefined;
+  /** By its id or an alias, or by the `?alias=` of a colleague's link. */
+  find(clusterId: string, linkAlias?: string): ClusterMonitor | undefined;
 }

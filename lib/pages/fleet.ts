@@ -5,7 +5,7 @@ import { groupBy, sortBy } from '@/lib/text/collections';
 import { frameOf, momentOf, type PageQuery, type Source } from './moment';
 
 /** Causes across clusters, and each operator's version and status by cluster. */
-export function fleetPage(sources: Source[], unreachable: ClusterList['unreachable'], { at }: PageQuery) {
+export function fleetPage(sources: Source[], { unreachable, duplicates = [] }: ClusterList, { at }: PageQuery) {
   const moments = sortBy(sources, ({ diagnosis }) => diagnosis.report.cluster.name).map((source) => {
     const moment = momentOf(source, at);
     return { frame: frameOf(source, moment), report: moment.report };
@@ -32,6 +32,7 @@ export function fleetPage(sources: Source[], unreachable: ClusterList['unreachab
     status: worstOf([...moments.map(({ frame }) => frame.status), unreachable.length > 0 ? 'unknown' : 'none']),
     clusters: moments.map(({ frame, report }) => ({ ...frame, operators: report.operators.length })),
     unreachable,
+    duplicates,
     causes: sortBy(
       causes,
       ({ silenced }) => silenced !== undefined,

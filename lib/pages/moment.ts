@@ -11,6 +11,12 @@ export interface Source {
   /** The local file to name in commands. */
   readonly kubeconfig?: string;
   readonly requestsPerSecond?: number;
+  /** What a shared link carries as `?alias=`. */
+  readonly linkAlias?: string;
+  /** These credentials cannot read the UID by which others know the cluster. */
+  readonly lacksUid?: boolean;
+  /** Its report is from history, and there are no objects behind it. */
+  readonly isOffline?: boolean;
   reportAt(time: string): Report | undefined;
   timeline(span: Span, operator?: string): Timeline;
 }
@@ -43,7 +49,7 @@ export function parseTime(text: string): string | undefined {
 
 export function momentOf(source: Source, asked: string | undefined): Moment {
   const { diagnosis } = source;
-  const present = { report: diagnosis.report, diagnosis };
+  const present = { report: diagnosis.report, diagnosis: source.isOffline ? undefined : diagnosis };
   if (!asked) return present;
   const at = parseTime(asked);
   if (!at) return { ...present, pin: { at: asked, state: 'invalid' } };
@@ -60,9 +66,12 @@ export interface Frame extends Pick<Report, 'cluster' | 'asOf' | 'status' | 'sta
   gaps: number;
   kubeconfig?: string;
   historyProblem?: string;
+  linkAlias?: string;
+  lacksUid?: boolean;
 }
 
-export function frameOf({ revision, historyProblem, kubeconfig }: Source, { report, pin }: Moment): Frame {
+export function frameOf(source: Source, { report, pin }: Moment): Frame {
+  const { revision, historyProblem, kubeconfig, linkAlias, lacksUid } = source;
   const { cluster, asOf, status, stale, staleReason, loading, gaps } = report;
   return {
     cluster,
@@ -76,5 +85,7 @@ export function frameOf({ revision, historyProblem, kubeconfig }: Source, { repo
     gaps: gaps.length,
     historyProblem,
     kubeconfig,
+    linkAlias,
+    lacksUid,
   };
 }

@@ -92,6 +92,10 @@ export const clusterListSchema = z.object({
   unreachable: z
     .array(z.object({ name: z.string(), why: z.string() }))
     .describe('Contexts that have not yet answered, and so have no id.'),
+  duplicates: z
+    .array(z.object({ name: z.string(), id: z.string() }))
+    .optional()
+    .describe('Contexts that lead to a cluster that another context already shows.'),
 });
 
 export type Status = z.infer<typeof statusSchema>;
