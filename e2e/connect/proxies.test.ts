@@ -61,7 +61,7 @@ describe('through a proxy', () => {
   });
 
   test.for([
-    ['stalls', async () => (await httpProxy({ stalls: true })).url, /no answer within 10s .* the proxy http:/],
+    ['stalls', async () => (await httpProxy({ stalls: true })).url, /no answer within 15s .* the proxy http:/],
     ['has an unknown scheme', () => 'ftp://127.0.0.1:1', /proxy-url .* is not an http, https or socks5 URL/],
   ])('a proxy that %s ends check with the reason', async ([, url, why]) => {
     const { opvitals } = await commandsFor(kubeconfig(hidden(await apiServer(), { 'proxy-url': await url() })));
@@ -146,4 +146,17 @@ test('while every request is answered 429, most wait for their turn, and all go 
   expect(count(false) - others).toBeLessThan(3 * (count(true) - beats));
   api.answer = () => false;
   await until('the watches', () => api.watches.size === 100 && !reader.lost);
+});
+
+test('Retry-After is obeyed', async () => {
+  const api = await apiServer();
+  const client = new ApiClient(resolveTarget({ kubeconfig: kubeconfig(api.cluster) }, {}));
+  onTestFinished(() => client.dropConnections());
+  api.answer = ({ url }, response) => reply(response, 429, {}, { 'retry-after': url === '/slow' ? '30' : '1' });
+  const abandoned = new AbortController();
+  const slow = expect(client.text('/slow', { signal: abandoned.signal })).rejects.toMatchObject({ status: 429 });
+  await expect(client.text('/quick')).rejects.toMatchObject({ status: 429 });
+  expect(api.requests.map(({ url }) => url).sort()).toEqual([...Array(5).fill('/quick'), '/slow']);
+  abandoned.abort();
+  await slow;
 });

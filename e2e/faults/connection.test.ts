@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { oomKilled, startLab, until } from '@/e2e/lab';
 import { cleanUp, scratch } from '@/e2e/product/run';
-import { MINUTE } from '@/lib/text/time';
+import { MINUTE, SECOND } from '@/lib/text/time';
 import { start, verdictsOf } from './server';
 import { refuse } from './wire';
 
@@ -57,6 +58,30 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
+  test('being stopped for longer than a Lease lasts, and losing its connections meanwhile', async ({ expect }) => {
+    const dashboard = await start(lab);
+    dashboard.server.child.kill('SIGSTOP');
+    await sleep(18 * SECOND);
+    dashboard.wire.cut();
+    dashboard.server.child.kill('SIGCONT');
+    expect(await dashboard.expectRecovered()).toEqual([]);
+  });
+
+  test('a new token in its kubeconfig', async ({ expect }) => {
+    const dashboard = await start(lab);
+    const config = JSON.parse(readFileSync(dashboard.kubeconfig, 'utf8'));
+    const { user } = config.users[0];
+    const real = `Bearer ${user.token}`;
+    dashboard.wire.interfere = ({ headers }, response) => {
+      if (headers.authorization !== 'Bearer new') return refuse(response, 401, 'Unauthorized');
+      headers.authorization = real;
+    };
+    await dashboard.sees('the advice', ({ staleReason }) => staleReason?.includes('log in again'));
+    user.token = 'new';
+    writeFileSync(dashboard.kubeconfig, JSON.stringify(config));
+    expect(await dashboard.expectRecovered()).toEqual([]);
+  });
+
   test.for([10, -10])('starting with a clock that is %i minutes off', async (minutes, { expect }) => {
     const dashboard = await start(lab, { clockError: minutes * MINUTE });
     expect(signalsOfShop(dashboard.first).lease.status).toBe('healthy');
@@ -84,19 +109,12 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
-  test('429s, whose Retry-After it obeys', async ({ expect }) => {
+  test('429s', async ({ expect }) => {
     const dashboard = await start(lab);
-    const asked = [];
-    dashboard.wire.interfere = ({ url }, response) => {
-      const [, kind] = /\/(deployments|statefulsets)\?/.exec(url) ?? [];
-      if (kind) asked.push(kind);
-      const headers = { 'Retry-After': kind === 'deployments' ? '12' : '1' };
-      return refuse(response, 429, 'Too many requests, please try again later.', headers);
-    };
+    dashboard.wire.interfere = (_, response) =>
+      refuse(response, 429, 'Too many requests, please try again later.', { 'Retry-After': '1' });
     dashboard.wire.cut();
     await dashboard.sees('a stale report', ({ staleReason }) => staleReason?.includes('Too many requests'));
-    await until('a retry', () => asked.lastIndexOf('deployments') > asked.indexOf('deployments'));
-    expect(asked.lastIndexOf('deployments')).toBeGreaterThan(3);
     dashboard.wire.interfere = undefined;
     expect(await dashboard.expectRecovered()).toEqual([]);
   });

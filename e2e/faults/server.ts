@@ -55,6 +55,7 @@ export async function start(
 
   return {
     wire,
+    kubeconfig: wired,
     server,
     first,
     shown,

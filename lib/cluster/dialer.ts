@@ -8,7 +8,7 @@ import type { Login } from './credentials';
 import type { Target } from './kubeconfig';
 import { addressOf, openTunnel, proxyName } from './proxy';
 
-const CONNECT_MS = 10 * SECOND;
+const CONNECT_SECONDS = 15;
 /** Under the idle timeouts of load balancers, some of which drop a connection without a word. */
 export const IDLE_MS = 30 * SECOND;
 
@@ -42,10 +42,13 @@ export class Dialer {
     const attempt = new AbortController();
     const { signal } = attempt;
     const through = proxy ? ` through ${proxyName(proxy)}` : '';
-    const timer = setTimeout(
-      () => attempt.abort(new Error(`no answer within ${CONNECT_MS / SECOND}s when connecting${through}`)),
-      CONNECT_MS,
-    );
+    // Counted in ticks, so that time in which this process was busy or stopped is not held against the server.
+    let seconds = 0;
+    const timer = setInterval(() => {
+      seconds += 1;
+      if (seconds === CONNECT_SECONDS)
+        attempt.abort(new Error(`no answer within ${seconds}s when connecting${through}`));
+    }, SECOND);
     this.dialing.add(attempt);
     let socket: net.Socket | undefined;
     try {
@@ -63,7 +66,7 @@ export class Dialer {
       socket?.destroy();
       throw signal.aborted ? signal.reason : error;
     } finally {
-      clearTimeout(timer);
+      clearInterval(timer);
       this.dialing.delete(attempt);
     }
   }

@@ -23,6 +23,7 @@ const HOLD_MS = 1500;
 /** With more operators than this, the first cards do not wait for the rest, and are shown as loading. */
 const FEW_OPERATORS = 30;
 const HOLD_AFTER_OUTAGE_MS = 10 * SECOND;
+const MAX_CONFIRMATIONS = 3;
 
 const verdictsOf = memoizeWeakly(({ findings, operators, stale, loading }: Report): string => {
   const statuses = operators.map(({ id, signals }) => [
@@ -31,6 +32,11 @@ const verdictsOf = memoizeWeakly(({ findings, operators, stale, loading }: Repor
   ]);
   return JSON.stringify([stale, loading, statuses, findings.map(({ id, severity }) => [id, severity])]);
 });
+
+function leasesOf({ findings, operators }: Report): string {
+  const ids = findings.filter(({ signal }) => signal === 'lease').map(({ id }) => id);
+  return JSON.stringify([ids, operators.map(({ signals }) => signals.lease.status)]);
+}
 
 /** The verdicts, and the figures beside them. */
 function cardsOf(report: Report): string {
@@ -164,13 +170,21 @@ export class LiveMonitor implements ClusterMonitor {
     const cost = performance.now() - started;
     const isNews = () => !this.current || verdictsOf(next.report) !== verdictsOf(this.current.report);
     const isWorthWaiting = this.current !== undefined || next.report.operators.length <= FEW_OPERATORS;
-    while (isWorthWaiting && !session.isWhole && !hold.aborted && !next.report.stale && isNews()) {
-      await session.answered(hold);
+    for (let round = 0; round < MAX_CONFIRMATIONS; round += 1) {
+      while (isWorthWaiting && !session.isWhole && !hold.aborted && !next.report.stale && isNews()) {
+        await session.answered(hold);
+        next = await session.judge();
+      }
+      this.hasLoaded ||= session.isWhole;
+      if (!this.current || next.report.stale || !isNews()) break;
+      // Silence looks like an expired lease, and an outage like a failed read: make sure that it is neither.
+      await session.reader.checkConnection();
+      // Renewals that were held up, as while this process was stopped, have arrived by now.
+      const doubted = next;
+      if (leasesOf(doubted.report) === leasesOf(this.current.report)) break;
       next = await session.judge();
+      if (verdictsOf(next.report) === verdictsOf(doubted.report)) break;
     }
-    this.hasLoaded ||= session.isWhole;
-    // Silence looks like an expired lease, and an outage like a failed read: make sure that it is neither.
-    if (this.current && !next.report.stale && isNews()) await session.reader.checkConnection();
     const { lost } = session.reader;
     if (lost && this.current) this.loseSight(lost);
     else this.show(this.hasLoaded ? next : { ...next, report: asLoading(next.report) });
