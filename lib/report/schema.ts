@@ -73,7 +73,7 @@ const gap = z.object({
 export const reportSchema = z.object({
   schemaVersion: z.literal(1),
   cluster: z.object({
-    id: z.string().describe('The same for every colleague.'),
+    id: z.string().describe('The same for every colleague who may read kube-system.'),
     name: z.string(),
     source: z.enum(['live', 'dump', 'demo']),
   }),
