@@ -48,7 +48,9 @@ export async function start(
   const shown: Report[] = [first];
   let isWatching = true;
   const watching = (async () => {
-    for (; isWatching; await sleep(200)) shown.push((await server.api('report')).json());
+    // A dashboard that was stopped closes its idle connections as it wakes.
+    const poll = () => server.api('report');
+    for (; isWatching; await sleep(200)) shown.push((await poll().catch(poll)).json());
   })();
   // A test that has failed never gets to await it.
   watching.catch(() => {});
