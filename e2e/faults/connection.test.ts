@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { oomKilled, startLab, until } from '@/e2e/lab';
-import { cleanUp, scratch } from '@/e2e/product/run';
+import { manifest, oomKilled, startLab, until } from '@/e2e/lab';
+import { check, cleanUp, opvitals, scratch } from '@/e2e/product/run';
 import { MINUTE, SECOND } from '@/lib/text/time';
 import { start, verdictsOf } from './server';
 import { refuse } from './wire';
@@ -156,6 +156,11 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     const dashboard = await start(lab);
     dashboard.wire.interfere = ({ url }) => route.test(url);
     dashboard.wire.expireWatches();
+    // A handshake that passed is made again when its Service changes.
+    const [service] = await lab.api.list('v1/Service', shop.namespace);
+    await lab.api.patch(manifest('v1/Service', shop.namespace, service.metadata.name), {
+      metadata: { annotations: { changed: gap } },
+    });
     expect((await dashboard.sees(`a gap of ${gap}`, hasGap(gap))).stale).toBe(false);
     dashboard.wire.interfere = undefined;
     expect(await dashboard.expectRecovered()).toEqual([]);
@@ -179,6 +184,24 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     await until('the grant', async () => !hasGap('leases')(await dashboard.checkNow()));
     expect(await dashboard.expectRecovered()).toEqual([]);
   });
+});
+
+test('--no-probes connects to no pod, and calls unknown what that leaves unchecked, in a snapshot too', async () => {
+  const kubeconfig = await lab.kubeconfigFor('unprobing', [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }]);
+  const [flags, saved] = [['--kubeconfig', kubeconfig], path.join(scratch(), 'snapshot.json')];
+  await opvitals(['snapshot', saved, ...flags], { env: { OPVITALS_NO_PROBES: '1' } });
+  for (const report of [await check([...flags, '--no-probes']), await check(['--from', saved])]) {
+    expect(signalsOfShop(report)).toMatchObject({
+      webhooks: { status: 'unknown' },
+      certificates: { status: 'unknown' },
+    });
+    expect(report.gaps.filter(({ why }) => why === 'Turned off by --no-probes.')).toHaveLength(2);
+  }
+  const reachesPod = ({ user, requestURI }) =>
+    user.username.endsWith('unprobing') && /\/(portforward|proxy)/.test(requestURI);
+  expect(lab.plane.audit().filter(reachesPod)).toEqual([]);
+  expect(signalsOfShop(await check(flags, { env: { OPVITALS_NO_PROBES: 'false' } })).webhooks.status).toBe('healthy');
+  expect(lab.plane.audit().some(reachesPod)).toBe(true);
 });
 
 test('it shows the last state while the API server is dead, backs off, and recovers', async () => {

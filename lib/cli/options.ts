@@ -19,6 +19,7 @@ export interface SourceFlags {
   demo?: boolean;
   now?: string;
   grace?: number;
+  probes?: boolean;
   config?: string;
 }
 
@@ -31,7 +32,7 @@ export function flag(flags: string, description: string): Option {
 /** commander takes any set variable as true. Here an empty one is unset, and a switch set to `false` or `0` is off. */
 export function dropBlankVariables(program: Command, env: NodeJS.ProcessEnv): void {
   for (const option of program.commands.flatMap(({ options }) => options)) {
-    const isOff = option.isBoolean() ? /^(|0|false|no|off)$/i : /^$/;
+    const isOff = option.isBoolean() || option.negate ? /^(|0|false|no|off)$/i : /^$/;
     if (option.envVar && isOff.test(env[option.envVar] ?? 'unset')) delete env[option.envVar];
   }
 }
@@ -79,6 +80,7 @@ export function withSourceFlags(command: Command): Command {
     flag('--demo', 'read the demo instead of a cluster'),
     flag('--now <time>', 'judge as if it were this time').argParser(time),
     flag('--grace <duration>', 'how long a state may last before it is a fault (default: 2m)').argParser(duration),
+    flag('--no-probes', 'never connect to a pod, by port-forward or the Service proxy; webhooks are then unknown'),
     flag('--config <file>', 'config file: operators, products and silences'),
   ];
   for (const option of options) command.addOption(option.helpGroup('Source:'));
@@ -110,5 +112,17 @@ export function sourceFrom(flags: SourceFlags): SourceOptions {
   const config = loadConfig(flags.config);
   // A dump is read at the speed of the processor, and is small enough as it is.
   if (from === undefined) keepHeapSmall();
-  return { kubeconfig, contexts, allContexts, namespaces, from, demo, now, graceMs, config, onProgress: showProgress };
+  return {
+    kubeconfig,
+    contexts,
+    allContexts,
+    namespaces,
+    from,
+    demo,
+    now,
+    graceMs,
+    config,
+    probes: flags.probes,
+    onProgress: showProgress,
+  };
 }

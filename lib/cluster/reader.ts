@@ -14,6 +14,8 @@ export interface ReaderOptions {
   client: ApiClient;
   cluster: ClusterInfo;
   namespaces?: string[];
+  /** False turns off the probes that connect to pods. */
+  probes?: boolean;
   onObject(kind: Kind, before: KubeObject | undefined, after: KubeObject): void;
   onChange(): void;
 }
@@ -46,7 +48,7 @@ export class ClusterReader {
       this.startWatches = resolve;
     });
     this.host = { client, onObject, onChange, following, limit: pLimit(CONCURRENT_LISTS) };
-    this.probes = new ProbeScheduler(client, onChange);
+    this.probes = new ProbeScheduler(client, onChange, options.probes);
   }
 
   /** Why the cluster is out of sight, if it is. */
@@ -62,7 +64,7 @@ export class ClusterReader {
     return pending;
   }
 
-  request(requests: ReadRequest[]): void {
+  request(requests: ReadRequest[], troubled?: Set<string | undefined>): void {
     if (this.stopped) return;
     const queries = requests.flatMap((request) => (isQuery(request) ? this.spread(request) : []));
     for (const query of queries) {
@@ -74,7 +76,7 @@ export class ClusterReader {
       reflector.stop();
       this.reflectors.delete(key);
     }
-    this.probes.request(requests.filter(isProbe));
+    this.probes.request(requests.filter(isProbe), troubled);
   }
 
   snapshot(): Snapshot {

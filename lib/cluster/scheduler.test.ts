@@ -1,4 +1,5 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { handshakeProbe } from '@/lib/probes/handshake';
 import { logProbe } from '@/lib/probes/log';
 import { pathProbe } from '@/lib/probes/path';
 import { MINUTE } from '@/lib/text/time';
@@ -31,4 +32,70 @@ test('refused probes get their turn among many that pass, once the permission is
   await vi.advanceTimersByTimeAsync(4 * MINUTE);
   scheduler.stop();
   expect(refused()).toBe(0);
+});
+
+/** A scheduler that polls one handshake, and the number that it has made. */
+async function withHandshake(result, mayReachPods = true) {
+  vi.useFakeTimers();
+  const run = vi.fn(async () => result);
+  const scheduler = new ProbeScheduler({ now: Date.now }, () => {}, mayReachPods);
+  onTestFinished(() => scheduler.stop());
+  const ask = (inputs, troubled = []) => {
+    const probe = handshakeProbe({ namespace: 'a', pod: 'p', port: 443, host: 'h', inputs });
+    scheduler.request([{ ...probe, definition: { ...probe.definition, run } }], new Set(troubled));
+  };
+  const madeIn = async (ms) => {
+    const before = run.mock.calls.length;
+    await vi.advanceTimersByTimeAsync(ms);
+    return run.mock.calls.length - before;
+  };
+  ask('first');
+  await madeIn(0);
+  scheduler.startPolling(() => false);
+  return { scheduler, run, ask, madeIn };
+}
+
+test('a handshake that passes rests, and after a change is repeated ever more rarely', async () => {
+  const { ask, madeIn } = await withHandshake({ outcome: 'tls', chain: '' });
+  expect(await madeIn(29 * MINUTE)).toBe(0);
+  expect(await madeIn(2 * MINUTE)).toBe(1);
+  ask('second');
+  expect(await madeIn(MINUTE)).toBeGreaterThan(3);
+  expect(await madeIn(2 * MINUTE)).toBeGreaterThan(0);
+  expect(await madeIn(30 * MINUTE)).toBeLessThan(5);
+});
+
+test('a problem in its namespace makes a resting handshake due at once, and keeps it polled', async () => {
+  const { scheduler, ask, madeIn } = await withHandshake({ outcome: 'tls', chain: '' });
+  await madeIn(10 * MINUTE);
+  ask('first', ['elsewhere']);
+  expect(scheduler.pending).toBe(0);
+  ask('first', ['a']);
+  expect(scheduler.pending).toBe(1);
+  expect(await madeIn(MINUTE)).toBeGreaterThan(8);
+});
+
+test('a handshake that fails does not rest', async () => {
+  const { madeIn } = await withHandshake({ outcome: 'refused', detail: '' });
+  expect(await madeIn(MINUTE)).toBeGreaterThan(8);
+});
+
+test('a handshake that is turned off is never made, and says so', async () => {
+  const { scheduler, run, ask, madeIn } = await withHandshake({ outcome: 'tls', chain: '' }, false);
+  ask('second', ['a']);
+  scheduler.invalidate();
+  await madeIn(MINUTE);
+  expect(run).not.toHaveBeenCalled();
+  expect(Object.values(scheduler.results())).toMatchObject([{ read: { detail: 'turned off by --no-probes' } }]);
+});
+
+test('the result of a probe that was under way during an outage is dropped', async () => {
+  const { scheduler, run, ask, madeIn } = await withHandshake({ outcome: 'tls', chain: '' });
+  run.mockImplementationOnce(async () => {
+    scheduler.invalidate();
+    return { outcome: 'no-answer', detail: '' };
+  });
+  ask('second');
+  expect(await madeIn(1000)).toBe(2);
+  expect(Object.values(scheduler.results())).toMatchObject([{ read: { value: { outcome: 'tls' } } }]);
 });

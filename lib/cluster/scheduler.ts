@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { keyOfRequest, type Probe } from '@/lib/snapshot/requests';
-import { foundValue, type Probed, type Read } from '@/lib/snapshot/snapshot';
+import { foundValue, type Probed, type Read, TURNED_OFF } from '@/lib/snapshot/snapshot';
 import { sortBy } from '@/lib/text/collections';
 import { MINUTE, SECOND, toIso } from '@/lib/text/time';
 import type { ApiClient } from './client';
@@ -14,6 +14,8 @@ const DEADLINE_MS = 5 * SECOND;
 const REST_AFTER_REFUSAL_MS = MINUTE;
 const REST_AFTER_CHANGE_MS = SECOND / 2;
 const SUSPECT_WEIGHT = 8;
+/** A pod can replace its certificate with no sign in any object. */
+const REST_WHILE_PASSING_MS = 30 * MINUTE;
 
 interface Slot {
   probe: Probe;
@@ -21,10 +23,29 @@ interface Slot {
   /** The inputs that `result` was made with. */
   inputs?: string;
   finishedAt: number;
+  /** When its inputs last changed while it was being polled. */
+  changedAt?: number;
+  /** Something near it fails, so a result that passes is not trusted for long. */
+  isDoubted?: boolean;
+  /** A doubt has arisen since `result` was made. */
+  isOutdated?: boolean;
   running: boolean;
 }
 
-const isDue = ({ probe, result, inputs }: Slot) => !result || inputs !== probe.inputs;
+const isDue = ({ probe, result, inputs, isOutdated }: Slot) =>
+  !result || inputs !== probe.inputs || isOutdated === true;
+
+function passes({ probe, result }: Slot): boolean {
+  const value = result && foundValue(result.read);
+  return value !== undefined && probe.definition.passes?.(value as never) === true;
+}
+
+/** A pod loads a changed Secret a minute or two later, so after a change the rest doubles from its shortest. */
+function restOf(slot: Slot): number {
+  const { restMs } = slot.probe.definition;
+  if (slot.isDoubted || !passes(slot)) return restMs;
+  return Math.max(restMs, Math.min(slot.finishedAt - (slot.changedAt ?? 0), REST_WHILE_PASSING_MS));
+}
 
 const isForbidden = ({ result }: Slot) => result?.read.state === 'forbidden';
 
@@ -68,11 +89,13 @@ export class ProbeScheduler {
   private slots = new Map<string, Slot>();
   private readonly limit = pLimit(CONCURRENT_PROBES);
   private readonly lifetime = new AbortController();
+  private outages = 0;
   private timer?: NodeJS.Timeout;
 
   constructor(
     private readonly client: ApiClient,
     private readonly onChange: () => void,
+    private readonly mayReachPods = true,
   ) {
     setMaxListeners(2 * CONCURRENT_PROBES, this.lifetime.signal);
   }
@@ -81,11 +104,18 @@ export class ProbeScheduler {
     return [...this.slots.values()].filter(isDue).length;
   }
 
-  request(probes: Probe[]): void {
+  /** `troubled` holds the namespaces in which a webhook or a certificate has a problem. */
+  request(probes: Probe[], troubled = new Set<string | undefined>()): void {
     const known = this.slots;
     this.slots = new Map();
     for (const probe of probes) {
-      const slot = Object.assign(known.get(keyOfRequest(probe)) ?? { finishedAt: 0, running: false }, { probe });
+      const slot: Slot = known.get(keyOfRequest(probe)) ?? { probe, finishedAt: 0, running: false };
+      const isDoubted = probe.suspect === true || troubled.has(probe.namespace);
+      if (this.timer && slot.result && probe.inputs !== slot.probe.inputs) slot.changedAt = Date.now();
+      // The problem may rest on a certificate that the pod has long replaced.
+      if (this.timer && isDoubted && !slot.isDoubted && passes(slot))
+        slot.isOutdated = Date.now() - slot.finishedAt > probe.definition.restMs;
+      Object.assign(slot, { probe, isDoubted });
       this.slots.set(keyOfRequest(probe), slot);
       if (isDue(slot)) void this.run(slot);
     }
@@ -97,6 +127,7 @@ export class ProbeScheduler {
 
   /** Makes every probe due, as after a lost connection. */
   invalidate(): void {
+    this.outages += 1;
     for (const slot of this.slots.values()) {
       slot.result = undefined;
       void this.run(slot);
@@ -118,11 +149,12 @@ export class ProbeScheduler {
   }
 
   private mostOverdue(): Slot | undefined {
-    const lateness = ({ probe, finishedAt }: Slot) => (Date.now() - finishedAt) / probe.definition.restMs;
+    const lateness = (slot: Slot) => (Date.now() - slot.finishedAt) / slot.probe.definition.restMs;
     // A refused probe rests longer, and then ranks as any other. Ranked by that longer rest, its turn would never come.
     const hasRested = (slot: Slot) =>
-      lateness(slot) >= 1 && !(isForbidden(slot) && Date.now() - slot.finishedAt < REST_AFTER_REFUSAL_MS);
-    const isFinal = ({ probe, result }: Slot) => result?.read.state === 'found' && probe.definition.isFinal?.(probe);
+      Date.now() - slot.finishedAt >= (isForbidden(slot) ? REST_AFTER_REFUSAL_MS : restOf(slot));
+    const isFinal = ({ probe, result }: Slot) =>
+      result?.read === TURNED_OFF || (result?.read.state === 'found' && probe.definition.isFinal?.(probe));
     const rested = [...this.slots.values()].filter((slot) => !slot.running && !isFinal(slot) && hasRested(slot));
     return sortBy(rested, (slot) => -lateness(slot) * (slot.probe.suspect ? SUSPECT_WEIGHT : 1))[0];
   }
@@ -134,18 +166,26 @@ export class ProbeScheduler {
     const wasForbidden = isForbidden(slot);
     const rest = slot.finishedAt + REST_AFTER_CHANGE_MS - Date.now();
     if (rest > 0) await new Promise((resolve) => setTimeout(resolve, rest));
+    let wasInterrupted = false;
     await this.limit(async () => {
       if (this.lifetime.signal.aborted) return;
       const { probe } = slot;
+      const { outages } = this;
       const before = slot.result && slot.inputs === probe.inputs ? foundValue(slot.result.read) : undefined;
-      const read = await runProbe(this.client, probe, before, this.lifetime.signal);
+      const isOff = probe.definition.reachesPods && !this.mayReachPods;
+      const read = isOff ? TURNED_OFF : await runProbe(this.client, probe, before, this.lifetime.signal);
+      // The timeout of a probe that began during an outage says nothing about its backend.
+      wasInterrupted = outages !== this.outages;
+      if (wasInterrupted) return;
       Object.assign(slot, {
         result: { at: toIso(this.client.now()), read },
         inputs: probe.inputs,
+        isOutdated: false,
         finishedAt: Date.now(),
       });
     });
     slot.running = false;
+    if (wasInterrupted) return this.run(slot);
     // Permissions are granted together, so one that has arrived is a reason to try the others now.
     if (wasForbidden && !isForbidden(slot))
       for (const other of this.slots.values()) if (isForbidden(other)) void this.run(other);

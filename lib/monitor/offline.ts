@@ -1,6 +1,6 @@
 import { DEFAULT_CONFIG } from '@/lib/config/schema';
-import type { History } from '@/lib/history';
 import { asStale, type Diagnosis, diagnose } from '@/lib/engine/diagnose';
+import type { History } from '@/lib/history';
 import type { Report } from '@/lib/report/schema';
 import type { Span, Timeline } from '@/lib/report/timeline';
 import { refusal } from './proxy';

@@ -51,6 +51,7 @@ export interface Connection {
   client: ApiClient;
   cluster: ClusterInfo;
   identity: Identity;
+  probes?: boolean;
 }
 
 export function nameOf({ context, cluster }: Target, { clusterName }: SourceOptions): string {
@@ -58,17 +59,26 @@ export function nameOf({ context, cluster }: Target, { clusterName }: SourceOpti
 }
 
 export async function connect(target: Target, options: SourceOptions = {}): Promise<Connection> {
-  const { now, namespaces = [] } = options;
+  const { now, namespaces = [], probes } = options;
   const client = now ? new ShiftedClient(target, now) : new ApiClient(target);
   try {
     const identity = await identify(client, namespaces[0]);
     await requireNamespaces(client, namespaces);
     const name = nameOf(target, options);
-    return { client, identity, cluster: { id: idOf(identity), name, source: 'live', context: target.context } };
+    return { client, identity, probes, cluster: { id: idOf(identity), name, source: 'live', context: target.context } };
   } catch (error) {
     client.dropConnections();
     throw error;
   }
+}
+
+/** Where a probe that passes may hide the start or the end of a problem. A problem within its grace counts too. */
+function troubledNamespaces({ explanation: { problems, settling } }: Diagnosis): Set<string | undefined> {
+  return new Set(
+    [...problems, ...settling]
+      .filter(({ rule, severity }) => severity !== 'info' && ['webhooks', 'certificates'].includes(rule.signal))
+      .flatMap(({ object, operator }) => [object.namespace, operator?.namespace]),
+  );
 }
 
 /** Lets the event loop turn whenever it has been held for a while. */
@@ -91,7 +101,7 @@ export class Session extends EventEmitter<{ change: [] }> {
   private readonly observer: Observer;
 
   constructor(
-    { client, cluster }: Connection,
+    { client, cluster, probes }: Connection,
     private readonly settings: Settings,
     options: { namespaces?: string[]; goesOn: boolean },
   ) {
@@ -100,6 +110,7 @@ export class Session extends EventEmitter<{ change: [] }> {
     this.reader = new ClusterReader({
       client,
       cluster,
+      probes,
       namespaces: options.namespaces,
       onObject: (kind, before, after) => {
         this.observer.see(kind, before, after);
@@ -117,7 +128,7 @@ export class Session extends EventEmitter<{ change: [] }> {
     const steps = diagnoseInSteps({ ...reader.snapshot(), observations: observer.observations() }, this.settings);
     const diagnosis = await finishGently(steps);
     observer.time(diagnosis.explanation.untimed);
-    reader.request([...diagnosis.model.view.requests.values()]);
+    reader.request([...diagnosis.model.view.requests.values()], troubledNamespaces(diagnosis));
     this.isWhole = wasAnswered && reader.pending === 0;
     return diagnosis;
   }

@@ -22,6 +22,8 @@ export interface SourceOptions {
   demo?: boolean;
   now?: string;
   graceMs?: number;
+  /** False turns off the probes that connect to pods. */
+  probes?: boolean;
   config?: Config;
   onProgress?(progress: { files: number; bytes: number }): void;
 }

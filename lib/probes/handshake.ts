@@ -17,6 +17,8 @@ export const handshakeProbe = defineProbe<HandshakeTarget, Handshake>({
   permission: 'get, create pods/portforward',
   chartValue: 'probeNamespaces',
   restMs: 4 * SECOND,
+  reachesPods: true,
+  passes: ({ outcome }: Handshake) => outcome === 'tls',
   key: ({ namespace, pod, port, host }) => `${namespace}/${pod}:${port}|${host}`,
   schema,
   run: (target, { handshake }) => handshake(target),

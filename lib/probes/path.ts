@@ -17,6 +17,7 @@ export const pathProbe = defineProbe<{ namespace: string; service: string; port:
   permission: 'get services/proxy',
   chartValue: 'probeNamespaces',
   restMs: 8 * SECOND,
+  reachesPods: true,
   key: ({ namespace, service, port }) => `${namespace}/${service}:${port}`,
   schema: replySchema,
   run: ({ namespace, service, port }, { client, options }) =>

@@ -22,6 +22,10 @@ export interface ProbeDescription {
   restMs: number;
   /** Whether a result that was found can no longer change. */
   isFinal?(probe: Probe): boolean;
+  /** Whether a result is as it should be. Such a probe rests until its inputs change, or something near it fails. */
+  passes?(result: never): boolean;
+  /** It connects to an operator's pod, which audit rules report. `--no-probes` turns it off. */
+  reachesPods?: boolean;
   /** A result without what differs at every poll, which is no reason to evaluate the cluster again at once. */
   gist?(result: never): unknown;
 }

@@ -93,6 +93,13 @@ export function isRefused(read: { state: string } | undefined): read is Unread {
   return read?.state === 'forbidden' || read?.state === 'failed';
 }
 
+/** What a probe gives under `--no-probes`. Snapshot files hold it, so its words stay. */
+export const TURNED_OFF: Unread = { state: 'not-collected', detail: 'turned off by --no-probes' };
+
+export function isTurnedOff(read: { state: string; detail?: string } | undefined): boolean {
+  return read?.state === TURNED_OFF.state && read.detail === TURNED_OFF.detail;
+}
+
 export function isUnread(read: Read<unknown>): read is Unread {
   return read.state !== 'found' && read.state !== 'absent';
 }

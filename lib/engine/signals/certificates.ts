@@ -6,7 +6,7 @@ import { type Model, whyUnread } from '@/lib/model/model';
 import { inspections } from '@/lib/model/webhooks/inspection';
 import { handshakeProbe } from '@/lib/probes/handshake';
 import { Kinds, resourceName } from '@/lib/snapshot/kinds';
-import { isRefused, isUnread } from '@/lib/snapshot/snapshot';
+import { isRefused, isTurnedOff, isUnread } from '@/lib/snapshot/snapshot';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
@@ -57,6 +57,8 @@ export function certificatesBaseline(model: Model, operator: Operator): Baseline
       return unknown(`Webhook configurations: ${whyUnread(unlisted, 'list validatingwebhookconfigurations')}`);
     return { status: 'none', summary: 'No certificate to verify' };
   }
+  if (verified.some(({ servers }) => servers.some(({ handshake }) => isTurnedOff(handshake))))
+    return unknown('The stored certificates are valid; the served one was not seen, as --no-probes turns probes off');
   const total = unique(uses.map(({ certificate }) => certificate.fingerprint)).length;
   const caveat = !verified.every(isServed) ? '; served one not probed' : unreadSecret ? '; Secrets not read' : '';
   return {

@@ -8,7 +8,7 @@ import { currentFailedCalls, mayBeBackingOff, panicsOnOurProbe, unrefutedCalls }
 import { handshakeProbe } from '@/lib/probes/handshake';
 import { pathProbe } from '@/lib/probes/path';
 import { Kinds } from '@/lib/snapshot/kinds';
-import { foundValue, isRefused, isUnread } from '@/lib/snapshot/snapshot';
+import { foundValue, isRefused, isTurnedOff, isUnread } from '@/lib/snapshot/snapshot';
 import { present, sum } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
@@ -104,6 +104,9 @@ export function webhooksBaseline(model: Model, operator: Operator): Baseline {
     )
     .find(present);
   if (doubt) return unknown(doubt);
+
+  if (own.some((inspection) => isTurnedOff(inspection.path) && !apiAnswers(inspection)))
+    return unknown(`${count(ready, 'endpoint')} ready; probes are turned off by --no-probes`);
 
   const servers = own.flatMap((inspection) => inspection.servers);
   const handshakesPass =
