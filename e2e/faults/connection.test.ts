@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { file, httpProxy, stopServers } from '@/e2e/connect/servers';
 import { manifest, oomKilled, startLab, until } from '@/e2e/lab';
 import { check, cleanUp, opvitals, scratch } from '@/e2e/product/run';
 import { MINUTE, SECOND } from '@/lib/text/time';
@@ -184,6 +185,20 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     await until('the grant', async () => !hasGap('leases')(await dashboard.checkNow()));
     expect(await dashboard.expectRecovered()).toEqual([]);
   });
+});
+
+test('through a proxy, lists, logs and port-forwards give the same report', async () => {
+  const proxy = await httpProxy();
+  onTestFinished(stopServers);
+  const config = JSON.parse(readFileSync(lab.kubeconfig, 'utf8'));
+  config.clusters[0].cluster['proxy-url'] = proxy.url;
+  const [direct, proxied] = [
+    await check(['--kubeconfig', lab.kubeconfig]),
+    await check(['--kubeconfig', file(config)]),
+  ];
+  expect(verdictsOf(proxied)).toEqual(verdictsOf(direct));
+  expect(signalsOfShop(proxied).webhooks.summary).toContain('handshake and API server path pass');
+  expect(proxy.asked).not.toEqual([]);
 });
 
 test('--no-probes connects to no pod, and calls unknown what that leaves unchecked, in a snapshot too', async () => {
