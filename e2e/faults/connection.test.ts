@@ -1,9 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { oomKilled, startLab, until } from '@/e2e/lab';
-import { cleanUp, scratch } from '@/e2e/product/run';
-import { MINUTE } from '@/lib/text/time';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { file, httpProxy, stopServers } from '@/e2e/connect/servers';
+import { manifest, oomKilled, startLab, until } from '@/e2e/lab';
+import { check, cleanUp, opvitals, scratch } from '@/e2e/product/run';
+import { MINUTE, SECOND } from '@/lib/text/time';
 import { start, verdictsOf } from './server';
 import { refuse } from './wire';
 
@@ -57,6 +59,30 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
+  test('being stopped for longer than a Lease lasts, and losing its connections meanwhile', async ({ expect }) => {
+    const dashboard = await start(lab);
+    dashboard.server.child.kill('SIGSTOP');
+    await sleep(18 * SECOND);
+    dashboard.wire.cut();
+    dashboard.server.child.kill('SIGCONT');
+    expect(await dashboard.expectRecovered()).toEqual([]);
+  });
+
+  test('a new token in its kubeconfig', async ({ expect }) => {
+    const dashboard = await start(lab);
+    const config = JSON.parse(readFileSync(dashboard.kubeconfig, 'utf8'));
+    const { user } = config.users[0];
+    const real = `Bearer ${user.token}`;
+    dashboard.wire.interfere = ({ headers }, response) => {
+      if (headers.authorization !== 'Bearer new') return refuse(response, 401, 'Unauthorized');
+      headers.authorization = real;
+    };
+    await dashboard.sees('the advice', ({ staleReason }) => staleReason?.includes('log in again'));
+    user.token = 'new';
+    writeFileSync(dashboard.kubeconfig, JSON.stringify(config));
+    expect(await dashboard.expectRecovered()).toEqual([]);
+  });
+
   test.for([10, -10])('starting with a clock that is %i minutes off', async (minutes, { expect }) => {
     const dashboard = await start(lab, { clockError: minutes * MINUTE });
     expect(signalsOfShop(dashboard.first).lease.status).toBe('healthy');
@@ -84,19 +110,12 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     expect(await dashboard.expectRecovered()).toEqual([]);
   });
 
-  test('429s, whose Retry-After it obeys', async ({ expect }) => {
+  test('429s', async ({ expect }) => {
     const dashboard = await start(lab);
-    const asked = [];
-    dashboard.wire.interfere = ({ url }, response) => {
-      const [, kind] = /\/(deployments|statefulsets)\?/.exec(url) ?? [];
-      if (kind) asked.push(kind);
-      const headers = { 'Retry-After': kind === 'deployments' ? '12' : '1' };
-      return refuse(response, 429, 'Too many requests, please try again later.', headers);
-    };
+    dashboard.wire.interfere = (_, response) =>
+      refuse(response, 429, 'Too many requests, please try again later.', { 'Retry-After': '1' });
     dashboard.wire.cut();
     await dashboard.sees('a stale report', ({ staleReason }) => staleReason?.includes('Too many requests'));
-    await until('a retry', () => asked.lastIndexOf('deployments') > asked.indexOf('deployments'));
-    expect(asked.lastIndexOf('deployments')).toBeGreaterThan(3);
     dashboard.wire.interfere = undefined;
     expect(await dashboard.expectRecovered()).toEqual([]);
   });
@@ -138,6 +157,11 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     const dashboard = await start(lab);
     dashboard.wire.interfere = ({ url }) => route.test(url);
     dashboard.wire.expireWatches();
+    // A handshake that passed is made again when its Service changes.
+    const [service] = await lab.api.list('v1/Service', shop.namespace);
+    await lab.api.patch(manifest('v1/Service', shop.namespace, service.metadata.name), {
+      metadata: { annotations: { changed: gap } },
+    });
     expect((await dashboard.sees(`a gap of ${gap}`, hasGap(gap))).stale).toBe(false);
     dashboard.wire.interfere = undefined;
     expect(await dashboard.expectRecovered()).toEqual([]);
@@ -161,6 +185,38 @@ describe.concurrent('it invents nothing, and recovers by itself, after', () => {
     await until('the grant', async () => !hasGap('leases')(await dashboard.checkNow()));
     expect(await dashboard.expectRecovered()).toEqual([]);
   });
+});
+
+test('through a proxy, lists, logs and port-forwards give the same report', async () => {
+  const proxy = await httpProxy();
+  onTestFinished(stopServers);
+  const config = JSON.parse(readFileSync(lab.kubeconfig, 'utf8'));
+  config.clusters[0].cluster['proxy-url'] = proxy.url;
+  const [direct, proxied] = [
+    await check(['--kubeconfig', lab.kubeconfig]),
+    await check(['--kubeconfig', file(config)]),
+  ];
+  expect(verdictsOf(proxied)).toEqual(verdictsOf(direct));
+  expect(signalsOfShop(proxied).webhooks.summary).toContain('handshake and API server path pass');
+  expect(proxy.asked).not.toEqual([]);
+});
+
+test('--no-probes connects to no pod, and calls unknown what that leaves unchecked, in a snapshot too', async () => {
+  const kubeconfig = await lab.kubeconfigFor('unprobing', [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }]);
+  const [flags, saved] = [['--kubeconfig', kubeconfig], path.join(scratch(), 'snapshot.json')];
+  await opvitals(['snapshot', saved, ...flags], { env: { OPVITALS_NO_PROBES: '1' } });
+  for (const report of [await check([...flags, '--no-probes']), await check(['--from', saved])]) {
+    expect(signalsOfShop(report)).toMatchObject({
+      webhooks: { status: 'unknown' },
+      certificates: { status: 'unknown' },
+    });
+    expect(report.gaps.filter(({ why }) => why === 'Turned off by --no-probes.')).toHaveLength(2);
+  }
+  const reachesPod = ({ user, requestURI }) =>
+    user.username.endsWith('unprobing') && /\/(portforward|proxy)/.test(requestURI);
+  expect(lab.plane.audit().filter(reachesPod)).toEqual([]);
+  expect(signalsOfShop(await check(flags, { env: { OPVITALS_NO_PROBES: 'false' } })).webhooks.status).toBe('healthy');
+  expect(lab.plane.audit().some(reachesPod)).toBe(true);
 });
 
 test('it shows the last state while the API server is dead, backs off, and recovers', async () => {

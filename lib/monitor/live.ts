@@ -7,6 +7,7 @@ import type { Span, Timeline } from '@/lib/report/timeline';
 import { memoizeWeakly } from '@/lib/text/collections';
 import { MINUTE, SECOND } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
+import { linkAliasOf } from './cluster-ids';
 import type { RestartBackfill } from './prometheus';
 import { liveObjects, proxy } from './proxy';
 import { readingOf } from './reading';
@@ -22,6 +23,7 @@ const HOLD_MS = 1500;
 /** With more operators than this, the first cards do not wait for the rest, and are shown as loading. */
 const FEW_OPERATORS = 30;
 const HOLD_AFTER_OUTAGE_MS = 10 * SECOND;
+const MAX_CONFIRMATIONS = 3;
 
 const verdictsOf = memoizeWeakly(({ findings, operators, stale, loading }: Report): string => {
   const statuses = operators.map(({ id, signals }) => [
@@ -30,6 +32,11 @@ const verdictsOf = memoizeWeakly(({ findings, operators, stale, loading }: Repor
   ]);
   return JSON.stringify([stale, loading, statuses, findings.map(({ id, severity }) => [id, severity])]);
 });
+
+function leasesOf({ findings, operators }: Report): string {
+  const ids = findings.filter(({ signal }) => signal === 'lease').map(({ id }) => id);
+  return JSON.stringify([ids, operators.map(({ signals }) => signals.lease.status)]);
+}
 
 /** The verdicts, and the figures beside them. */
 function cardsOf(report: Report): string {
@@ -41,6 +48,12 @@ interface LiveOptions {
   namespaces?: string[];
   backfill?: RestartBackfill;
   kubeconfig?: string;
+  historyId?: string;
+}
+
+/** An instance that sees only some namespaces must not end the findings of one that sees them all. */
+export function historyKeyOf(id: string, namespaces: string[] = []): string {
+  return [id, ...namespaces.toSorted()].join(' ');
 }
 
 /** Keeps one current diagnosis of a live cluster, however many are looking. */
@@ -49,6 +62,8 @@ export class LiveMonitor implements ClusterMonitor {
   /** Resolves once there is something to show. */
   readonly ready: Promise<void>;
   readonly kubeconfig?: string;
+  readonly linkAlias: string;
+  readonly lacksUid: boolean;
   private current?: Diagnosis;
   private readonly session: Session;
   private readonly listeners = new Set<() => void>();
@@ -64,12 +79,13 @@ export class LiveMonitor implements ClusterMonitor {
     private readonly connection: Connection,
     settings: Settings,
     private readonly history: History,
-    { namespaces, backfill, kubeconfig }: LiveOptions = {},
+    { namespaces, backfill, kubeconfig, historyId = connection.cluster.id }: LiveOptions = {},
   ) {
     this.kubeconfig = kubeconfig;
     this.backfill = backfill;
-    // An instance that sees only some namespaces must not end the findings of one that sees them all.
-    this.historyKey = [connection.cluster.id, ...(namespaces ?? []).toSorted()].join(' ');
+    this.historyKey = historyKeyOf(historyId, namespaces);
+    this.linkAlias = linkAliasOf(connection.identity);
+    this.lacksUid = !connection.identity.uid;
     this.session = new Session(connection, settings, { namespaces, goesOn: true });
     this.session.on('change', () => {
       this.hasChanged = true;
@@ -154,13 +170,21 @@ export class LiveMonitor implements ClusterMonitor {
     const cost = performance.now() - started;
     const isNews = () => !this.current || verdictsOf(next.report) !== verdictsOf(this.current.report);
     const isWorthWaiting = this.current !== undefined || next.report.operators.length <= FEW_OPERATORS;
-    while (isWorthWaiting && !session.isWhole && !hold.aborted && !next.report.stale && isNews()) {
-      await session.answered(hold);
+    for (let round = 0; round < MAX_CONFIRMATIONS; round += 1) {
+      while (isWorthWaiting && !session.isWhole && !hold.aborted && !next.report.stale && isNews()) {
+        await session.answered(hold);
+        next = await session.judge();
+      }
+      this.hasLoaded ||= session.isWhole;
+      if (!this.current || next.report.stale || !isNews()) break;
+      // Silence looks like an expired lease, and an outage like a failed read: make sure that it is neither.
+      await session.reader.checkConnection();
+      // Renewals that were held up, as while this process was stopped, have arrived by now.
+      const doubted = next;
+      if (leasesOf(doubted.report) === leasesOf(this.current.report)) break;
       next = await session.judge();
+      if (verdictsOf(next.report) === verdictsOf(doubted.report)) break;
     }
-    this.hasLoaded ||= session.isWhole;
-    // Silence looks like an expired lease, and an outage like a failed read: make sure that it is neither.
-    if (this.current && !next.report.stale && isNews()) await session.reader.checkConnection();
     const { lost } = session.reader;
     if (lost && this.current) this.loseSight(lost);
     else this.show(this.hasLoaded ? next : { ...next, report: asLoading(next.report) });

@@ -8,6 +8,8 @@ import { InputError } from '@/lib/text/input-error';
 import { didYouMean } from '@/lib/text/similar';
 import { MINUTE } from '@/lib/text/time';
 
+export { reserveStdin } from '@/lib/cluster/exec-plugin';
+
 /** What to read, and how to judge it. */
 export interface SourceOptions {
   kubeconfig?: string;
@@ -20,6 +22,8 @@ export interface SourceOptions {
   demo?: boolean;
   now?: string;
   graceMs?: number;
+  /** False turns off the probes that connect to pods. */
+  probes?: boolean;
   config?: Config;
   onProgress?(progress: { files: number; bytes: number }): void;
 }

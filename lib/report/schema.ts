@@ -73,7 +73,7 @@ const gap = z.object({
 export const reportSchema = z.object({
   schemaVersion: z.literal(1),
   cluster: z.object({
-    id: z.string().describe('The same for every colleague.'),
+    id: z.string().describe('The same for every colleague who may read kube-system.'),
     name: z.string(),
     source: z.enum(['live', 'dump', 'demo']),
   }),
@@ -92,6 +92,10 @@ export const clusterListSchema = z.object({
   unreachable: z
     .array(z.object({ name: z.string(), why: z.string() }))
     .describe('Contexts that have not yet answered, and so have no id.'),
+  duplicates: z
+    .array(z.object({ name: z.string(), id: z.string() }))
+    .optional()
+    .describe('Contexts that lead to a cluster that another context already shows.'),
 });
 
 export type Status = z.infer<typeof statusSchema>;
