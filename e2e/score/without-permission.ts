@@ -44,7 +44,7 @@ function permissionFor(kindId: string): string {
 function permissionForProbe(key: string): string {
   const [type, kindId = ''] = key.split('|');
   const { permission = '' } = PROBES.find((probe) => probe.type === type) ?? {};
-  return type === 'object' ? permissionFor(kindId) : (permission.split(' ').at(-1) ?? '');
+  return type === 'object' || type === 'field' ? permissionFor(kindId) : (permission.split(' ').at(-1) ?? '');
 }
 
 /** Every permission that a reading used. */

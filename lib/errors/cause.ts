@@ -51,6 +51,8 @@ interface Fields {
   net: { host?: string; port?: number };
   tls: { host?: string; names?: string[]; verifiedAt?: string; notAfter?: string };
   fs: { path?: string };
+  /** `found` is the JSON type of a field's value, and `wanted` the decoder's own name for the type that it needs. */
+  decode: { field: string; found: 'string' | 'number' | 'boolean' | 'array' | 'object'; wanted?: string };
   /** A flag or an environment variable. */
   setting: { name: string };
   resolution: { namespace: string; detail: string };

@@ -5,6 +5,7 @@ import type { ObservedError } from '@/lib/model/errors/observed';
 import { secretsBehind } from '@/lib/model/errors/volumes';
 import type { Model } from '@/lib/model/model';
 import { isPod, ownerOfPod } from '@/lib/model/pods/owners';
+import { isCustomResource } from '@/lib/model/resources/listings';
 import { backendsNamedBy, failedCallIn } from '@/lib/model/webhooks/failed-calls';
 import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, isReady } from '@/lib/snapshot/objects';
@@ -50,7 +51,8 @@ function namedObjectsIn(model: Model, error: ObservedError): Node[] {
     if (!hasReason([cause], 'mentioned', 'not-found')) return [];
     // Every error of a workload could name one of its own pods.
     const owner = isPod(object) ? ownerOfPod(model, object) : object;
-    return owner === error.reporter?.owner || (isPod(object) && isReady(object)) ? [] : nodeOf('ready', owner);
+    if (owner === error.reporter?.owner || (isPod(object) && isReady(object))) return [];
+    return isCustomResource(owner) ? [nodeOf('ready', owner), nodeOf('active', owner)] : nodeOf('ready', owner);
   });
 }
 

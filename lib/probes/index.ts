@@ -1,6 +1,7 @@
 import type { ProbeType } from '@/lib/cluster/probe-type';
 import { apiProbe } from './api';
 import { countersProbe } from './counters';
+import { fieldProbe } from './field';
 import { handshakeProbe } from './handshake';
 import { logProbe } from './log';
 import { objectProbe } from './object';
@@ -9,6 +10,7 @@ import { pathProbe } from './path';
 export const PROBES: ProbeType<never, unknown>[] = [
   apiProbe,
   countersProbe,
+  fieldProbe,
   handshakeProbe,
   logProbe,
   objectProbe,

@@ -77,6 +77,7 @@ import reconcileSharedError from './reconcile/shared-error';
 import reconcileStalled from './reconcile/stalled';
 import reconcileStopped from './reconcile/stopped';
 import reconcileStuckFinalizer from './reconcile/stuck-finalizer';
+import reconcileUndecodableResource from './reconcile/undecodable-resource';
 import reconcileUntouched from './reconcile/untouched';
 import serviceIngressDenied from './service/ingress-denied';
 import serviceMeshRequired from './service/mesh-required';
@@ -193,6 +194,7 @@ export const RULES = [
   reconcileStalled,
   reconcileStopped,
   reconcileStuckFinalizer,
+  reconcileUndecodableResource,
   reconcileUntouched,
   serviceIngressDenied,
   serviceMeshRequired,

@@ -32,6 +32,7 @@ export class Fixture {
     path: { reached: true, status: 404, detail: 'HTTP 404' },
     api: { reached: true, status: 200, detail: 'HTTP 200' },
     counters: [],
+    field: [],
     object: { state: 'absent' },
     log: (probe) => digestLog((this.logs[probe.key] ?? []).toSorted().join('\n'), toIso(this.now)),
   };

@@ -1,3 +1,4 @@
+import type { CauseOf } from '../cause';
 import { format, known, type Parsed } from '../cause';
 import type { Reason } from '../hints';
 
@@ -25,6 +26,18 @@ export function fileError({ path = '', errno = '' }: Record<string, string | und
 const setting = (reason: Reason, pattern: RegExp) =>
   format(pattern, ({ name = '' }) => ({ type: 'setting', reason, name }));
 
+const TYPE_BY_FIRST_CHARACTER: Record<string, string> = {
+  '"': 'string',
+  '[': 'array',
+  '{': 'object',
+  t: 'boolean',
+  f: 'boolean',
+};
+
+function undecodable(field: string, found: string | undefined, wanted?: string): Parsed {
+  return { type: 'decode', reason: 'undecodable', field, found: found as CauseOf<'decode'>['found'], wanted };
+}
+
 /** `PathError`, flags, decoding and panics. */
 export const goRuntime = [
   format(new RegExp(String.raw`(?<![\w:/.])(?<path>\.{0,2}/[^\s:'"’]{0,400})['"’]?: ${FILE_ERRNO}`, 'i'), fileError),
@@ -40,6 +53,13 @@ export const goRuntime = [
   ),
   setting('bad-flag', /invalid (?:value|argument) "[^"]{0,200}" for (?:flag )?"?(?:-\w, )?--?(?<name>[\w.-]+)/),
   setting('unset-variable', /\b(?<name>[A-Z]+_[A-Z_]{1,80})\b.{0,40}?(?:must be set|not set|is required|is empty)/),
+  format(
+    /cannot unmarshal (?<found>string|number|bool|array|object)\b[^:]{0,40}? into Go struct field [\w.]{0,300}\.(?<field>\w+) of type (?<wanted>[\w.*[\]]+)/,
+    ({ found, field = '', wanted }) => undecodable(field, found === 'bool' ? 'boolean' : found, wanted),
+  ),
+  format(/\.(?<field>\w+): (?:[Rr]ead|decode )\w+: [^,]{0,40},? but found (?<first>\S)/, ({ field = '', first = '' }) =>
+    undecodable(field, TYPE_BY_FIRST_CHARACTER[first] ?? 'number'),
+  ),
   known(
     'undecodable',
     /cannot unmarshal|failed to decode|unmarshalerDecoder|ReadString: expects|quantities must match/i,

@@ -37,7 +37,7 @@ export function refusalInWords(refusal: ChainRefusal, leaf: Certificate, host: s
       if (refusal.onlyInCommonName)
         return `has ${host} only in its Common Name, which the API server ignores, and no SAN`;
       return leaf.dnsNames.length > 0
-        ? `is for ${listOf(leaf.dnsNames, 2)}, and not for ${host}`
+        ? `is valid for ${listOf(leaf.dnsNames, 2)}, and not for ${host}`
         : `has no DNS name, and must have ${host}`;
     case 'unknown-authority':
       return `is not signed by a CA in the caBundle${refusal.namesake ? ' (that holds another CA of the same name)' : ''}`;

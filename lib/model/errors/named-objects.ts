@@ -81,13 +81,25 @@ function mayRead(kind: Kind, namespace: string | undefined, { about, reporter, o
   return kind !== Kinds.Secret || [...near, operator?.namespace].includes(namespace);
 }
 
+/** The API server names an object without its namespace. One that exists is where the only object of that name is. */
+function namespaceOfNamed(model: Model, error: ObservedError, { reason, target }: CauseOf<'object'>, kind: Kind) {
+  const near = namespaceOfError(error);
+  if (reason === 'not-found' || reason === 'mentioned') return near;
+  const homes = model.view
+    .known(kind)
+    .flatMap(({ metadata }) => (metadata.name === target.name ? metadata.namespace : []));
+  return homes.length === 1 ? homes[0] : near;
+}
+
 function lookUpNamed(model: Model, error: ObservedError, cause: CauseOf<'object'>): NamedObject | undefined {
   const { target } = cause;
   const reference = referencesOf(error.about[0]).find(({ name }) => name === target.name);
   const ofReference = reference && kindNamed(model, reference.type, error.operator);
   const kind = kindNamed(model, target.type, error.operator) ?? ofReference;
   if (!kind) return undefined;
-  const namespace = kind.namespaced ? (target.namespace ?? reference?.namespace ?? namespaceOfError(error)) : undefined;
+  const namespace = kind.namespaced
+    ? (target.namespace ?? reference?.namespace ?? namespaceOfNamed(model, error, cause, kind))
+    : undefined;
   if ((kind.namespaced && !namespace) || !model.view.inScope(namespace) || !mayRead(kind, namespace, error))
     return undefined;
   const word = target.type.split(' ').at(-1) ?? '';

@@ -93,9 +93,16 @@ export function fromCondition(
   return { ...error, evidence: () => model.condition(object, condition) };
 }
 
-/** A place in the operator's own code, and not in its runtime or a library. */
-function isOwnFrame(line: string): boolean {
-  return /^\s.*\.go:\d+/.test(line) && !/\/go\/src\/runtime\/|\/pkg\/mod\/|\/vendor\/|\sruntime\/|k8s\.io\//.test(line);
+/** The function and line at which Go code panicked: the first frame outside the runtime and Kubernetes' libraries. */
+function originIn(trace: string[]): string | undefined {
+  const index = trace.findIndex(
+    (line) =>
+      /^\s.*\.go:\d+/.test(line) &&
+      !/\/go\/src\/|\sruntime\/|k8s\.io\//.test(line.replace(/\/go\/src\/\w+\.\w+\//, '')),
+  );
+  const caller = /([^/]+)\(.*\)$/.exec(trace[index - 1] ?? '')?.[1];
+  const place = trace[index]?.trim().replace(/ \+0x\w+$/, '');
+  return place && [place, caller].filter(Boolean).join(', in ');
 }
 
 export function fromLog(
@@ -115,10 +122,10 @@ export function fromLog(
         : last
           ? `, at ${formatTime(last)}`
           : '';
-    const origin = signature.level === 'fatal' && signature.trace.find(isOwnFrame)?.trim();
+    const origin = signature.level === 'fatal' && originIn(signature.trace);
     return {
       source: `${source === 'exit' ? 'Log of the last run' : 'Log'} of ${pod.metadata.name}, container ${container}`,
-      text: `${message} (${count(signature.count, 'time')}${times})${origin ? ` at ${origin.replace(/ \+0x\w+$/, '')}` : ''}`,
+      text: `${message} (${count(signature.count, 'time')}${times})${origin ? ` at ${origin}` : ''}`,
       command: model.kubectl.logs(pod, container, source === 'exit'),
     };
   };

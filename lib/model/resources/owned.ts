@@ -1,13 +1,13 @@
 import { domainOf } from '@/lib/discovery/names';
 import { serviceAccountOf } from '@/lib/discovery/rbac';
 import { type Kind, Kinds } from '@/lib/snapshot/kinds';
-import { conditionOf, isReady, keyOf, replicasOf } from '@/lib/snapshot/objects';
+import { conditionOf, isReady, keyOf, replicasOf, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { groupBy, memoizeWeakly, sortBy } from '@/lib/text/collections';
 import { type Model, once } from '../model';
-import { MAX_DEPTH, MAX_OBJECTS_FOLLOWED } from '../thresholds';
+import { MAX_DEPTH, MAX_ERRORS_FOLLOWED, MAX_OBJECTS_FOLLOWED } from '../thresholds';
 import { healthOf } from './health';
 import { type KindListing, listingOf, resourcesOfAll } from './listings';
 
@@ -102,14 +102,41 @@ export const unreadyPartsOf = once((model, resource: CustomResource): KubeObject
   ].slice(0, MAX_OBJECTS_FOLLOWED);
 });
 
-/** Workloads with no more than half of their pods ready, by the resource that owns them. Operators have cards of their own. */
-export const downWorkloads = once((model) => {
-  const isDown = (workload: Workload) => {
-    const { wanted, ready } = replicasOf(workload);
-    return workload.metadata.uid && wanted > 0 && ready * 2 <= wanted && !model.operatorOf(workload);
-  };
-  const owned = model.inventory.workloads.all.filter(
-    (each) => each.metadata.ownerReferences.length > 0 && isDown(each),
+const namespacesOf = memoizeWeakly((items: KubeObject[]) => new Set(items.map(({ metadata }) => metadata.namespace)));
+
+/** Jobs and claims are not listed across the cluster, so their events must show which cannot start. */
+function blockedByEvents(model: Model): { part: KubeObject; detail: string }[] {
+  const kinds: Record<string, Kind> = { FailedCreate: Kinds.Job, ProvisioningFailed: Kinds.Claim };
+  const hasResources = (namespace: string | undefined) =>
+    resourcesOfAll(model).some(({ items }) => namespacesOf(items).has(namespace));
+  const events = model.view
+    .list(Kinds.Event)
+    .items.filter(
+      (event) =>
+        kinds[event.reason]?.kind === event.involvedObject.kind &&
+        model.isFresh(event) &&
+        hasResources(event.involvedObject.namespace),
+    );
+  return sortBy(events, keyOf)
+    .slice(0, MAX_ERRORS_FOLLOWED)
+    .flatMap(({ reason, involvedObject: { namespace, name } }) => {
+      const part = model.view.find(kinds[reason] as Kind, namespace, name);
+      return part ? { part, detail: `its ${titleOf(part)} reports ${reason}` } : [];
+    });
+}
+
+/** What does not run under each resource, whatever its status says. Operators' own workloads have their cards. */
+export const stoppedParts = once((model) => {
+  const down = model.inventory.workloads.all.flatMap((part) => {
+    const { wanted, ready } = replicasOf(part);
+    const isDown = part.metadata.uid && wanted > 0 && ready * 2 <= wanted && !model.operatorOf(part);
+    return isDown ? { part, detail: `its ${titleOf(part)} has ${ready} of ${wanted} pods ready` } : [];
+  });
+  const blocked = blockedByEvents(model).filter(({ part }) =>
+    ownersOf(model, part).some((owner) => unreadyPartsOf(model, owner).includes(part)),
   );
-  return new Map(owned.flatMap((workload) => ownersOf(model, workload).map((owner) => [owner, workload] as const)));
+  const pairs = [...blocked, ...down].flatMap(({ part, detail }) =>
+    ownersOf(model, part).map((owner) => [owner, detail] as const),
+  );
+  return new Map(pairs);
 });

@@ -1,6 +1,6 @@
 import { hasStatusSubresource } from '@/lib/discovery/crd-permissions';
 import type { Product } from '@/lib/knowledge/product';
-import { lastEdited, replicasOf, titleOf } from '@/lib/snapshot/objects';
+import { lastEdited } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { memoizedFilter, memoizeWeakly, sortBy, unique } from '@/lib/text/collections';
@@ -9,7 +9,7 @@ import { type Model, once } from '../model';
 import { BEHIND_SIBLINGS_FACTOR, FEW_RESOURCES, GRACES_TO_STALL, SHORTEST_STALL_MS } from '../thresholds';
 import { type Health, healthOf } from './health';
 import { type Exclusion, exclusionOf, type KindListing, listingOf, resourcesOf } from './listings';
-import { downWorkloads } from './owned';
+import { stoppedParts } from './owned';
 
 /** A resource's status, held against its spec, its siblings and its operator's scope. */
 export interface ResourceState extends Omit<Health, 'state'> {
@@ -114,11 +114,8 @@ export function stateOf(model: Model, listing: KindListing, resource: CustomReso
     return { resource, state: 'behind', detail: `generation ${generation}, observed ${generation - behind}`, since };
   if (state === 'progressing') return { ...health, resource, state };
   // A status can say Running while nothing runs.
-  const down = downWorkloads(model).get(resource);
-  if (down) {
-    const { ready, wanted } = replicasOf(down);
-    return { resource, state: 'progressing', detail: `its ${titleOf(down)} has ${ready} of ${wanted} pods ready` };
-  }
+  const stopped = stoppedParts(model).get(resource);
+  if (stopped) return { resource, state: 'progressing', detail: stopped };
   if (state !== 'blank') {
     const lag = lagOf(model, listing, resource);
     return lag ? { ...lag, resource, state: 'progressing' } : { ...health, resource, state };
@@ -144,7 +141,7 @@ const mayBeTroubled = memoizedFilter(
 /** The resources that are anything but fine. Most are, and those are not looked at again until their kind changes. */
 export const troubledResources = once((model, listing: KindListing): ResourceState[] => {
   const hasOwnMarks = listing.operator.products.some(({ pausedBy }) => pausedBy);
-  const owners = [...downWorkloads(model).keys()].filter((owner) => listingOf(model, owner) === listing);
+  const owners = [...stoppedParts(model).keys()].filter((owner) => listingOf(model, owner) === listing);
   const suspects = hasOwnMarks ? listing.items : unique([...mayBeTroubled(listing.items), ...owners]);
   return suspects.map((resource) => stateOf(model, listing, resource)).filter(({ state }) => state !== 'ok');
 });

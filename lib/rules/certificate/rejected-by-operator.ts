@@ -89,7 +89,7 @@ function refused(model: Model, error: ObservedError, cause: CauseOf<'tls'>, stor
   if (!host && leaf.notAfter > model.now) return undefined;
   const manager = host ? managerOf(model, namespaceOf(secret), secret.metadata.name) : undefined;
   const flaw = host
-    ? `is for ${listOf(leaf.dnsNames, 2) || 'no DNS name'}, and not for ${host}`
+    ? `is valid for ${listOf(leaf.dnsNames, 2) || 'no DNS name'}, and not for ${host}`
     : `expired at ${formatTime(leaf.notAfter)}`;
   // Clients that call it by another name still accept it.
   const options = host ? { need: `a certificate with the DNS SAN ${host}`, stillWorks: true } : {};

@@ -1,5 +1,7 @@
 import { blocksOwnPods } from '@/lib/fixes/workloads';
 import { nodeOf } from '@/lib/graph/nodes';
+import { persists } from '@/lib/model/errors/observed';
+import { logErrorsOf } from '@/lib/model/errors/streams';
 import { isHeld } from '@/lib/model/leases/liveness';
 import { crashOf } from '@/lib/model/pods/crashes';
 import { waitsForLease } from '@/lib/model/pods/logs';
@@ -36,7 +38,9 @@ export default defineRule({
       revisionOf(pod) !== revisionOf(leader) && !(toMs(podStart(pod)) < toMs(podStart(leader)));
     const successor = pods.find((pod) => runsUnready(pod) && isNewer(pod));
     const waits = successor && waitsForLease(model, podOwnerOf(model, workload), successor);
-    if (!successor || waits === false) return undefined;
+    // A pod that keeps logging an error has a reason of its own not to be ready.
+    const fails = logErrorsOf(model, operator).some((error) => error.reporter.pod === successor && persists(error));
+    if (!successor || waits === false || fails) return undefined;
     return {
       at: nodeOf('leading', workload),
       object: refOf(workload),

@@ -50,4 +50,23 @@ export default [
     },
   ),
   quiet(CODE, 'spec.paused is false', (f) => Object.assign(f.resource.spec, { paused: false })),
+  fires(
+    'reconcile/paused',
+    'a paused resource that another one waits for',
+    (f) => {
+      f.add('widget.example.com/v1/Widget', 'shop', 'base', {
+        spec: { suspend: true },
+        status: structuredClone(f.resource.status),
+      });
+      f.resource.status.conditions = [
+        {
+          type: 'Ready',
+          status: 'False',
+          message: 'timeout waiting for: [Widget/shop/base]',
+          lastTransitionTime: f.ago('30m'),
+        },
+      ];
+    },
+    { severity: 'warning', causedBy: [] },
+  ),
 ];

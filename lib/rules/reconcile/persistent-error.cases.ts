@@ -75,4 +75,16 @@ export default [
     repeats(UNKNOWN, { ago: '1m' })(f);
     f.resource.status.conditions[0].lastTransitionTime = f.ago('30s');
   }),
+  fires(
+    'reconcile/persistent-error',
+    'a remark on a resource that is ready is a note',
+    repeats(failing('expected 20Gi, but found 17Gi', { msg: 'consistency error' })),
+    { severity: 'info' },
+  ),
+  fires(
+    'reconcile/persistent-error',
+    'a failed reconcile that names no resource is a warning',
+    repeats(JSON.stringify({ level: 'error', msg: 'error reconciling dashboard: status 503' })),
+    { severity: 'warning' },
+  ),
 ];

@@ -31,6 +31,9 @@ const REFUSED_WRITE: Reason[] = [
   'forbidden',
 ];
 
+const SAYS_FAILED = /reconcil|sync|requeu|fail|unable|cannot|could not|error (?:\w+ing|while|in)\b/i;
+const FAILED_RECONCILE = /^(?:error|failed|unable)(?: to| while| in)? reconcil/i;
+
 /** One object that does not decode fails the whole list, and so every resource of its kind. */
 function stopsItsCache({ causes }: ObservedError): boolean {
   return hasReason(causes, 'watch-failed') && hasReason(causes, 'undecodable', 'dropped-version');
@@ -48,6 +51,11 @@ function isWeighty(model: Model, operator: Operator, error: ObservedError): bool
   )
     return true;
   if (!isLogged(error)) return resources.some((each) => healthOf(each).state !== 'ok');
+  // A remark on a resource that is ready, with no word of failure, is no failed work.
+  if (resources.length > 0 && resources.every((each) => healthOf(each).state === 'ok') && !SAYS_FAILED.test(error.text))
+    return false;
+  if (error.signature.resources.length === 0)
+    return FAILED_RECONCILE.test(error.text) && !hasReason(error.causes, 'terminating');
   // A name that is none of its resources is a deleted one, or no resource at all, unless they could not be read.
   const couldBeOwn = hasUnreadResources(model, operator) && /reconcil|sync/i.test(error.text);
   const isResource = ({ name, kind }: Signature['resources'][number]) =>
