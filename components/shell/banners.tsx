@@ -31,7 +31,7 @@ export function PinNotice({ pin: { at, state } }: { pin: Pin }) {
 
 /** Says so whenever a page is anything but a live and complete picture of a real cluster. */
 export function Banners() {
-  const { cluster, asOf, stale, staleReason, loading, pin, historyProblem } = useFrame();
+  const { cluster, asOf, stale, staleReason, loading, incomplete, pin, historyProblem } = useFrame();
   return (
     <>
       {cluster.source === 'demo' && (
@@ -42,6 +42,12 @@ export function Banners() {
       {cluster.source === 'dump' && (
         <Notice tone="info" title="Dump.">
           This is the cluster as it was at {formatTime(asOf)}, and ages count from then.
+        </Notice>
+      )}
+      {incomplete && (
+        <Notice tone="degraded" title="Incomplete.">
+          The dump could not be read to its end ({incomplete}). Operators and faults may be missing, so get a whole
+          copy.
         </Notice>
       )}
       {stale && (

@@ -4,7 +4,7 @@ import { type Backend, groupsServedBy } from './backends';
 import { domainOf, soundsLikeHelper } from './names';
 import { borrowsAccountOf } from './olm';
 import type { Ownership } from './ownership';
-import { sameAccount, sameImage, sameInstallScore, samePublisher, sameRelease } from './same-install';
+import { areCopies, sameAccount, sameImage, sameInstallScore, samePublisher, sameRelease } from './same-install';
 import type { WorkloadGroup } from './workload-group';
 
 /** Two programs that each call themselves an operator and share neither a kind nor an account, even from one vendor. */
@@ -26,7 +26,7 @@ export function groupAffinity(
   if (members.length === 0) return borrowsAccountOf(workloadGroup, workload) ? 1 : 0;
   if (
     !borrowsAccountOf(workloadGroup, workload) &&
-    members.some((member) => areSeparateProducts(workload, member, ownership))
+    members.some((member) => areSeparateProducts(workload, member, ownership) || areCopies(workload, member))
   )
     return 0;
   const [own, theirs] = [groupsOf(workload), members.flatMap(groupsOf)];

@@ -120,3 +120,26 @@ describe.skipIf(!hasSharedData)('real install manifests, against their model-lab
     expect(comparable(await discovered(INSTALLS, { locks }))).toEqual(comparable(expected));
   });
 });
+
+describe.skipIf(!hasSharedData)('more real install manifests', () => {
+  const installs = hasSharedData
+    ? readdirSync(sharedPath('more-operators')).filter((name) => !name.endsWith('.md'))
+    : [];
+  const read = (install, file) => readFileSync(sharedPath('more-operators', install, file), 'utf8');
+  const operatorsOf = async (install) =>
+    discover(new View(await readFiles({ 'all.yaml': read(install, 'manifest.yaml') })), DEFAULT_CONFIG).operators;
+
+  test.each(installs)('%s is one card with its model-labelled workloads, or none', async (install) => {
+    const labelled = JSON.parse(read(install, 'expected.json')).operators.flatMap(({ workloads }) => workloads);
+    const found = (await operatorsOf(install)).map((operator) => summarise(operator).workloads.sort());
+    expect(found).toEqual(labelled.length > 0 ? [labelled.sort()] : []);
+  });
+
+  test.each([
+    ['flux', 'flux-system/source-controller', 'Flux'],
+    ['metallb', 'metallb-system/controller', 'MetalLB'],
+    ['keda', 'keda/keda-operator', 'keda-operator'],
+  ])('%s has the id %s and the title %s', async (install, id, title) => {
+    expect(await operatorsOf(install)).toMatchObject([{ id, title }]);
+  });
+});

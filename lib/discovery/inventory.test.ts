@@ -211,6 +211,105 @@ describe('ways in which operators are laid out', () => {
   });
 });
 
+describe('what an operator cannot work without', () => {
+  const image = 'quay.io/shipper/shipper';
+  const SHIPPER = [
+    crd('shipper.io', 'parcels'),
+    ...app('shipper', { image, labels: partOf('shipper'), rules: [reconciles('shipper.io', 'parcels')] }),
+  ];
+  const ownedBy = (kind, [workload]) => [
+    { ...workload, metadata: { ...workload.metadata, ownerReferences: [{ kind, name: 'default' }] } },
+  ];
+
+  test.each([
+    ['its program in another role', app('repo', { image, labels: partOf('shipper') })],
+    ['a node agent on its account', app('agent', { kind: 'DaemonSet', account: 'shipper' })],
+    ['a node agent from its publisher', app('shipper-node', { kind: 'DaemonSet', image: 'quay.io/shipper/node' })],
+  ])('%s joins the card, whose id stays', async (_, objects) => {
+    const operators = await operatorsIn([SHIPPER, objects]);
+    expect(operators.map(({ id, workloads }) => [id, workloads.length])).toEqual([['ops/shipper', 2]]);
+  });
+
+  test.each([
+    ['an operand', ownedBy('parcels', app('shipper-first', { image, labels: partOf('shipper') }))],
+    ["a stranger's node agent", app('exporter', { kind: 'DaemonSet' })],
+    ['a workload that has only its image', app('toolbox', { image })],
+    ['a workload in another namespace', app('repo', { image, labels: partOf('shipper'), namespace: 'other' })],
+    ['a component that is hidden', app('hidden', { image, account: 'default', labels: partOf('shipper') })],
+  ])('%s does not', async (_, objects) => {
+    expect(await cards([SHIPPER, objects], { operators: { hide: ['ops/hidden'] } })).toEqual(['shipper shipper.io']);
+  });
+
+  test('a listed component joins from another namespace, if a resource of the operator owns it', async () => {
+    const objects = [
+      crd('operator.tigera.io', 'installations', { kind: 'Installation' }),
+      app('tigera-operator', { rules: [reconciles('operator.tigera.io', 'installations')] }),
+      ownedBy('Installation', app('calico-node', { namespace: 'calico-system', kind: 'DaemonSet' })),
+    ];
+    expect(await cards(objects)).toEqual(['tigera-operator+calico-node operator.tigera.io']);
+  });
+});
+
+describe('titles', () => {
+  const titles = async (objects, config) =>
+    (await operatorsIn(objects, config)).map(({ id, title }) => `${id} ${title}`);
+  const part = (name, options) => [
+    crd('balancer.io', `${name}s`),
+    ...app(name, { image: `balancerio/${name}`, rules: [reconciles('balancer.io', `${name}s`)], ...options }),
+  ];
+
+  test.each([
+    ['a role takes the name of its API group', part('controller'), 'ops/controller balancer'],
+    [
+      'one part takes the name of the whole',
+      ['pool', 'route'].flatMap((name) => part(name, { labels: partOf('balancerio') })),
+      'ops/pool balancerio',
+    ],
+    [
+      "an umbrella chart's name is not taken",
+      part('controller', { labels: partOf('platform') }),
+      'ops/controller balancer',
+    ],
+    [
+      'an operator keeps its name',
+      part('pool-operator', { labels: partOf('balancer') }),
+      'ops/pool-operator pool-operator',
+    ],
+  ])('%s', async (_, objects, expected) => {
+    expect(await titles([objects])).toEqual([expected]);
+  });
+
+  test('the config file has the last word', async () => {
+    const operators = { rename: { 'ops/controller': 'Ours' } };
+    expect(await titles([part('controller')], { operators })).toEqual(['ops/controller Ours']);
+  });
+
+  test('two releases of one chart in a namespace are two operators, each with its own name', async () => {
+    const release = (instance) => {
+      const name = `${instance}-ingress-nginx-controller`;
+      const labels = { ...partOf('ingress-nginx'), 'app.kubernetes.io/instance': instance };
+      return [
+        ...app(name, { labels, image: 'registry.k8s.io/ingress-nginx/controller', rules: [ELECTS] }),
+        lease(`${instance}-leader`, `${name}-5d8f7c9b4-q7x2z`),
+      ];
+    };
+    expect(await titles([release('inner'), release('outer')])).toEqual([
+      'ops/inner-ingress-nginx-controller inner-ingress-nginx-controller',
+      'ops/outer-ingress-nginx-controller outer-ingress-nginx-controller',
+    ]);
+  });
+});
+
+test('with RBAC unread, a controller by name must have no disk, and one by image must be set up as a client', async () => {
+  const volumeMounts = [{ name: 'home', mountPath: '/var/jenkins_home' }];
+  const objects = [
+    app('jenkins', { image: 'acme/jenkins-controller', args: ['--httpPort=8080'] }),
+    app('jenkins-controller', { kind: 'StatefulSet', volumeMounts }),
+    app('certify', { image: 'acme/certify-controller', args: ['--leader-election-namespace=ops'] }),
+  ];
+  expect(await cards(objects)).toEqual(['certify']);
+});
+
 describe('what is no operator', () => {
   const OWNED = [
     MONITORS,

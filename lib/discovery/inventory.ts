@@ -9,6 +9,7 @@ import type { View } from '@/lib/snapshot/view';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import { type Backend, findBackends, groupsServedBy } from './backends';
 import { clusterOperatorOver } from './cluster-operators';
+import { findComponents } from './components';
 import { findGroups } from './grouping';
 import { contenderFor, findLocks, holderPod, type Lock, solePod } from './locks';
 import { mainImageOf, overlap, wordsOf, wordsOfWorkload } from './names';
@@ -17,6 +18,7 @@ import { Workloads } from './pods';
 import { Rbac } from './rbac';
 import { type Scope, scopeOf } from './scope';
 import { type CertSecret, findCertSecrets } from './secrets';
+import { productTitles } from './titles';
 import type { WorkloadGroup } from './workload-group';
 
 export interface Operator extends WorkloadGroup {
@@ -85,7 +87,7 @@ function describe(
     id,
     namespace,
     name,
-    title: config.operators.rename[id] ?? workloadGroup.clusterOperator?.metadata.name ?? name,
+    title: workloadGroup.clusterOperator?.metadata.name ?? name,
     aliases: unique(others.filter(present)).filter((alias) => alias !== id),
     version:
       workloadGroup.clusterOperator?.status.versions.find((version) => version.name === 'operator')?.version ??
@@ -143,6 +145,26 @@ function assignLocks(locks: Lock[], operators: Operator[], view: View, workloads
   }
 }
 
+/** Comes last, so that a component changes nothing else of its operator: not its id, kinds, locks or certificates. */
+function addComponents(operators: Operator[], workloads: Workloads, { hide }: Config['operators']): void {
+  const placed = new Set(operators.flatMap((operator) => operator.workloads));
+  const unplaced = workloads.all.filter(
+    (w) => !placed.has(w) && !hide.includes(`${namespaceOf(w)}/${w.metadata.name}`),
+  );
+  // A ClusterOperator reports on its own workloads, and those that it names are followed.
+  const candidates = operators.filter(({ clusterOperator }) => !clusterOperator);
+  for (const [operator, components] of findComponents(candidates, unplaced))
+    operator.workloads = [...operator.workloads, ...components];
+}
+
+function giveTitles(operators: Operator[], { rename }: Config['operators']): void {
+  const titles = productTitles(operators.filter(({ clusterOperator }) => !clusterOperator));
+  for (const operator of operators) {
+    const given = [operator.id, ...operator.aliases].map((id) => rename[id]).find(present);
+    operator.title = given ?? titles.get(operator) ?? operator.title;
+  }
+}
+
 export function discover(view: View, config: Config): Inventory {
   const workloads = new Workloads(view);
   const rbac = new Rbac(view);
@@ -169,6 +191,8 @@ export function discover(view: View, config: Config): Inventory {
   assignLocks(locks, operators, view, workloads, rbac);
   for (const operator of operators)
     operator.secrets = findCertSecrets(view, rbac, operator.workloads, operator.backends, operator.products);
+  addComponents(all, workloads, config.operators);
+  giveTitles(operators, config.operators);
   const backends = owners
     .filter(({ operator }) => isShown(operator))
     .map((entry) => ({

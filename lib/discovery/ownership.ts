@@ -3,11 +3,11 @@ import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { groupBy, memoizeWeakly, unique } from '@/lib/text/collections';
 import { awaitsCrds, type CrdPermission, crdPermissionsOf, isUnconfined } from './crd-permissions';
-import { domainOf, overlap, programOf, soundsLikeController, wordsOf, wordsOfWorkload } from './names';
+import { domainOf, overlap, programOf, repositoryOf, soundsLikeController, wordsOf, wordsOfWorkload } from './names';
 import type { Workloads } from './pods';
 import type { Rbac } from './rbac';
-import { sameRelease } from './same-install';
-import { declaresItselfOperator } from './signs';
+import { releaseOf, sameRelease } from './same-install';
+import { declaresItselfOperator, mayReconcile, runsControllerImage } from './signs';
 
 /** Who reconciles which CRD. */
 export interface Ownership {
@@ -22,10 +22,6 @@ export interface Ownership {
 const FRAMEWORK_KIND = /KopfPeering$/;
 
 const wordsOfCrd = memoizeWeakly(({ spec }: Crd) => wordsOf([spec.group, ...spec.names.categories].join(' ')));
-
-function releaseOf({ metadata }: Workload | Crd): string | undefined {
-  return metadata.labels['app.kubernetes.io/instance'] ?? metadata.annotations['meta.helm.sh/release-name'];
-}
 
 /** How many signs there are, other than rights, that a CRD came with a workload. */
 function affinity(workload: Workload, crd: Crd): number {
@@ -86,6 +82,13 @@ function namesakes(candidates: Workload[], crd: Crd): Workload[] {
   );
 }
 
+/** `velero/velero` for velero.io, and `projectcontour/contour` for projectcontour.io. */
+function isProgramOf(workload: Workload, { spec }: Crd): boolean {
+  const [vendor = ''] = domainOf(spec.group).split('.');
+  const program = programOf(workload);
+  return vendor === program || (vendor.endsWith(program) && repositoryOf(workload).endsWith(`${vendor}/${program}`));
+}
+
 /** `known` are the workloads that some other signal has already shown to be operators. */
 export function findOwnership(crds: Crd[], workloads: Workloads, rbac: Rbac, known: Set<Workload>): Ownership {
   const ownable = crds.filter(({ spec }) => !FRAMEWORK_KIND.test(spec.names.kind));
@@ -101,11 +104,13 @@ export function findOwnership(crds: Crd[], workloads: Workloads, rbac: Rbac, kno
   const byCrd = groupBy(permissions, ({ crd }) => crd);
   const withRights = new Set(permissions.map(({ workload }) => workload));
   // An operator whose role or binding is broken has no rights to be known by, just when it most needs a card.
-  const hasLostPermissions = (workload: Workload) => !withRights.has(workload) && declaresItselfOperator(workload);
+  const hasLostPermissions = (workload: Workload) =>
+    !withRights.has(workload) && (declaresItselfOperator(workload) || runsControllerImage(workload));
   const unexplained = candidateOwners.filter(
     (workload) =>
       isUnconfined(workload, rbac) || hasLostPermissions(workload) || (!rbac.readable && isPlausible(workload)),
   );
+  const withUnreadPermissions = rbac.readable ? [] : candidateOwners.filter(mayReconcile);
 
   const ownersOf = (crd: Crd): Workload[] => {
     const holders = best(
@@ -115,11 +120,12 @@ export function findOwnership(crds: Crd[], workloads: Workloads, rbac: Rbac, kno
     );
     if (holders.length > 0) return holders.map(({ workload }) => workload);
     // An all-powerful workload that is no controller by name must at least be the very program that the group is named for.
-    const isItsProgram = (workload: Workload) => domainOf(crd.spec.group).startsWith(`${programOf(workload)}.`);
-    return namesakes(
+    const isItsProgram = (workload: Workload) => isProgramOf(workload, crd);
+    const named = namesakes(
       unexplained.filter((workload) => isPlausible(workload) || isItsProgram(workload)),
       crd,
     );
+    return named.length > 0 ? named : namesakes(withUnreadPermissions.filter(isItsProgram), crd);
   };
   const owned = groupBy(
     ownable.flatMap((crd) => ownersOf(crd).map((workload) => ({ workload, crd }))),

@@ -4,6 +4,7 @@ import type { Pod, Workload } from '@/lib/snapshot/schemas/workloads';
 import { isEmptySelector, labelSelector, matches } from '@/lib/snapshot/selectors';
 import type { Listing, View } from '@/lib/snapshot/view';
 import { groupBy, sortBy } from '@/lib/text/collections';
+import { unsavedWorkloads } from './unsaved-workloads';
 
 /** Generated names use this alphabet, which has no vowels. */
 const RANDOM = '[b-df-hj-np-tv-z2-9]';
@@ -29,16 +30,14 @@ export function hostnameOf({ spec, metadata }: Pod): string {
 /** Every workload in the cluster, and the ways from one to its pods and back. */
 export class Workloads {
   readonly all: Workload[];
-  /** Whether Deployments were read, without which no operator can be found. */
+  /** Whether Deployments were read, without which an operator may be missed. */
   readonly readable: boolean;
   private readonly byNamespace: Map<string, Workload[]>;
   private readonly byName: Map<string, Workload[]>;
 
   constructor(private readonly view: View) {
-    this.all = sortBy(
-      WORKLOAD_KINDS.flatMap((kind) => view.list(kind).items),
-      keyOf,
-    );
+    const saved = WORKLOAD_KINDS.flatMap((kind) => view.list(kind).items);
+    this.all = sortBy([...saved, ...unsavedWorkloads(view, saved)], keyOf);
     this.readable = !view.list(Kinds.Deployment).unread;
     this.byNamespace = groupBy(this.all, namespaceOf);
     this.byName = groupBy(this.all, ({ metadata }) => metadata.name);

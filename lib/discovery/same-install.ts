@@ -1,4 +1,5 @@
 import { namespaceOf, serviceAccountNameOf } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { overlap, repositoryOf, wordsOf } from './names';
 
@@ -34,6 +35,24 @@ export function sameRelease(a: Workload, b: Workload): boolean {
     return value && value === b.metadata.labels[label] && !SCAFFOLD_VALUES.includes(value);
   });
   return shared && (samePublisher(a, b) || overlap(wordsOf(a.metadata.name), wordsOf(b.metadata.name)) > 0);
+}
+
+export function releaseOf({ metadata }: KubeObject): string | undefined {
+  return metadata.labels['app.kubernetes.io/instance'] ?? metadata.annotations['meta.helm.sh/release-name'];
+}
+
+/** Whether each says which release it came with, and they differ. */
+export function otherRelease(a: Workload, b: Workload): boolean {
+  const releases = [a, b].map(releaseOf);
+  return releases.every((release) => release && !SCAFFOLD_VALUES.includes(release)) && releases[0] !== releases[1];
+}
+
+/** One program in one role, installed twice. Shards and helpers share an account, or differ in their role. */
+export function areCopies(a: Workload, b: Workload): boolean {
+  if (!sameImage(a, b) || sameAccount(a, b)) return false;
+  const [own, theirs] = [a, b].map(({ metadata }) => metadata.labels['app.kubernetes.io/component']);
+  const [name, otherName] = [a, b].map(({ metadata }) => metadata.labels['app.kubernetes.io/name']);
+  return own === theirs && name === otherName && (otherRelease(a, b) || own === 'controller');
 }
 
 export function sameAccount(a: Workload, b: Workload): boolean {

@@ -19,16 +19,44 @@ export function usesLeaderElection(workload: Workload, rbac: Rbac): boolean {
   return electsByFlag(workload) === true && mayWrite(workload, rbac, ['leases']);
 }
 
+/** A mount with no volume is of a StatefulSet's claim template. */
+function keepsData({ spec }: Workload): boolean {
+  const { containers, volumes } = spec.template.spec;
+  const mounts = containers.flatMap(({ volumeMounts }) => volumeMounts);
+  return (
+    volumes.some(({ persistentVolumeClaim }) => persistentVolumeClaim) ||
+    mounts.some((mount) => !volumes.some(({ name }) => name === mount.name))
+  );
+}
+
+/** What a custom resource owns is an operand, and what has no account of its own can reconcile nothing. */
+function standsAlone({ metadata, spec }: Workload): boolean {
+  return metadata.ownerReferences.length === 0 && serviceAccountNameOf(spec.template) !== 'default';
+}
+
+/** A controller keeps its state in the API server. The "controller" of Jenkins or Kafka keeps it on a disk. */
+export function mayReconcile(workload: Workload): boolean {
+  return standsAlone(workload) && !keepsData(workload);
+}
+
+export function runsControllerImage(workload: Workload): boolean {
+  return /(^|[-/])controller$/.test(repositoryOf(workload)) && mayReconcile(workload);
+}
+
+/** Settings that only a client of the API server has. */
+const CLIENT_SETTING = /leader.?elect|kubeconfig|^--.*namespace|^(POD|SYSTEM)_NAMESPACE$/i;
+
 /** The last resort, where CRDs or RBAC cannot be read. */
 export const declaresItselfOperator = memoizeWeakly((workload: Workload): boolean => {
-  const { name, labels, ownerReferences } = workload.metadata;
+  const { name, labels } = workload.metadata;
   if (/(^|-)(operator|controller-manager)$/.test(name) || 'olm.owner' in labels || electsByFlag(workload)) return true;
-  // What a custom resource owns is an operand, and what has no account of its own can reconcile nothing.
-  if (ownerReferences.length > 0 || serviceAccountNameOf(workload.spec.template) === 'default') return false;
+  if (!standsAlone(workload)) return false;
+  const sets = (pattern: RegExp) => settingsOf(workload).some((setting) => pattern.test(setting.name));
   return (
     /(^|[-/])operator$/.test(repositoryOf(workload)) ||
-    [name, repositoryOf(workload)].some((text) => /(^|[-/])controller$/.test(text)) ||
-    settingsOf(workload).some((setting) => /^(OPERATOR_NAME(SPACE)?|WATCH(ED)?_NAMESPACES?)$/.test(setting.name))
+    (/(^|-)controller$/.test(name) && mayReconcile(workload)) ||
+    (runsControllerImage(workload) && sets(CLIENT_SETTING)) ||
+    sets(/^(OPERATOR_NAME(SPACE)?|WATCH(ED)?_NAMESPACES?)$/)
   );
 });
 

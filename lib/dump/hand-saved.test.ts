@@ -84,7 +84,7 @@ test('with no kind anywhere, the shape of an item or the name of its file gives 
 
 test.each([
   ['nothing', '', /no Kubernetes object/],
-  ["kubectl's table", 'NAME   READY   STATUS\nweb    1/1     Running\n', /neither YAML nor JSON.*-o yaml/],
+  ["kubectl's table", 'NAME   READY   STATUS\nweb    1/1     Running\n', /a table .*-o yaml/],
   ['other YAML', 'services:\n  web:\n    image: nginx\n', /no Kubernetes object/],
   ['an empty List', toYaml(listOf([])), /no Kubernetes object/],
   ["kubectl's refusal", 'Error from server (Forbidden): pods is forbidden\n', /kubectl said .*pods is forbidden/],

@@ -3,7 +3,7 @@ import { Kinds } from '@/lib/snapshot/kinds';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import { InputError } from '@/lib/text/input-error';
 import { toIso, toMs } from '@/lib/text/time';
-import { count, messageOf, printable } from '@/lib/text/words';
+import { count, listOf, messageOf, printable } from '@/lib/text/words';
 import { collectionsOf } from './coverage/collections';
 import demo from './demo.json';
 import { type Progress, Walk } from './files/walk';
@@ -20,9 +20,15 @@ export interface DumpOptions {
 
 const MAX_PROBLEMS = 50;
 
-function nothingIn({ problems, snapshots }: Intake): InputError {
+function tablesIn({ tables }: Intake): Snapshot['problems'] {
+  const why = 'a table or description from kubectl cannot be read; save the objects with -o yaml or -o json';
+  return tables.length > 0 ? [{ what: listOf(tables.toSorted()), why }] : [];
+}
+
+function nothingIn(intake: Intake): InputError {
+  const { problems, snapshots } = intake;
   if (snapshots.length > 1) return new InputError(`it holds ${snapshots.length} snapshots; name one of them`);
-  const [first] = problems;
+  const [first] = [...tablesIn(intake), ...problems];
   return new InputError(`it holds no Kubernetes object${first ? ` (${first.what}: ${first.why})` : ''}`);
 }
 
@@ -38,7 +44,10 @@ function assemble(intake: Intake, name: string, now: string | undefined): Snapsh
     capturedUntil: now ? undefined : toIso(capture.end),
     collections: collectionsOf(intake),
     probes: logs.probes(store.all(Kinds.Pod), asOf),
+    incomplete: intake.incomplete,
     problems: [
+      ...[...store.masked].sort().map((what) => ({ what, why: 'Masked by the collector.', isMasked: true })),
+      ...tablesIn(intake),
       ...problems.slice(0, MAX_PROBLEMS),
       ...(unnamed > 0 ? [{ what: count(unnamed, 'more file'), why: 'they could not be read either' }] : []),
     ],

@@ -16,6 +16,9 @@ import { Store } from './store';
 const DATA_FILE = /\.(ya?ml|json)$/i;
 const LOG_FILE = /(\.(log|txt|out)|logs?)$/i;
 const HOLDS_OBJECTS = /^[ \t-]*(apiVersion|items): ?("?[\w./-]*"?|\[\])\s*$|"(apiVersion|items)" *:|^==== START logs/m;
+const RANCHER_STAMP = /^bundlecreatedat: ["']?(\S+)/im;
+/** What `kubectl get` prints without `-o`, and `kubectl describe`. */
+const TABLE = /^(NAMESPACE +)?(NAME|LAST SEEN) {2,}[A-Z][A-Z -]+\b|^Name: {2,}\S+\r?\n(Namespace|Labels|Roles): /m;
 
 /** Decides what each file of a dump is, and takes in what it holds. */
 export class Intake implements Visitor {
@@ -27,8 +30,10 @@ export class Intake implements Visitor {
   readonly snapshots: string[] = [];
   /** Whether it says that it comes from a must-gather image, and whether that is OpenShift's own. */
   mustGather?: 'default' | 'other';
-  /** Whether files may be missing, as from an archive that was cut short. */
-  isDamaged = false;
+  /** Set if files may be missing, as from an archive that was cut short: which, and why. */
+  incomplete?: string;
+  /** Files that hold only what kubectl prints for people. */
+  readonly tables: string[] = [];
   /** Whether troubleshoot.sh failed to list some custom resources. */
   lacksCustomResources = false;
 
@@ -40,7 +45,7 @@ export class Intake implements Visitor {
   }
 
   failed(path: string, why: string, isContainer: boolean): void {
-    this.isDamaged ||= isContainer;
+    if (isContainer || !path.includes('/')) this.incomplete ??= excerpt(maskText(`${inside(path)}: ${why}`), 400);
     this.files.push({ path, place: placeOf(path), batches: [], fault: why });
     this.problem(path, why);
   }
@@ -52,13 +57,16 @@ export class Intake implements Visitor {
     const address = logAddressOf(path);
     if (address) return this.logs.add(address, await tailOf(file));
     const isNamedByUser = !path.includes('/');
+    const createdAt = path.endsWith('/metadata.yaml') && RANCHER_STAMP.exec(start)?.[1];
     const failedResource = collectorErrorsAbout(path);
     if (failedResource) this.collectorErrors(path, failedResource, start);
     else if (path.endsWith('/timestamp')) this.store.clock.readStamps(start);
+    else if (createdAt) this.store.clock.readStamps(createdAt);
     else if (path.endsWith('/version')) this.version(start);
     else if (isSnapshotFile(start)) this.snapshots.push(decode(await whole(file.body, `the snapshot ${path}`)));
     else if (isNamedByUser || DATA_FILE.test(path)) await this.objects(file, start);
     else if (!path.endsWith('.log') && HOLDS_OBJECTS.test(start)) await this.objects(file, start);
+    else if (!path.endsWith('.log') && TABLE.test(start.slice(0, 1000))) this.tables.push(inside(path));
     else if (LOG_FILE.test(path)) this.logs.add(path, await tailOf(file));
   }
 
@@ -74,6 +82,10 @@ export class Intake implements Visitor {
       throw error;
     }
     const isBlank = /^\s*(null)?\s*$/.test(start);
+    if (!sink.holdsObjects && !sink.record.fault && TABLE.test(start)) {
+      this.tables.push(inside(path));
+      return;
+    }
     if (!sink.isRecognised && !isBlank)
       sink.broken('it is neither YAML nor JSON, as kubectl get writes with -o yaml or -o json');
     else if (!sink.holdsObjects && sink.record.place.type)
@@ -96,8 +108,12 @@ export class Intake implements Visitor {
   }
 
   private problem(path: string, why: string): void {
-    this.problems.push({ what: path.slice(path.indexOf('/') + 1), why: excerpt(maskText(why), 400) });
+    this.problems.push({ what: inside(path), why: excerpt(maskText(why), 400) });
   }
+}
+
+function inside(path: string): string {
+  return path.slice(path.indexOf('/') + 1);
 }
 
 async function tailOf({ head, body }: DumpFile): Promise<Tail> {

@@ -4,7 +4,7 @@ import type { LogAddress } from './logs';
 
 /** What a file's path says about the objects in it. */
 export interface Place {
-  layout?: 'inspect' | 'scylla' | 'troubleshoot';
+  layout?: 'inspect' | 'scylla' | 'troubleshoot' | 'rancher' | 'insights';
   namespace?: string;
   type?: Type;
   /** The file holds all objects of its kind in `namespace`, or in the cluster. */
@@ -15,6 +15,9 @@ const EXT = String.raw`\.(?:ya?ml|json)$`;
 const PART = '[^/]+';
 const NAMESPACE = `(?<namespace>${PART})`;
 const RESOURCE = `(?<resource>${PART}?)`;
+/** `apps/v1/`, `v1/`, or in early releases `kubernetes/`. */
+const GROUP_VERSION = `(?:(?<group>${PART})/)?${PART}/`;
+const INSIGHTS_FOLDERS = 'clusteroperator|node|crd|subscriptions|(?:validating|mutating)webhookconfigurations';
 
 /** The first that matches wins. */
 const PLACES: [Place['layout'], isWhole: boolean, pattern: string][] = [
@@ -22,6 +25,10 @@ const PLACES: [Place['layout'], isWhole: boolean, pattern: string][] = [
   ['troubleshoot', true, `cluster-resources/custom-resources/${RESOURCE}${EXT}`],
   ['troubleshoot', true, `cluster-resources/${RESOURCE}/${NAMESPACE}${EXT}`],
   ['troubleshoot', true, `cluster-resources/${RESOURCE}${EXT}`],
+  ['rancher', true, `yamls/namespaced/${NAMESPACE}/${GROUP_VERSION}${RESOURCE}${EXT}`],
+  ['rancher', true, `yamls/cluster/${GROUP_VERSION}${RESOURCE}${EXT}`],
+  ['insights', false, String.raw`config/(?<resource>pod)/${NAMESPACE}/${PART}\.json$`],
+  ['insights', false, String.raw`config/(?<resource>${INSIGHTS_FOLDERS})/${PART}\.json$`],
   ['inspect', false, `cluster-scoped-resources/${PART}/${RESOURCE}/${PART}${EXT}`],
   ['inspect', true, `cluster-scoped-resources/${PART}/${RESOURCE}${EXT}`],
   ['scylla', false, `cluster-scoped/${RESOURCE}/${PART}${EXT}`],
@@ -37,8 +44,8 @@ const API_GROUP =
 
 export function placeOf(path: string): Place {
   for (const { layout, isWhole, pattern } of PATTERNS) {
-    const { namespace, resource } = pattern.exec(path)?.groups ?? {};
-    if (resource) return { layout, isWhole, namespace, type: typeNamed(resource) };
+    const { namespace, resource, group } = pattern.exec(path)?.groups ?? {};
+    if (resource) return { layout, isWhole, namespace, type: typeNamed(group ? `${resource}.${group}` : resource) };
   }
   const { namespace, first = '', second = '' } = TWO_DEEP.exec(path)?.groups ?? {};
   if (!namespace) return { type: typeNamed(path.slice(path.lastIndexOf('/') + 1)) };
@@ -59,11 +66,16 @@ const LOGS = [
   String.raw`namespaces/${NAMESPACE}/pods/${POD}/${CONTAINER}/${PART}/logs/(?<run>current|previous)(\.insecure)?\.log`,
   String.raw`namespaces/${NAMESPACE}/pods/${POD}/${CONTAINER}\.(?<run>current|previous|terminated)`,
   String.raw`cluster-resources/pods/logs/${NAMESPACE}/${POD}/${CONTAINER}(-(?<run>previous))?(?<!-logs-errors)\.log`,
+  String.raw`config/pod/${NAMESPACE}/logs/${POD}/${CONTAINER}_(?<run>current|previous)\.log`,
+  String.raw`namespaces/${NAMESPACE}/pods/${POD}/containers/${CONTAINER}/logs(-(?<run>previous))?/last-\d+-lines\.log`,
+  // Rancher's current logs are found by their pod's name, like those saved by hand.
+  String.raw`logs/${NAMESPACE}/${POD}/${CONTAINER}\.log\.(?<run>1)`,
 ].map((source) => new RegExp(`/${source}$`));
 
 export function logAddressOf(path: string): LogAddress | undefined {
   const { namespace, pod, container, run } = LOGS.map((pattern) => pattern.exec(path)).find(Boolean)?.groups ?? {};
-  return namespace && pod && container ? { namespace, pod, container, previous: run === 'previous' } : undefined;
+  const previous = run === 'previous' || run === '1';
+  return namespace && pod && container ? { namespace, pod, container, previous } : undefined;
 }
 
 /** `oc adm inspect` writes each pod into its namespace's list, and again into a file of its own. */
@@ -80,6 +92,8 @@ const IGNORED = new RegExp(
     '/(audit_logs|host_service_logs|network_logs|static-pods|etcd_info|insights-data|logs/rotated|monitoring/(prometheus|metrics))(/|$)',
     '/apiserver.openshift.io/apirequestcounts',
     '/cluster-resources/(auth-cani-list/|(groups|resources).json$)',
+    // Insights' counts, which are named like lists, and the lines that it picks out of a log.
+    String.raw`/config/(installplans|serviceaccounts)\.json$|/config/pod/.+/(errors|messages)\.log$`,
     String.raw`-logs-errors\.log$|\.(html|png|jpe?g|pdf|md|go|sh|pcap|db)$`,
   ].join('|'),
 );

@@ -1,8 +1,6 @@
 import { pemBlocks } from '@/lib/x509/certificate';
 import { type Raw, record } from './kinds';
-
-/** What collectors write in place of a value. */
-const ELIDED = /^(\d+ bytes long|<redacted>|\W*(HIDDEN|REDACTED)\W*)$/i;
+import { isMasked } from './masks';
 
 /** A Secret whose values were taken out would read as one that holds no certificate, so it counts as not collected. */
 function secret(raw: Raw): Raw | undefined {
@@ -13,7 +11,7 @@ function secret(raw: Raw): Raw | undefined {
   ]);
   const values = [...Object.entries(record(raw.data)), ...written].map(([key, value]) => {
     const text = Buffer.from(String(value), 'base64').toString('latin1');
-    return { key: String(key), value, text, isElided: ELIDED.test(text) || ELIDED.test(String(value)) };
+    return { key: String(key), value, text, isElided: isMasked(value) };
   });
   const lostCertificate = values.some(({ key, isElided }) => isElided && key === 'tls.crt');
   const isBlank = values.some(({ isElided }) => isElided) && values.every(({ text }) => pemBlocks(text).length === 0);

@@ -125,14 +125,15 @@ export class ObjectFile implements SectionSink {
     }
     if (this.list.size === 0 && named && value !== undefined) this.list.add(kindsOf(named));
     this.list.isList = true;
-    this.list.isPage = Boolean(record(envelope.metadata).continue);
+    const { continue: nextPage } = record(envelope.metadata);
+    this.list.isPage = Boolean(nextPage) && nextPage !== 'null';
     if (this.record.batches.push(this.list) > LIMITS.lists)
       throw new LimitError(`it holds more than ${count(LIMITS.lists, 'list')}`);
     this.list = new Batch();
   }
 
   private keep(batch: Batch, type: Type, raw: Raw): void {
-    const { kinds, namespace } = this.store.add(type, raw, this.record.place.namespace);
+    const { kinds, namespace } = this.store.add(type, raw, this.record.place);
     batch.add(kinds, namespace);
     batch.size += 1;
   }

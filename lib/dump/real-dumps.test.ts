@@ -62,3 +62,31 @@ describe.skipIf(!hasSharedData)('other real dumps', () => {
     expect(reportOn(await readOne(snapshotFileOf(diagnosis)))).toEqual(diagnosis.report);
   });
 });
+
+describe.skipIf(!hasSharedData)('dumps with one fault, or none', () => {
+  test('a must-gather of a healthy OpenShift raises no warning', async () => {
+    const { report } = await open('openshift-must-gather-healthy');
+    expect(report.operators).toHaveLength(32);
+    expect(report.findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
+  });
+
+  test("a kURL bundle is read whole, and shows Velero's failing pod", async () => {
+    const diagnosis = await open('troubleshoot-bundle-kurl');
+    const { report, model } = diagnosis;
+    expect([rootsIn(report), model.view.snapshot.problems]).toEqual([['workload/crash-loop velero'], []]);
+    expect(report.findings[0].summary).toContain('server-junk');
+    expect(report.operators.map(({ title }) => title)).toEqual(['ekc-operator', 'Longhorn', 'Contour', 'Velero']);
+    expect(report.operators[1].aliases).toContain('longhorn-system/csi-resizer');
+    expect(reportOn(await readOne(snapshotFileOf(diagnosis)))).toEqual(report);
+  });
+
+  test.each([
+    ['released-startup-lock', []],
+    ['null-port-name', []],
+    ['dead-master', ['workload/node-not-ready ip-10-0-12-74.ec2.internal']],
+    ['repo-server-oom', ['workload/oom-killed argocd-repo-server']],
+  ])('%s', async (name, roots) => {
+    const { report } = await diagnoseRecording({ from: sharedPath('inputs', `${name}.json`) });
+    expect(rootsIn(report)).toEqual(roots);
+  });
+});

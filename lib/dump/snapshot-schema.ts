@@ -83,5 +83,6 @@ export const storedSnapshot = z.looseObject({
   ),
   probes,
   observations: observations.optional(),
-  problems: z.array(z.object({ what: text, why: text })),
+  incomplete: text.optional(),
+  problems: z.array(z.object({ what: text, why: text, isMasked: z.boolean().optional() })),
 });

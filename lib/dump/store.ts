@@ -4,6 +4,8 @@ import { keyOf, type Ref } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import { Clock } from './clock';
 import { kindsOf, type Raw, record, type Type } from './kinds';
+import type { Place } from './layouts';
+import { markMasked, restoreEmpty } from './masks';
 import { normalise } from './normalise';
 
 /** A parsed string is a slice that keeps the whole text of its file alive, and a copy does not. */
@@ -18,22 +20,29 @@ export class Store {
   met = 0;
   /** Whether any object bears the marks of an API server, as a manifest does not. */
   isFromCluster = false;
+  /** What the collector masked or left out of the objects that it saved. */
+  readonly masked = new Set<string>();
   private readonly shelves = new Map<string, { kind: Kind; objects: Map<string, KubeObject> }>();
 
   get kinds(): Kind[] {
     return [...this.shelves.values()].map(({ kind }) => kind);
   }
 
-  /** Returns the kinds that it counts as, and its namespace. `home` is for an object that names none. */
-  add(type: Type, source: Raw, home: string | undefined): { kinds: Kind[]; namespace?: string } {
+  /** Returns the kinds that it counts as, and its namespace. The place gives one to an object that names none. */
+  add(type: Type, source: Raw, place: Place): { kinds: Kind[]; namespace?: string } {
     this.met += 1;
+    restoreEmpty(source);
     this.clock.see(type.kind, source);
     const metadata = record(source.metadata);
     this.isFromCluster ||= Boolean(metadata.uid || metadata.creationTimestamp);
-    const own = metadata.namespace ? String(metadata.namespace) : home;
+    const own = metadata.namespace ? String(metadata.namespace) : place.namespace;
     const kinds = kindsOf(type, own !== undefined);
     const namespace = (kinds[0]?.namespaced ?? own) ? (own ?? 'default') : undefined;
-    const raw = kinds.length > 0 && normalise(type.kind, { ...source, metadata: { ...metadata, namespace } });
+    // Rancher's collector takes the keys out of a Secret, which would then read as one that holds no certificate.
+    const isKept = kinds.length > 0 && !(type.kind === 'Secret' && place.layout === 'rancher');
+    const raw = isKept && normalise(type.kind, { ...source, metadata: { ...metadata, namespace } });
+    const masked = raw && markMasked(type.kind, raw, place);
+    if (masked) this.masked.add(masked);
     for (const kind of raw ? kinds : []) {
       const object = project(kind, raw as Raw);
       // What one kind leaves out, such as a copied CSV, is of no use as a custom resource either.

@@ -50,10 +50,11 @@ export function* diagnoseInSteps(snapshot: Snapshot, settings: Settings, rules =
     status: worstOf([
       ...findings.map(statusOf),
       ...operators.map(({ status }) => status),
-      isBlind || isSettling || crashes.size > 0 ? 'unknown' : 'none',
+      isBlind || snapshot.incomplete || isSettling || crashes.size > 0 ? 'unknown' : 'none',
     ]),
     stale: false,
     loading: false,
+    ...(snapshot.incomplete && { incomplete: snapshot.incomplete }),
     operators,
     findings,
     gaps: gapsOf(model, crashes),

@@ -52,7 +52,9 @@ export function gapsOf(model: Model, crashes: Crashes): Gap[] {
     what: `the ${signal} checks`,
     why: `A check failed, which is a bug in opvitals: ${error}`,
   }));
-  const failed = [...model.view.snapshot.problems, ...bugs].map((gap): Gap => ({ ...gap, state: 'failed' }));
+  const failed = model.view.snapshot.problems
+    .concat(bugs)
+    .map(({ what, why, isMasked }): Gap => ({ what, why, state: isMasked ? 'not-collected' : 'failed' }));
   return sortBy(
     [...unreadRequests(model.view), ...leftOutByNamespace(model), ...failed],
     ({ state }) => MOST_TELLING_FIRST.indexOf(state),

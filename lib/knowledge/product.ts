@@ -15,6 +15,8 @@ export const productSchema = z.strictObject({
   group: z.string().optional(),
   /** Applies to an operator with a container image that matches. */
   image: pattern.optional(),
+  /** Matches the names of workloads that it cannot work without, where nothing else ties them to it. */
+  components: pattern.optional(),
   scope: z
     .strictObject({
       /** Flags (`--namespaces`) and variables (`WATCH_NAMESPACE`) that list namespaces. The first that is set wins. */
@@ -43,6 +45,8 @@ export const productSchema = z.strictObject({
   pausedBy: z.array(z.string()).optional(),
   /** Kinds that declare a status which the operator does not write; `*` for all. */
   statusless: z.array(z.string()).optional(),
+  /** Statuses that read as a failure, and are how a healthy install looks. */
+  routineStatuses: z.array(pattern).optional(),
   /** Certificate Secrets that no flag or volume names. */
   certSecrets: z.array(z.string()).optional(),
   /** An API that this product must serve itself in order to work. */

@@ -106,12 +106,14 @@ const TABLE: z.input<typeof productSchema>[] = [
   {
     name: 'Argo CD',
     image: '/argocd\\b',
+    components: '(argo-?cd|gitops)-(repo-server|redis(-ha-(server|haproxy))?)$',
     scope: { settings: ['--application-namespaces', 'ARGOCD_APPLICATION_NAMESPACES'], whenUnset: 'own', plusOwn: true },
     pausedBy: ['argocd.argoproj.io/skip-reconcile=true'],
   },
   {
     name: 'Flux',
     group: 'toolkit.fluxcd.io',
+    image: 'fluxcd/[a-z-]+-controller',
     scope: {
       toggle: { setting: '--watch-all-namespaces', on: 'all', off: 'own' },
       labelSelector: '--watch-label-selector',
@@ -163,7 +165,20 @@ const TABLE: z.input<typeof productSchema>[] = [
       hint: 'Outside kube-system it watches only its own namespace, unless watchNamespaces in its config file lists more.',
     },
   },
-  { name: 'Knative Serving', group: 'serving.knative.dev', certSecrets: ['webhook-certs'], statusless: ['Image'] },
+  { name: 'Argo Workflows', image: 'argoproj/workflow-controller' },
+  { name: 'Calico', group: 'projectcalico.org', image: 'calico/kube-controllers', components: '^calico-(node|typha)$' },
+  { name: 'Tigera', group: 'operator.tigera.io', components: '^calico-(node|typha)$' },
+  { name: 'Contour', group: 'projectcontour.io', components: '(^|-)envoy$' },
+  { name: 'Longhorn', group: 'longhorn.io', routineStatuses: ['backup target URL is empty'] },
+  { name: 'MetalLB', group: 'metallb.io' },
+  { name: 'Velero', group: 'velero.io', components: '^(node-agent|restic)$' },
+  {
+    name: 'Knative Serving',
+    group: 'serving.knative.dev',
+    components: '^activator$',
+    certSecrets: ['webhook-certs'],
+    statusless: ['Image'],
+  },
   { name: 'Istio', group: 'istio.io', statusless: ['*'] },
   {
     name: 'OLM',

@@ -13,6 +13,8 @@ interface Renewer {
 export interface Renewal extends Pick<Renewer, 'needsSecret'> {
   at: number;
   by?: string;
+  /** Its manager has been told not to renew it. */
+  isDisabled?: boolean;
 }
 
 const RENEWERS: Renewer[] = [

@@ -60,7 +60,8 @@ export function momentOf(source: Source, asked: string | undefined): Moment {
 }
 
 /** What stands around every page of a cluster: where you are looking, and how old the picture is. */
-export interface Frame extends Pick<Report, 'cluster' | 'asOf' | 'status' | 'stale' | 'staleReason' | 'loading'> {
+export interface Frame
+  extends Pick<Report, 'cluster' | 'asOf' | 'status' | 'stale' | 'staleReason' | 'loading' | 'incomplete'> {
   revision: number;
   pin?: Pin;
   gaps: number;
@@ -72,7 +73,7 @@ export interface Frame extends Pick<Report, 'cluster' | 'asOf' | 'status' | 'sta
 
 export function frameOf(source: Source, { report, pin }: Moment): Frame {
   const { revision, historyProblem, kubeconfig, linkAlias, lacksUid } = source;
-  const { cluster, asOf, status, stale, staleReason, loading, gaps } = report;
+  const { cluster, asOf, status, stale, staleReason, loading, incomplete, gaps } = report;
   return {
     cluster,
     asOf,
@@ -80,6 +81,7 @@ export function frameOf(source: Source, { report, pin }: Moment): Frame {
     stale,
     staleReason,
     loading,
+    incomplete,
     revision,
     pin,
     gaps: gaps.length,

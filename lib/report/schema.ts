@@ -82,6 +82,7 @@ export const reportSchema = z.object({
   stale: z.boolean().describe('The connection is lost, and this is the last known state.'),
   staleReason: z.string().optional(),
   loading: z.boolean().describe('The first reading is still under way.'),
+  incomplete: z.string().optional().describe('Set for a dump that could not be read to its end: why.'),
   operators: z.array(operatorSchema),
   findings: z.array(findingSchema).describe('Worst first, each root cause followed by its symptoms.'),
   gaps: z.array(gap),

@@ -1,3 +1,4 @@
+import type { Operator } from '@/lib/discovery/inventory';
 import { type Grant, grantFor } from '@/lib/fixes/grants';
 import { errorNode, nodeOf, type Reached } from '@/lib/graph/nodes';
 import {
@@ -16,6 +17,7 @@ import {
 } from '@/lib/model/errors/refusals';
 import type { Model } from '@/lib/model/model';
 import { Kinds } from '@/lib/snapshot/kinds';
+import { conditionOf } from '@/lib/snapshot/objects';
 import { type Some, unique, uniqueBy } from '@/lib/text/collections';
 import { earliest } from '@/lib/text/time';
 import { listOf } from '@/lib/text/words';
@@ -35,6 +37,12 @@ export const onRefusals = {
   },
 };
 
+/** OpenShift's operators judge their own work, and several are refused requests that they do not need. */
+function reportsItselfWell(operator: Operator | undefined): boolean {
+  const says = (type: string) => operator?.clusterOperator && conditionOf(operator.clusterOperator, type)?.status;
+  return says('Available') === 'True' && says('Degraded') === 'False' && says('Progressing') !== 'True';
+}
+
 export function refusalProblem(model: Model, all: Some<Refusal>) {
   const refusals = uniqueBy(
     all,
@@ -51,13 +59,14 @@ export function refusalProblem(model: Model, all: Some<Refusal>) {
   const own = all.filter(isOwnServiceAccount);
   const stopsIt = own.some((each) => stopsAllWork(each) || hasNeverSynced(each));
   const mayStopIt = stopsIt || own.some((each) => isWatch(each) || each.cause.resource.endsWith('/status'));
+  const isHarmless = first.isOld || all.every(isOptionalRead) || (!stopsIt && reportsItselfWell(error.operator));
   const workloads = unique(own.flatMap((each) => each.error.reporter?.owner ?? []));
   return {
     at: nodeOf('allowed', { kind: Kinds.ServiceAccount.kind, ...cause.serviceAccount }),
     object: grant.object,
     operator: installed ?? error.operator,
     // It may have found a way round. It then takes the severity of whatever it turns out to break.
-    severity: first.isOld || all.every(isOptionalRead) ? 'info' : stopsIt ? 'critical' : 'warning',
+    severity: isHarmless ? 'info' : stopsIt ? 'critical' : 'warning',
     likely: !cause.deniedBy && !model.inventory.rbac.isComplete(cause.namespace ?? cause.serviceAccount.namespace),
     since: earliest(all.map((each) => each.error.first)),
     transient: true,

@@ -80,8 +80,10 @@ export interface Snapshot {
   collections: Collection[];
   probes: Record<string, Probed<unknown>>;
   observations?: Observations;
-  /** Files of a dump that could not be read. */
-  problems: { what: string; why: string }[];
+  /** Set for a dump that could not be read to its end: which archive or folder, and why. */
+  incomplete?: string;
+  /** Files of a dump that could not be read, and what its collector masked. */
+  problems: { what: string; why: string; isMasked?: boolean }[];
 }
 
 export function foundValue<T>(read: Read<T>): T | undefined {

@@ -107,7 +107,7 @@ export function claimsOf(intake: Intake): Claim[] {
     ...manifests(intake),
     ...[...folders.values()].flatMap((files) => [...byHand(files)]),
     // These rest on a file being absent, which proves nothing in a damaged archive.
-    ...(intake.isDamaged ? [] : [...mustGather(intake), ...scylla(intake), ...troubleshoot(intake)]),
+    ...(intake.incomplete ? [] : [...mustGather(intake), ...scylla(intake), ...troubleshoot(intake)]),
   ];
 }
 

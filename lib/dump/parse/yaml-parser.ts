@@ -9,6 +9,9 @@ const OPTIONS = { schema: yaml.CORE_SCHEMA.extend({ implicit: [merge] }), json: 
 /** A long string counts as several values, since each alias to it ends up as a copy. */
 const CHARACTERS_PER_VALUE = 32;
 
+/** troubleshoot.sh masks the text of a file, and YAML takes a value that starts with its mask for an alias. */
+const BARE_MASK = /(?<=^|[\s[{,])\*{3}HIDDEN\*{3}/g;
+
 function tooManyAliases(): LimitError {
   return new LimitError(`its YAML aliases expand to more than ${count(LIMITS.aliasedValues, 'value')}`);
 }
@@ -36,7 +39,8 @@ export class YamlParser {
   private held = 0;
   private valuesLeft = LIMITS.aliasedValues;
 
-  parse(text: string): unknown {
+  parse(source: string): unknown {
+    const text = source.includes('***HIDDEN***') ? source.replace(BARE_MASK, '<HIDDEN>') : source;
     if (this.held > LIMITS.anchoredSize) {
       this.anchors = Object.create(null);
       this.held = 0;

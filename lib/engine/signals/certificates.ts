@@ -6,6 +6,7 @@ import { type Model, whyUnread } from '@/lib/model/model';
 import { inspections } from '@/lib/model/webhooks/inspection';
 import { handshakeProbe } from '@/lib/probes/handshake';
 import { Kinds, resourceName } from '@/lib/snapshot/kinds';
+import { MASKED_BUNDLE } from '@/lib/snapshot/schemas/extensions';
 import { isRefused, isTurnedOff, isUnread } from '@/lib/snapshot/snapshot';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
@@ -17,6 +18,8 @@ export function certificatesBaseline(model: Model, operator: Operator): Baseline
   const verified = inspections(model, operator).filter(
     ({ backend }) => backend.service && backend.registrations.some((registration) => !registration.skipsVerification),
   );
+  if (verified.some(({ backend }) => backend.registrations.some(({ caBundle }) => caBundle === MASKED_BUNDLE)))
+    return unknown('The collector masked the caBundle, so nothing could be verified against it');
   const isServed = (inspection: (typeof verified)[number]) =>
     inspection.servers.some((server) => servedBy(server).length > 0);
   const unreadSecret = operator.secrets.map(({ read }) => read).find(isUnread);

@@ -2,6 +2,7 @@ import type { Operator } from '@/lib/discovery/inventory';
 import { type Model, whyUnread } from '@/lib/model/model';
 import { isStandby } from '@/lib/model/pods/logs';
 import { podOwnerOf } from '@/lib/model/pods/owners';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { isActive, isReady, replicasOf, statusesOf } from '@/lib/snapshot/objects';
 import { sum } from '@/lib/text/collections';
 import { count } from '@/lib/text/words';
@@ -13,7 +14,8 @@ export function workloadBaseline(model: Model, operator: Operator): Baseline {
   if (!controller) {
     const isInstalled =
       operator.clusterOperator || operator.csvs?.length || operator.extension?.status.install.bundle.name;
-    return isInstalled
+    const mayBeInstalled = operator.subscription && model.view.list(Kinds.Csv, operator.namespace).unread;
+    return isInstalled || mayBeInstalled
       ? unknown('Its workload was not found among those read')
       : { status: 'none', summary: 'Not installed' };
   }

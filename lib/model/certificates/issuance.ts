@@ -7,7 +7,7 @@ import { foundValue, isUnread } from '@/lib/snapshot/snapshot';
 import { unique } from '@/lib/text/collections';
 import { toMs } from '@/lib/text/time';
 import { type Model, once } from '../model';
-import { managerOf, managersOf } from './stored';
+import { isRenewalDisabled, managerOf, managersOf } from './stored';
 
 /** The controllers that reconcile Certificates, whatever they are called here. */
 export function issuingControllers({ inventory }: Model): Workload[] {
@@ -33,7 +33,7 @@ export function delayOf(model: Model, certificate: ManagedCertificate) {
   // A manifest that was never applied has no status for a good reason.
   if (!metadata.uid) return undefined;
   const ready = conditionOf(certificate, 'Ready');
-  const isOverdue = toMs(status.renewalTime) < model.now;
+  const isOverdue = !isRenewalDisabled(certificate) && toMs(status.renewalTime) < model.now;
   const secret = ready ? undefined : model.view.get(Kinds.Secret, metadata.namespace, spec.secretName);
   const isUnissued = ready ? ready.status !== 'True' : secret?.state !== 'found' && secret?.state !== 'not-collected';
   return isUnissued || isOverdue

@@ -91,8 +91,15 @@ export function managerOf(model: Model, namespace: string, secretName: string): 
   return managersOf(model, namespace, secretName)[0];
 }
 
+export function isRenewalDisabled({ spec }: ManagedCertificate): boolean {
+  return spec.renewal?.policy === 'Disabled';
+}
+
 export function renewalOf(model: Model, certificate: Certificate, secret?: Secret): Renewal {
-  const status = secret && managerOf(model, namespaceOf(secret), secret.metadata.name)?.status;
+  const manager = secret && managerOf(model, namespaceOf(secret), secret.metadata.name);
+  if (manager && isRenewalDisabled(manager))
+    return { ...renewalPoint([], certificate.notBefore, certificate.notAfter), isDisabled: true };
+  const status = manager?.status;
   const isDescribed = status?.renewalTime && Math.abs(toMs(status.notAfter) - certificate.notAfter) < 2000;
   if (isDescribed) return { at: toMs(status.renewalTime), by: 'cert-manager' };
   const markers = secret

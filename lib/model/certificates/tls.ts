@@ -2,6 +2,7 @@ import type { Registration } from '@/lib/discovery/backends';
 import type { Reason } from '@/lib/errors/hints';
 import { hasReason } from '@/lib/errors/parse';
 import { lastEdited, podStart, statusesOf } from '@/lib/snapshot/objects';
+import { MASKED_BUNDLE } from '@/lib/snapshot/schemas/extensions';
 import { foundValue, isUnread } from '@/lib/snapshot/snapshot';
 import { groupBy, present, type Some } from '@/lib/text/collections';
 import { earliest, formatTime, toMs } from '@/lib/text/time';
@@ -190,7 +191,8 @@ function checksOf(model: Model, inspection: Inspection): TlsCheck[] {
   const applied = verifying.filter(
     ({ caBundle, object }) => caBundle || object.metadata.uid || inspection.endpoints.length > 0,
   );
-  return [...groupBy(applied, ({ caBundle }) => caBundle ?? '')].map(([caBundle, registrations]) => ({
+  const readable = applied.filter(({ caBundle }) => caBundle !== MASKED_BUNDLE);
+  return [...groupBy(readable, ({ caBundle }) => caBundle ?? '')].map(([caBundle, registrations]) => ({
     model,
     inspection,
     registrations,

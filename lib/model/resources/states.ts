@@ -34,6 +34,10 @@ export function pauseOf({ spec, status, metadata }: CustomResource, products: Pr
   );
 }
 
+function isRoutineStatus(detail: string, products: Product[]): boolean {
+  return products.some(({ routineStatuses = [] }) => routineStatuses.some((source) => new RegExp(source).test(detail)));
+}
+
 /** How many changes of its spec the operator has not taken up. */
 export function changesWaiting({ metadata, status }: CustomResource): number {
   const ofConditions = (status?.conditions ?? []).map(({ observedGeneration = 0 }) => observedGeneration);
@@ -97,7 +101,8 @@ export function stateOf(model: Model, listing: KindListing, resource: CustomReso
   if (pause) return { resource, state: 'paused', detail: pause };
 
   const { state, ...health } = healthOf(resource);
-  if (state === 'failing') return { ...health, resource, state };
+  if (state === 'failing')
+    return { ...health, resource, state: isRoutineStatus(health.detail, operator.products) ? 'ok' : state };
   // Without a status subresource, every write of status raises the generation too.
   const behind = hasStatusSubresource(crd) ? changesWaiting(resource) : 0;
   // A manifest that was never applied has no status for a good reason.

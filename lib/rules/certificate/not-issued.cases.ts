@@ -33,4 +33,18 @@ export default [
     { fix: /one writer/ },
   ),
   quiet(CODE, 'a renewal that began seconds ago', (f) => manageCertificate(f, { renewsAgo: '20s' })),
+  quiet(CODE, 'a renewal time from before renewal was disabled', (f) => {
+    manageCertificate(f, { renewsAgo: '2h' }).spec.renewal = { policy: 'Disabled' };
+  }),
+  fires(
+    CODE,
+    'it expired with renewal disabled',
+    (f) => {
+      const { spec, status } = manageCertificate(f);
+      spec.renewal = { policy: 'Disabled' };
+      Object.assign(status, { renewalTime: undefined, notAfter: f.ago('1h') });
+      Object.assign(status.conditions[0], { status: 'False', reason: 'Expired' });
+    },
+    { summary: /renewal.policy: Disabled/, fix: /patch certificate.*RenewBefore/ },
+  ),
 ];

@@ -1,7 +1,7 @@
 import { ownSecret } from '@/lib/fixes/certificates';
 import { nodeOf } from '@/lib/graph/nodes';
 import { delayOf, issuingControllers, waitingCertificates } from '@/lib/model/certificates/issuance';
-import { managersOf } from '@/lib/model/certificates/stored';
+import { isRenewalDisabled, managersOf } from '@/lib/model/certificates/stored';
 import { fromCondition } from '@/lib/model/errors/observed';
 import type { Model } from '@/lib/model/model';
 import { Kinds } from '@/lib/snapshot/kinds';
@@ -30,6 +30,12 @@ function latestRequestOf(model: Model, { metadata }: ManagedCertificate) {
     type === 'Ready' ? status === 'False' : /Denied|Invalid/.test(type) && status === 'True',
   );
   return { request, refusal };
+}
+
+/** With renewal off, cert-manager issues again only when it is asked to. */
+function isLeftToExpire(model: Model, certificate: ManagedCertificate): boolean {
+  const isAsked = conditionOf(certificate, 'Issuing') !== undefined;
+  return isRenewalDisabled(certificate) && !isAsked && toMs(certificate.status.notAfter) < model.now;
 }
 
 export default defineRule({
@@ -62,7 +68,10 @@ export default defineRule({
       ...delay,
       at: nodeOf('ready', certificate),
       breaks: (['exists', 'valid', 'renewed'] as const).map((aspect) => nodeOf(aspect, secret)),
-      dependsOn: refusal || rival ? [] : issuingControllers(model).map((each) => nodeOf('reconciling', each)),
+      dependsOn:
+        refusal || rival || isLeftToExpire(model, certificate)
+          ? []
+          : issuingControllers(model).map((each) => nodeOf('reconciling', each)),
       errors: error && !rival ? [error] : [],
       object: refOf(certificate),
       severity: 'warning',
@@ -93,6 +102,17 @@ export default defineRule({
       const summary = `${state}, because ${titleOf(rival)} writes the same Secret, ${spec.secretName}.`;
       return { headline, summary, evidence, fix: ownSecret(model, certificate) };
     }
+    if (isLeftToExpire(model, certificate))
+      return {
+        headline: `Certificate ${metadata.name}: expired, and its renewal is disabled`,
+        summary: `${titleOf(certificate)} expired at ${formatTime(status.notAfter)}, because it has renewal.policy: Disabled.`,
+        evidence,
+        fix: {
+          summary: 'Turn its renewal on, or else renew it by hand with cmctl renew.',
+          commands: [model.kubectl.merge(certificate, { spec: { renewal: { policy: 'RenewBefore' } } })],
+          edits: certificate,
+        },
+      };
     if (status.conditions.length === 0 && !request)
       return {
         headline,

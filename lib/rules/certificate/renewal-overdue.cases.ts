@@ -1,9 +1,17 @@
 import { fires, quiet } from '@/lib/testing';
 import { HOST } from '@/lib/testing/backends';
-import { installCertificate, writtenBy } from '@/lib/testing/certificates';
+import { installCertificate, manageCertificate, writtenBy } from '@/lib/testing/certificates';
 import { DAY } from '@/lib/text/time';
 
 const CODE = 'certificate/renewal-overdue';
+
+const renewalDisabled = (left) => async (f) => {
+  await installCertificate(f, { age: 90 * DAY - left, left });
+  f.secret.metadata.annotations = { 'cert-manager.io/certificate-name': 'serving' };
+  const { spec, status } = manageCertificate(f);
+  spec.renewal = { policy: 'Disabled' };
+  status.renewalTime = undefined;
+};
 
 export default [
   fires(CODE, 'nothing renews it', (f) => installCertificate(f, { age: 360 * DAY, left: 5 * DAY }), {
@@ -31,4 +39,9 @@ export default [
     },
     { fix: /^Find in the log of OLM(?!.*( delete |rollout))/s },
   ),
+  quiet(CODE, 'renewal is disabled, and weeks are left', renewalDisabled(20 * DAY)),
+  fires(CODE, 'renewal is disabled, and days are left', renewalDisabled(3 * DAY), {
+    summary: /renewal.policy: Disabled/,
+    causedBy: [],
+  }),
 ];

@@ -38,7 +38,9 @@ export default defineRule({
       ? 'its renewal is stored, but the process has not loaded it'
       : renewal.by
         ? `${renewal.by} should have renewed it at ${formatTime(renewal.at)}`
-        : 'nothing is known to renew it';
+        : renewal.isDisabled
+          ? 'its Certificate has renewal.policy: Disabled, so cert-manager will not renew it'
+          : 'nothing is known to renew it';
     return {
       headline: `${holder.metadata.name}: certificate not renewed, expires at ${formatTime(certificate.notAfter)}`,
       summary: `${subject} expires at ${formatTime(certificate.notAfter)}, and ${why}.`,

@@ -1,4 +1,5 @@
 import { fires, quiet } from '@/lib/testing';
+import { clusterOperator } from '@/lib/testing/olm';
 import { both, failing, repeats, USER } from '@/lib/testing/resources';
 
 const CODE = 'reconcile/forbidden';
@@ -107,5 +108,21 @@ export default [
       repeats(JSON.stringify({ level: 'error', msg: `Failed to list *v1.Widget: ${NO_WATCH}` }))(f);
     },
     { severity: 'critical', object: { kind: 'ClusterRoleBinding' } },
+  ),
+  fires(
+    CODE,
+    'information while its ClusterOperator reports no trouble',
+    both(clusterOperator(['Available=True', 'Degraded=False']), repeats(noSecrets('shop'))),
+    { severity: 'info' },
+  ),
+  fires(
+    CODE,
+    'a refusal that stops all work, whatever its ClusterOperator last said',
+    (f) => {
+      f.remove(f.role);
+      clusterOperator(['Available=True', 'Degraded=False'])(f);
+      repeats(failing(NO_WATCH))(f);
+    },
+    { severity: 'critical' },
   ),
 ];

@@ -2,6 +2,9 @@ import { conditions, resource, selectorShape } from './common';
 import { flag, list, maybe, message, name, number, type Parsed, struct, text, texts } from './fields';
 
 const serviceReference = maybe({ namespace: name, name, port: number, path: text });
+/** In place of a caBundle that a collector masked. It is not base64, so no API server holds it. */
+export const MASKED_BUNDLE = '(masked)';
+
 const clientConfig = struct({ service: serviceReference, url: message, caBundle: text });
 
 export const webhookConfiguration = resource({

@@ -51,7 +51,7 @@ export const configMap = resource({
 const issuerRef = struct({ name, kind: text, group: text });
 
 export const certificate = resource({
-  spec: struct({ secretName: name, dnsNames: texts, isCA: flag, issuerRef }),
+  spec: struct({ secretName: name, dnsNames: texts, isCA: flag, issuerRef, renewal: maybe({ policy: text }) }),
   status: struct({
     conditions,
     notBefore: text,
