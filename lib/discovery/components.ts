@@ -3,14 +3,15 @@ import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { groupBy, sortBy } from '@/lib/text/collections';
 import type { Operator } from './inventory';
 import { wordsOf } from './names';
-import { otherRelease, sameAccount, sameImage, sameInstallScore, samePublisher } from './same-install';
+import { otherRelease, sameAccount, sameImage, sameInstallScore, samePublisher, sameRelease } from './same-install';
 
 type Candidate = Pick<Operator, 'workloads' | 'products' | 'crds'>;
 
 function isNodeAgentOf(workload: Workload, member: Workload): boolean {
   if (workload.kind !== 'DaemonSet') return false;
   const [own, theirs] = [workload, member].map(({ metadata }) => wordsOf(metadata.name)[0]);
-  return sameAccount(workload, member) || (own !== undefined && own === theirs && samePublisher(workload, member));
+  const isNamedAlike = (own !== undefined && own === theirs) || sameRelease(workload, member);
+  return sameAccount(workload, member) || (isNamedAlike && samePublisher(workload, member));
 }
 
 /** What a custom resource owns is an operand, unless the operator itself came from that resource. */

@@ -224,10 +224,15 @@ describe('what an operator cannot work without', () => {
   test.each([
     ['its program in another role', app('repo', { image, labels: partOf('shipper') })],
     ['a node agent on its account', app('agent', { kind: 'DaemonSet', account: 'shipper' })],
+    [
+      'a node agent of its release',
+      app('speaker', { kind: 'DaemonSet', image: 'quay.io/shipper/speaker', labels: partOf('shipper') }),
+    ],
     ['a node agent from its publisher', app('shipper-node', { kind: 'DaemonSet', image: 'quay.io/shipper/node' })],
   ])('%s joins the card, whose id stays', async (_, objects) => {
     const operators = await operatorsIn([SHIPPER, objects]);
     expect(operators.map(({ id, workloads }) => [id, workloads.length])).toEqual([['ops/shipper', 2]]);
+    expect(operators[0].aliases).toEqual([`ops/${objects[0].metadata.name}`]);
   });
 
   test.each([

@@ -50,6 +50,10 @@ export interface Inventory {
   rbac: Rbac;
 }
 
+function idOf(workload: Workload): string {
+  return `${namespaceOf(workload)}/${workload.metadata.name}`;
+}
+
 function describe(
   workloadGroup: WorkloadGroup,
   view: View,
@@ -79,7 +83,7 @@ function describe(
     workloadGroup.csvs?.[0];
   const id = `${namespace}/${name}`;
   const others = [
-    ...workloadGroup.workloads.map((w) => `${namespaceOf(w)}/${w.metadata.name}`),
+    ...workloadGroup.workloads.map(idOf),
     workloadGroup.fallback && `${workloadGroup.fallback.namespace}/${workloadGroup.fallback.name}`,
   ];
   return {
@@ -148,13 +152,13 @@ function assignLocks(locks: Lock[], operators: Operator[], view: View, workloads
 /** Comes last, so that a component changes nothing else of its operator: not its id, kinds, locks or certificates. */
 function addComponents(operators: Operator[], workloads: Workloads, { hide }: Config['operators']): void {
   const placed = new Set(operators.flatMap((operator) => operator.workloads));
-  const unplaced = workloads.all.filter(
-    (w) => !placed.has(w) && !hide.includes(`${namespaceOf(w)}/${w.metadata.name}`),
-  );
+  const unplaced = workloads.all.filter((w) => !placed.has(w) && !hide.includes(idOf(w)));
   // A ClusterOperator reports on its own workloads, and those that it names are followed.
   const candidates = operators.filter(({ clusterOperator }) => !clusterOperator);
-  for (const [operator, components] of findComponents(candidates, unplaced))
+  for (const [operator, components] of findComponents(candidates, unplaced)) {
     operator.workloads = [...operator.workloads, ...components];
+    operator.aliases = unique([...operator.aliases, ...components.map(idOf)]).filter((alias) => alias !== operator.id);
+  }
 }
 
 function giveTitles(operators: Operator[], { rename }: Config['operators']): void {

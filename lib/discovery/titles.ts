@@ -14,6 +14,8 @@ function productNameOf({ name, namespace, workloads, products, crdGroups, fallba
   const partOf = controller.metadata.labels['app.kubernetes.io/part-of'];
   if (known) return known.name;
   if (isBorne(partOf) && (own.length === 0 || workloads.length > 1 || name.includes(`${partOf}-`))) return partOf;
+  const whole = workloads.find(({ metadata }) => name.startsWith(`${metadata.name}-`));
+  if (whole) return whole.metadata.name;
   const vendor = crdGroups.map((group) => wordsOf(domainOf(group))[0]).find(isBorne);
   if (own.length === 0) return fallback?.name ?? vendor;
   return workloads.length > 1 && !own.some((word) => vendor?.includes(word)) ? vendor : undefined;

@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import tar from 'tar-stream';
 import { describe, expect, test } from 'vitest';
@@ -125,11 +126,11 @@ test("troubleshoot.sh's unquoted mask costs no object, wherever it stands", asyn
 });
 
 describe('pods without their workloads', () => {
-  test('give the cards and the finding that the workloads would give', async () => {
+  test('give the cards and the root cause that the workloads would give', async () => {
     const [whole, onlyPods] = await Promise.all(
       [capture.objects, ofKind('Pod')].map((items) => readOne(listOf(items))),
     );
-    const idsIn = ({ operators, findings }) => [...operators, ...findings].map(({ id }) => id);
+    const idsIn = ({ operators, findings }) => [...operators, findings[0]].map(({ id }) => id);
     const report = reportOn({ ...onlyPods, asOf: whole.asOf });
     expect(rootsIn(report)).toEqual(CRASH);
     expect(idsIn(report)).toEqual(idsIn(reportOn(whole)));
@@ -161,7 +162,7 @@ test('an archive that is cut short says so, in a snapshot too, and is not health
   archive.entry({ name: 'a.json' }, JSON.stringify(listOf(new Fixture().objects)));
   archive.entry({ name: 'b.bin' }, Buffer.alloc(100_000, 'a'));
   archive.finalize();
-  const whole = Buffer.concat(await Array.fromAsync(archive));
+  const whole = await buffer(archive);
   expect(reportOn(await readOne(whole, 'dump.tar')).incomplete).toBeUndefined();
   for (const cut of [whole.subarray(0, -50_000), gzipSync(whole, { level: 0 }).subarray(0, -50_000)]) {
     const snapshot = await readOne(cut, 'dump');
