@@ -9,6 +9,7 @@ import type { View } from '@/lib/snapshot/view';
 import { present, sortBy, unique } from '@/lib/text/collections';
 import { type Backend, findBackends, groupsServedBy } from './backends';
 import { clusterOperatorOver } from './cluster-operators';
+import { findComponents } from './components';
 import { findGroups } from './grouping';
 import { contenderFor, findLocks, holderPod, type Lock, solePod } from './locks';
 import { mainImageOf, overlap, wordsOf, wordsOfWorkload } from './names';
@@ -17,6 +18,7 @@ import { Workloads } from './pods';
 import { Rbac } from './rbac';
 import { type Scope, scopeOf } from './scope';
 import { type CertSecret, findCertSecrets } from './secrets';
+import { productTitles } from './titles';
 import type { WorkloadGroup } from './workload-group';
 
 export interface Operator extends WorkloadGroup {
@@ -48,6 +50,10 @@ export interface Inventory {
   rbac: Rbac;
 }
 
+function idOf(workload: Workload): string {
+  return `${namespaceOf(workload)}/${workload.metadata.name}`;
+}
+
 function describe(
   workloadGroup: WorkloadGroup,
   view: View,
@@ -77,7 +83,7 @@ function describe(
     workloadGroup.csvs?.[0];
   const id = `${namespace}/${name}`;
   const others = [
-    ...workloadGroup.workloads.map((w) => `${namespaceOf(w)}/${w.metadata.name}`),
+    ...workloadGroup.workloads.map(idOf),
     workloadGroup.fallback && `${workloadGroup.fallback.namespace}/${workloadGroup.fallback.name}`,
   ];
   return {
@@ -85,7 +91,7 @@ function describe(
     id,
     namespace,
     name,
-    title: config.operators.rename[id] ?? workloadGroup.clusterOperator?.metadata.name ?? name,
+    title: workloadGroup.clusterOperator?.metadata.name ?? name,
     aliases: unique(others.filter(present)).filter((alias) => alias !== id),
     version:
       workloadGroup.clusterOperator?.status.versions.find((version) => version.name === 'operator')?.version ??
@@ -143,6 +149,26 @@ function assignLocks(locks: Lock[], operators: Operator[], view: View, workloads
   }
 }
 
+/** Comes last, so that a component changes nothing else of its operator: not its id, kinds, locks or certificates. */
+function addComponents(operators: Operator[], workloads: Workloads, { hide }: Config['operators']): void {
+  const placed = new Set(operators.flatMap((operator) => operator.workloads));
+  const unplaced = workloads.all.filter((w) => !placed.has(w) && !hide.includes(idOf(w)));
+  // A ClusterOperator reports on its own workloads, and those that it names are followed.
+  const candidates = operators.filter(({ clusterOperator }) => !clusterOperator);
+  for (const [operator, components] of findComponents(candidates, unplaced)) {
+    operator.workloads = [...operator.workloads, ...components];
+    operator.aliases = unique([...operator.aliases, ...components.map(idOf)]).filter((alias) => alias !== operator.id);
+  }
+}
+
+function giveTitles(operators: Operator[], { rename }: Config['operators']): void {
+  const titles = productTitles(operators.filter(({ clusterOperator }) => !clusterOperator));
+  for (const operator of operators) {
+    const given = [operator.id, ...operator.aliases].map((id) => rename[id]).find(present);
+    operator.title = given ?? titles.get(operator) ?? operator.title;
+  }
+}
+
 export function discover(view: View, config: Config): Inventory {
   const workloads = new Workloads(view);
   const rbac = new Rbac(view);
@@ -169,6 +195,8 @@ export function discover(view: View, config: Config): Inventory {
   assignLocks(locks, operators, view, workloads, rbac);
   for (const operator of operators)
     operator.secrets = findCertSecrets(view, rbac, operator.workloads, operator.backends, operator.products);
+  addComponents(all, workloads, config.operators);
+  giveTitles(operators, config.operators);
   const backends = owners
     .filter(({ operator }) => isShown(operator))
     .map((entry) => ({
