@@ -7,8 +7,8 @@ import { Ago } from '@/components/shell/frame';
 import { Disclosure } from '@/components/ui/blocks';
 import { StatusBadge, StatusMark, Tag, toneOf } from '@/components/ui/status';
 import type { Finding } from '@/lib/report/schema';
-import type { CauseTree } from '@/lib/report/tree';
-import { objectInWords } from '@/lib/report/wording';
+import { type CauseTree, isKnownAs } from '@/lib/report/tree';
+import { affectsInWords, objectInWords } from '@/lib/report/wording';
 import { count, printable } from '@/lib/text/words';
 import { FindingDetail } from './finding-detail';
 
@@ -17,7 +17,7 @@ const INDENTS = ['pl-3', 'pl-7', 'pl-11'];
 
 /** One click opens the evidence and the fix, and puts the finding in the URL. */
 function Expandable({ finding, className, children }: { finding: Finding; className: string; children: ReactNode }) {
-  const isLinked = useParam('finding') === finding.id;
+  const isLinked = isKnownAs(finding, useParam('finding'));
   const [isOpen, setOpen] = useState(isLinked);
   const summary = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -63,6 +63,7 @@ function Tags({ finding: { confidence, silenced } }: { finding: Finding }) {
 
 export function Headline({ finding }: { finding: Finding }) {
   const { headline, operator, since, summary } = finding;
+  const affects = affectsInWords(finding);
   return (
     <span className="@container block min-w-0 flex-1 space-y-1">
       <span className="flex items-start gap-x-2">
@@ -80,6 +81,11 @@ export function Headline({ finding }: { finding: Finding }) {
         )}
       </span>
       <span className="block">{printable(summary)}</span>
+      {affects && (
+        <span className="block">
+          <span className="eyebrow mr-1">Affects</span> {printable(affects)}
+        </span>
+      )}
     </span>
   );
 }
@@ -106,7 +112,7 @@ function Symptoms({ symptoms }: Pick<CauseTree, 'symptoms'>) {
 function Cause({ tree: { root, symptoms } }: { tree: CauseTree }) {
   const linked = useParam('finding');
   const rest = symptoms.slice(SYMPTOMS_SHOWN);
-  const [showsAll] = useState(rest.some(({ finding }) => finding.id === linked));
+  const [showsAll] = useState(rest.some(({ finding }) => isKnownAs(finding, linked)));
   return (
     <article
       aria-label={root.headline}

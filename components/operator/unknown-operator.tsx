@@ -1,5 +1,6 @@
 'use client';
 
+import { CauseList } from '@/components/findings/cause-list';
 import { OperatorLink, useFrame } from '@/components/shell/frame';
 import { Link } from '@/components/ui/link';
 import { StatusMark } from '@/components/ui/status';
@@ -7,13 +8,14 @@ import type { PageData } from '@/lib/pages';
 import { urls } from '@/lib/report/urls';
 import { formatTime } from '@/lib/text/time';
 
-export function UnknownOperator({ id, lastSeen, similar }: NonNullable<PageData<'operator'>['unknown']>) {
+export function UnknownOperator({ id, removal, lastSeen, similar }: NonNullable<PageData<'operator'>['unknown']>) {
   const { cluster, loading, gaps, at } = useFrame();
   return (
     <div className="max-w-3xl space-y-3">
       <h1 className="page-title">
         {loading ? `Still looking for ${id}` : `No operator ${id} in ${cluster.name}${at ? ' at that time' : ''}`}
       </h1>
+      {removal.length > 0 && <CauseList trees={removal} />}
       {lastSeen ? (
         <p>
           This instance has seen it at another time.{' '}

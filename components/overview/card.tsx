@@ -17,6 +17,7 @@ function CauseLine({ card: { cause, kinds } }: { card: Card }) {
     >
       <span className="truncate">
         {cause.silenced && 'Silenced: '}
+        {cause.faultOf === 'resource' && 'Resource: '}
         {cause.elsewhere ? `Caused by ${cause.elsewhere}` : cause.headline}
       </span>
       {cause.others > 0 && <span className="ml-auto shrink-0">+{cause.others} more</span>}
@@ -26,12 +27,12 @@ function CauseLine({ card: { cause, kinds } }: { card: Card }) {
 
 function Resources({ card: { resources, kinds } }: { card: Card }) {
   if (!resources) return <span>{kinds.length > 0 && 'Resources not read'}</span>;
-  const { failing, total, complete } = resources;
+  const { failing, unreconciled, total, complete } = resources;
   if (total === 0) return <span>{complete ? 'No resources' : 'Resources not all read'}</span>;
   return (
-    <span className={`truncate ${failing > 0 ? 'font-medium text-degraded' : ''}`}>
-      {failing} of {total.toLocaleString('en-US')}
-      {!complete && '+'} resources failing
+    <span className={`truncate ${failing > 0 || unreconciled ? 'font-medium text-degraded' : ''}`}>
+      {(unreconciled ?? failing).toLocaleString('en-US')} of {total.toLocaleString('en-US')}
+      {!complete && '+'} {unreconciled ? 'not reconciled' : 'resources failing'}
     </span>
   );
 }

@@ -55,6 +55,16 @@ const observations: z.ZodType<Observations> = z.looseObject({
   ),
   rewrites: z.record(text, z.array(z.looseObject({ at: time, generation: z.number() }))),
   firstSeen: z.record(text, time).optional(),
+  operators: z
+    .array(
+      z.looseObject({
+        id: text,
+        workload: z.object({ kind: text, namespace: text, name: text }),
+        crdGroups: z.array(text),
+        lastSeen: time,
+      }),
+    )
+    .optional(),
 });
 
 export const storedSnapshot = z.looseObject({

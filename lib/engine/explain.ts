@@ -3,6 +3,7 @@ import type { Node } from '@/lib/graph/nodes';
 import type { Model } from '@/lib/model/model';
 import { groupBy, sortBy, unique, uniqueBy } from '@/lib/text/collections';
 import { earliest } from '@/lib/text/time';
+import { treesOf, whollyFailedBy } from './hurt';
 import { joinSiblings, withPeersCombined } from './peers';
 import { ancestorsOf, idOf, type LinkedProblem, merged, rankOf } from './problems';
 
@@ -159,6 +160,21 @@ function spreadImpact(problems: LinkedProblem[]): void {
   }
 }
 
+/** One error that fails every resource of an operator has stopped all its work. */
+function raiseWholeFailures(model: Model, problems: LinkedProblem[]): void {
+  for (const [root, tree] of treesOf(problems)) {
+    const operators = whollyFailedBy(model, tree);
+    if (operators.length === 0) continue;
+    // A cause that was only followed colours no card, so the operator's topmost problems are raised with it.
+    const topmost = tree.filter(
+      (problem) =>
+        operators.some((operator) => operator === problem.operator) &&
+        [...ancestorsOf(problem)].every((cause) => cause.isFollowed || cause.operator !== problem.operator),
+    );
+    for (const problem of [root, ...topmost]) problem.severity = 'critical';
+  }
+}
+
 /** Turns what the rules found into root causes with their symptoms beneath. */
 export function explain(
   model: Model,
@@ -190,5 +206,6 @@ export function explain(
       [...ancestorsOf(parent)].map(({ at }) => at),
     );
   spreadImpact(problems);
+  raiseWholeFailures(model, problems);
   return { problems, settling, untimed: untimedIds, above };
 }

@@ -11,15 +11,21 @@ import { describeRequest } from '@/lib/snapshot/requests';
 import { groupBy, type Some, unique, uniqueBy } from '@/lib/text/collections';
 import { toIso, toMs } from '@/lib/text/time';
 import { clipMiddle } from '@/lib/text/words';
+import { affectsOf } from './affects';
 import type { explain } from './explain';
-import { idOf, type LinkedProblem } from './problems';
+import { treesOf } from './hurt';
+import { aliasesOf, idOf, type LinkedProblem } from './problems';
 import { type Crashes, guarded } from './run';
 
 /** A symptom is silenced with its causes. A cause that was only followed is silenced with all that led to it. */
 function silencesOf(model: Model, problems: LinkedProblem[]): Map<LinkedProblem, Finding['silenced']> {
-  const ownSilence = ({ rule, object }: LinkedProblem) => {
+  const ownSilence = ({ rule, object, aliases = [], peers }: LinkedProblem) => {
+    // A silence on one resource does not cover a finding that it shares with others.
+    const names = [{ code: rule.code, object }, ...(peers ? aliases : [])];
     const silence = model.settings.config.silences.find(
-      (each) => each.code === rule.code && keyOf(each.object) === keyOf(object) && toMs(each.until) > model.now,
+      (each) =>
+        toMs(each.until) > model.now &&
+        names.some(({ code = rule.code, object }) => each.code === code && keyOf(each.object) === keyOf(object)),
     );
     return silence && { reason: silence.reason, until: toIso(toMs(silence.until)) };
   };
@@ -66,6 +72,8 @@ export function findingsOf(
   crashes: Crashes,
 ): Finding[] {
   const silences = silencesOf(model, explanation.problems);
+  const trees = treesOf(explanation.problems);
+  const ids = new Set(explanation.problems.map(idOf));
   const findings = explanation.problems.map((problem): Finding => {
     const { rule, severity, object, since, causes } = problem;
     const { headline, summary, impact, evidence, fix } = guarded(crashes, rule.signal, () =>
@@ -78,8 +86,12 @@ export function findingsOf(
     };
     const blindSpots = blindSpotsOf(graph, problem);
     const isLikely = problem.likely || blindSpots.length > 0 || (problem.isUnexplained && causes.length === 0);
+    const tree = trees.get(problem);
+    const ofParent = causes.filter((cause) => cause.rule === rule).flatMap(aliasesOf);
+    const aliases = unique(aliasesOf(problem)).filter((alias) => !ids.has(alias) && !ofParent.includes(alias));
     return {
       id: idOf(problem),
+      aliases: aliases.length > 0 ? aliases : undefined,
       code: rule.code,
       title: rule.docs.title,
       headline,
@@ -90,6 +102,7 @@ export function findingsOf(
       object,
       summary,
       impact,
+      ...(tree && guarded(crashes, rule.signal, () => affectsOf(model, problem, tree))),
       since,
       evidence: [...evidence, ...blindSpots],
       fix: finishFix(model, fix, !isLikely),

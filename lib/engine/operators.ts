@@ -3,7 +3,7 @@ import type { Operator } from '@/lib/discovery/inventory';
 import { errorNode, nodeOf } from '@/lib/graph/nodes';
 import type { LogError } from '@/lib/model/errors/observed';
 import { logErrorsOf } from '@/lib/model/errors/streams';
-import type { Model } from '@/lib/model/model';
+import { type Model, once } from '@/lib/model/model';
 import { resourcesOf, watchesBeyondReading } from '@/lib/model/resources/listings';
 import { hasStalled, type ResourceState, troubledResources } from '@/lib/model/resources/states';
 import type { Finding, OperatorReport } from '@/lib/report/schema';
@@ -14,6 +14,7 @@ import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import { sortBy, sum, unique } from '@/lib/text/collections';
 import type { Explanation } from './explain';
 import { describeProblem } from './findings';
+import { activeResourcesOf, stoppedBy } from './hurt';
 import { idOf, type LinkedProblem, rankOf } from './problems';
 import { type Crashes, guarded } from './run';
 import type { Baseline } from './signals/baseline';
@@ -93,6 +94,8 @@ export function failingByLog(model: Model, { problems }: Explanation, operator: 
   return new Set(errors.filter(isReported).flatMap(({ about }) => about));
 }
 
+const stoppedKinds = once(stoppedBy);
+
 function resourceCounts(model: Model, explanation: Explanation, operator: Operator): OperatorReport['resources'] {
   const listings = resourcesOf(model, operator);
   const total = sum(listings.map(({ items }) => items.length));
@@ -106,8 +109,11 @@ function resourceCounts(model: Model, explanation: Explanation, operator: Operat
     .filter(counts)
     .map(({ resource }) => resource);
   const failing = new Set([...byStatus, ...failingByLog(model, explanation, operator)]).size;
+  const stopped = stoppedKinds(model, explanation.problems).filter((listing) => listing.operator === operator);
+  const unreconciled = sum(stopped.map((listing) => activeResourcesOf(model, listing).length));
   return {
     failing,
+    unreconciled: unreconciled || undefined,
     total,
     complete: listings.every(({ unread }) => !unread) && !watchesBeyondReading(model, operator),
   };

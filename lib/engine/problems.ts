@@ -31,6 +31,12 @@ export function idOf({ rule, object, variant }: LinkedProblem): string {
   return [rule.code, keyOf(object), variant].filter(Boolean).join(':');
 }
 
+export function aliasesOf({ rule, aliases = [] }: LinkedProblem): string[] {
+  return aliases.map(({ code = rule.code, object, variant }) =>
+    [code, keyOf(object), variant].filter(Boolean).join(':'),
+  );
+}
+
 export function linked(
   rule: Rule,
   subject: { operator?: Operator },

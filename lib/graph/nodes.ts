@@ -75,7 +75,7 @@ export function errorNode(error: ObservedError): Node {
 }
 
 /** Errors of the surroundings, which different operators can have from one cause. A panic in two of them has two. */
-const OF_SURROUNDINGS: Reason[] = [
+export const OF_SURROUNDINGS: Reason[] = [
   'etcd',
   'unauthorized',
   'too-many-files',

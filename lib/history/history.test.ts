@@ -5,6 +5,7 @@ import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { readingOf } from '@/lib/monitor/reading';
 import { reportSchema } from '@/lib/report/schema';
 import { Fixture } from '@/lib/testing';
+import { uninstalled } from '@/lib/testing/resources';
 import { DAY, HOUR, MINUTE, SECOND, toIso } from '@/lib/text/time';
 import { HISTORY_FILE, History } from '.';
 import { MIGRATIONS, openDatabase, pragma, rows } from './database';
@@ -283,4 +284,14 @@ test('the sample of version 1 opens whole', async () => {
     statuses: 3,
     episodes: 3,
   });
+});
+
+test('an operator that has gone is remembered with the time at which it went', async () => {
+  const history = await open();
+  play(history, { 0: healthy, 10: healthy });
+  const seen = (seconds) => [{ operator: { id: 'widgets/widget-operator' }, at: at(seconds) }];
+  expect(history.lastSightings('c')).toMatchObject(seen(10));
+  play(history, { 20: staged(uninstalled), 30: staged(uninstalled) });
+  expect(history.lastSightings('c')).toMatchObject(seen(20));
+  expect(history.lastSightings('another')).toEqual([]);
 });

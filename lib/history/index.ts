@@ -5,7 +5,7 @@ import type { Span, Timeline } from '@/lib/report/timeline';
 import { MINUTE, SECOND, toMs } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
 import { type Database, isDamage, openDatabase } from './database';
-import { observedIn, reportAt, timelineOf } from './queries';
+import { lastSightings, observedIn, reportAt, type Sighting, timelineOf } from './queries';
 import type { Reading } from './reading';
 import { Recorder } from './recorder';
 import { enforce, type Limits } from './retention';
@@ -103,6 +103,10 @@ export class History {
       episodes: [],
     };
     return this.read((database) => timelineOf(database, cluster, span, operator)) ?? { ...span, ...nothing };
+  }
+
+  lastSightings(cluster: string): Sighting[] {
+    return this.read((database) => lastSightings(database, cluster)) ?? [];
   }
 
   close(): void {

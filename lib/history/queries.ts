@@ -26,6 +26,24 @@ export function standingAt(database: Database, cluster: string, time: number): (
   return rows(database, sql, cluster, time);
 }
 
+export interface Sighting {
+  operator: OperatorReport;
+  at: string;
+}
+
+/** Every operator that is still on record, as it last was, with the time at which it went or the watch ended. */
+export function lastSightings(database: Database, cluster: string): Sighting[] {
+  const sql = `SELECT value, COALESCE(
+      (SELECT MIN(at) FROM changes WHERE cluster = seen.cluster AND type = 'operator' AND key = seen.key AND id > seen.id),
+      (SELECT MAX(stop) FROM watches WHERE cluster = seen.cluster), at) AS at
+    FROM changes AS seen WHERE id IN
+      (SELECT MAX(id) FROM changes WHERE cluster = ? AND type = 'operator' AND value IS NOT NULL GROUP BY key)`;
+  return rows<{ value: string; at: number }>(database, sql, cluster).map(({ value, at }) => ({
+    operator: parseValue<OperatorReport>(value),
+    at: toIso(at),
+  }));
+}
+
 export function observedIn(database: Database, cluster: string, from: number, to: number): Span[] {
   const sql = 'SELECT start, stop FROM watches WHERE cluster = ? AND stop >= ? AND start <= ? ORDER BY start';
   const merged: { start: number; stop: number }[] = [];

@@ -25,8 +25,12 @@ export const MAX_DEPTH = 4;
 export const MAX_ERRORS_FOLLOWED = 20;
 /** Of the objects that one error or one resource names or owns. */
 export const MAX_OBJECTS_FOLLOWED = 8;
-/** Of each kind and state, this many resources get a finding of their own. The rest are counted. */
+/** Of each kind and state, the longest-standing this many resources get a finding of their own. */
 export const MAX_RESOURCE_FINDINGS = 10;
+/** So does the first resource with each of this many different errors. The rest are counted. */
+export const MAX_RESOURCE_ERRORS = 25;
+/** Of the resources and of the namespaces that a root cause hurts. */
+export const MAX_AFFECTED_LISTED = 20;
 export const MAX_EVIDENCE = 10;
 export const MAX_HEADLINE = 90;
 
@@ -94,6 +98,8 @@ export const LOOKAHEAD_MS = DAY;
 export const FEW_RESOURCES = 3;
 /** Provisioning a database or a load balancer can take twenty minutes, so work counts as stalled after this many graces. */
 export const GRACES_TO_STALL = 15;
+/** A controller outside the cluster may take minutes over a deletion, and write no status meanwhile. */
+export const GRACES_WITHOUT_CONTROLLER = 5;
 /** However short the grace, a condition that changed this lately is work in progress. */
 export const SHORTEST_STALL_MS = 5 * MINUTE;
 /** A resource has fallen behind when its last run is this many times older than any sibling's. */

@@ -87,6 +87,8 @@ export class LiveMonitor implements ClusterMonitor {
     this.linkAlias = linkAliasOf(connection.identity);
     this.lacksUid = !connection.identity.uid;
     this.session = new Session(connection, settings, { namespaces, goesOn: true });
+    for (const { operator, at } of history.lastSightings(this.historyKey))
+      this.session.observer.seeOperator(operator, at);
     this.session.on('change', () => {
       this.hasChanged = true;
     });

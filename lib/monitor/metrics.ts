@@ -34,8 +34,8 @@ const MAX_PER_OPERATOR = 20;
 function findingSamples({ findings, cluster }: Report, publicUrl = ''): Sample[] {
   const shown = sortBy(findings, ({ causedBy }) => causedBy.length > 0).slice(0, MAX_FINDINGS);
   const samples = shown.map((finding): Sample => {
-    const { id, code, severity, operator, object, causedBy, silenced } = finding;
-    const flags = { root: String(causedBy.length === 0), silenced: String(silenced !== undefined) };
+    const { id, code, severity, operator, object, causedBy, silenced, faultOf = '' } = finding;
+    const flags = { root: String(causedBy.length === 0), silenced: String(silenced !== undefined), fault_of: faultOf };
     const url = publicUrl + urls.finding(cluster.id, finding);
     return ['finding', { id, code, severity, ...flags, operator: operator ?? '', object: keyOf(object), url }, 1];
   });

@@ -1,10 +1,12 @@
+import type { OperatorReport } from '@/lib/report/schema';
 import type { Kind } from '@/lib/snapshot/kinds';
 import { lockRecordOf } from '@/lib/snapshot/lock-record';
 import { keyOf, lastTransition, namespaceOf, restampKey, statusesOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
-import type { LockObservation, Observations, Restart } from '@/lib/snapshot/snapshot';
+import type { LockObservation, Observations, Restart, SeenOperator } from '@/lib/snapshot/snapshot';
+import { unique } from '@/lib/text/collections';
 import { toIso, toMs } from '@/lib/text/time';
 
 const MAX_TRACKED = 5000;
@@ -25,6 +27,7 @@ export class Observer {
   private readonly locks = new Map<string, { record: string; holder?: string; seen: LockObservation }>();
   private readonly restartCounts = new Map<string, number>();
   private readonly rewrites = new Map<string, Observations['rewrites'][string]>();
+  private readonly operators = new Map<string, SeenOperator>();
   private restarts: Restart[] = [];
   private firstSeen?: Record<string, string>;
 
@@ -55,6 +58,20 @@ export class Observer {
     if (known) this.firstSeen = Object.fromEntries(faultIds.map((id) => [id, known[id] ?? this.now()]));
   }
 
+  /** Remembers who reconciled which API groups, since nothing in the cluster says so once an operator is deleted. */
+  seeOperator({ id, namespace, workloads: [controller], crdGroups }: OperatorReport, lastSeen: string): void {
+    const [kind, name] = controller?.split('/') ?? [];
+    // An uninstall may delete the RBAC permissions that tell its groups before it deletes the workload.
+    const known = unique([...(this.operators.get(id)?.crdGroups ?? []), ...crdGroups]);
+    if (kind && name && known.length > 0)
+      remember(
+        this.operators,
+        id,
+        { id, workload: { kind, namespace, name }, crdGroups: known, lastSeen },
+        MAX_TRACKED,
+      );
+  }
+
   observations(): Observations {
     return {
       since: this.since,
@@ -62,6 +79,7 @@ export class Observer {
       restarts: this.restarts,
       rewrites: Object.fromEntries(this.rewrites),
       firstSeen: this.firstSeen,
+      operators: this.firstSeen && [...this.operators.values()],
     };
   }
 

@@ -98,7 +98,7 @@ export class Session extends EventEmitter<{ change: [] }> {
   readonly reader: ClusterReader;
   /** Whether the last judgement had an answer to everything that it asked. */
   isWhole = false;
-  private readonly observer: Observer;
+  readonly observer: Observer;
 
   constructor(
     { client, cluster, probes }: Connection,
@@ -128,6 +128,8 @@ export class Session extends EventEmitter<{ change: [] }> {
     const steps = diagnoseInSteps({ ...reader.snapshot(), observations: observer.observations() }, this.settings);
     const diagnosis = await finishGently(steps);
     observer.time(diagnosis.explanation.untimed);
+    const { operators, asOf, stale } = diagnosis.report;
+    if (!stale) for (const operator of operators) observer.seeOperator(operator, asOf);
     reader.request([...diagnosis.model.view.requests.values()], troubledNamespaces(diagnosis));
     this.isWhole = wasAnswered && reader.pending === 0;
     return diagnosis;

@@ -1,7 +1,7 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import type { Diagnosis } from '@/lib/engine/diagnose';
 import type { Finding, OperatorReport } from '@/lib/report/schema';
-import { treesByOperator } from '@/lib/report/tree';
+import { causeTrees, isKnownAs, treesByOperator } from '@/lib/report/tree';
 import { backendsOf } from './backends';
 import { lifetimesOf } from './certificates';
 import { chartOf, leaderLanes, restartChart, statusStrip } from './charts';
@@ -33,7 +33,7 @@ export type Details = { [T in Tab]: ReturnType<(typeof DETAILS)[T]> };
 /** The tab of the finding that a link names, else of the operator's own worst finding, else of its worst signal. */
 function likeliestTab({ id, signals, status }: OperatorReport, findings: Finding[], findingId?: string): Tab {
   const finding =
-    findings.find((candidate) => candidate.id === findingId) ??
+    findings.find((candidate) => isKnownAs(candidate, findingId)) ??
     findings.find(({ operator, severity }) => operator === id && severity !== 'info');
   const worst = status === 'healthy' ? undefined : SIGNAL_NAMES.find((signal) => signals[signal].status === status);
   return finding?.signal ?? worst ?? 'workload';
@@ -45,6 +45,10 @@ function unknownOperator(source: Source, { report }: Moment, id: string) {
   const { statuses } = source.timeline(spanOf('30d', source.diagnosis.report.asOf), id);
   return {
     id,
+    removal: causeTrees(report.findings).filter(
+      ({ root: { code, object } }) =>
+        code === 'reconcile/operator-removed' && `${object.namespace}/${object.name}` === id,
+    ),
     lastSeen: statuses.findLast(({ status }) => status !== 'gone')?.at,
     similar: report.operators
       .filter((operator) => operator.name === name || operator.namespace === namespace)

@@ -15,7 +15,7 @@ export interface Card
   > {
   kinds: string[];
   /** The worst root cause that touches it, which may lie with another operator. */
-  cause?: Pick<Finding, 'code' | 'headline' | 'silenced'> & { elsewhere?: string; others: number };
+  cause?: Pick<Finding, 'code' | 'headline' | 'silenced' | 'faultOf'> & { elsewhere?: string; others: number };
   sparkline: (number | null)[];
 }
 
@@ -35,9 +35,9 @@ export function worstFirst(operators: OperatorReport[]): OperatorReport[] {
 function causeOf(id: string, trees: CauseTree[] = []): Card['cause'] {
   const [worst, ...others] = trees.filter(({ root }) => root.severity !== 'info');
   if (!worst) return undefined;
-  const { code, headline, operator, object, silenced } = worst.root;
+  const { code, headline, operator, object, silenced, faultOf } = worst.root;
   const elsewhere = operator === id ? undefined : (operator?.split('/')[1] ?? object.name);
-  return { code, headline, silenced, elsewhere, others: others.length };
+  return { code, headline, silenced, faultOf, elsewhere, others: others.length };
 }
 
 /** A card has one short line for a signal, so a finding is named there by its title. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Fixture } from '@/lib/testing';
+import { uninstalled } from '@/lib/testing/resources';
 import { healedAmong } from './past';
 
 const [START, END] = ['2026-01-01T03:00:00.000Z', '2026-01-01T03:10:00.000Z'];
@@ -30,4 +31,8 @@ test('a fault elsewhere, though it begins as one ends, does not replace it', () 
 test('a fault that can no longer be checked is not healed', () => {
   const blind = reportOf((f) => Object.assign(f.unread, { Pod: 'forbidden' }));
   expect(healedAmong([ended], blind)).toEqual([]);
+});
+
+test('a fault that went with its operator is not healed', () => {
+  expect(healedAmong([ended], reportOf(uninstalled))).toEqual([]);
 });

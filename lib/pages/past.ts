@@ -1,5 +1,6 @@
 import type { Finding, Report, Status } from '@/lib/report/schema';
 import type { Episode } from '@/lib/report/timeline';
+import { isKnownAs } from '@/lib/report/tree';
 import { keyOf } from '@/lib/snapshot/objects';
 import { groupBy } from '@/lib/text/collections';
 import { earliest, formatTime, latest, toIso, toMs } from '@/lib/text/time';
@@ -37,14 +38,16 @@ function covers({ from, to }: Episode, at: string): boolean {
   return toMs(from) <= toMs(at) && !(toMs(to) <= toMs(at));
 }
 
-/** The root causes that have gone. One that ended because it was put another way, or could no longer be seen, has not. */
+/** The root causes that have gone. One that was put another way, can no longer be seen, or went with its operator has not. */
 export function healedAmong(episodes: Episode[], report: Report): Episode[] {
   const faults = episodes.filter(({ finding }) => finding.severity !== 'info');
   const beginnings = groupBy(faults, ({ from }) => from);
-  const standing = new Set(report.findings.map(({ id }) => id));
-  const signals = new Map(report.operators.map(({ id, signals }) => [id, signals]));
+  const standing = new Set(report.findings.flatMap(({ id, aliases = [] }) => [id, ...aliases]));
+  const signals = new Map(
+    report.operators.flatMap(({ id, aliases, signals }) => [id, ...aliases].map((each) => [each, signals])),
+  );
   return faults.filter(({ finding: { id, operator, signal, object, causedBy }, to }) => {
-    if (!to || standing.has(id) || causedBy.length > 0) return false;
+    if (!to || standing.has(id) || causedBy.length > 0 || (operator && !signals.has(operator))) return false;
     const wasReplaced = beginnings
       .get(to)
       ?.some(
@@ -60,7 +63,7 @@ export function healedAmong(episodes: Episode[], report: Report): Episode[] {
 export function outcomeOf(source: Source, moment: Moment, findingId?: string, operator?: string): Outcome | undefined {
   const now = source.diagnosis.report;
   const at = moment.pin?.state === 'seen' ? moment.pin.at : undefined;
-  const isShown = moment.report.findings.some(({ id }) => id === findingId);
+  const isShown = moment.report.findings.some((finding) => isKnownAs(finding, findingId));
   if (!at && (!findingId || isShown || now.loading)) return undefined;
 
   const { episodes } = source.timeline(spanOf('30d', now.asOf), findingId ? undefined : operator);

@@ -1,7 +1,7 @@
 import { escapeMarkup } from '@/lib/text/markup';
 import type { Finding, Report } from './schema';
 import { type FailLevel, findingFails } from './threshold';
-import { gapInWords, labelOf, verdictLine } from './wording';
+import { affectsInWords, gapInWords, labelOf, verdictLine } from './wording';
 
 interface Case {
   suite: string;
@@ -14,6 +14,7 @@ function detailOf(finding: Finding): string {
   return [
     `${id} (${labelOf(finding)}): ${headline}`,
     summary,
+    ...[affectsInWords(finding)].filter(Boolean).map((hurt) => `Affects: ${hurt}`),
     ...causedBy.map((cause) => `Caused by: ${cause}`),
     ...evidence.map(({ source, text }) => `${source}: ${text}`),
     `Fix: ${fix.summary}`,

@@ -6,7 +6,7 @@ import type { Finding, Report, SignalName } from './schema';
 import { SIGNAL_TITLES } from './status';
 import type { Timeline } from './timeline';
 import { type CauseTree, causeTrees, membersOf } from './tree';
-import { gapInWords, labelOf, objectInWords, verdictLine } from './wording';
+import { affectsInWords, gapInWords, labelOf, objectInWords, verdictLine } from './wording';
 
 /** A document with no markup in it. Each format escapes every string, so none can forget one. */
 export type Block =
@@ -29,6 +29,12 @@ const commands = (lines: string[]): Block[] => (lines.length > 0 ? [{ type: 'com
 const titled = (level: 2 | 3, title: string, blocks: Block[]) =>
   blocks.length > 0 ? [heading(level, title), ...blocks] : [];
 
+function affectedOf({ affects }: Finding): string[] {
+  const listed = (affects?.resources ?? []).map((object) => objectInWords({ object }));
+  const more = (affects?.count ?? 0) - listed.length;
+  return more > 0 ? [...listed, `${more.toLocaleString('en-US')} more`] : listed;
+}
+
 function causeBlocks({ root, symptoms }: CauseTree, hasEnded: boolean): Block[] {
   const victims = symptoms.map(
     ({ finding }) =>
@@ -43,7 +49,12 @@ function causeBlocks({ root, symptoms }: CauseTree, hasEnded: boolean): Block[] 
       ...(root.operator ? [`Operator: ${root.operator}`] : []),
       ...(root.since ? [`Since: ${formatTime(root.since)}`] : []),
     ]),
-    ...titled(3, 'Victims', [...paragraph(root.impact), ...list(victims)]),
+    ...titled(3, 'Victims', [
+      ...paragraph(affectsInWords(root)),
+      ...list(affectedOf(root)),
+      ...paragraph(root.impact),
+      ...list(victims),
+    ]),
     ...titled(3, 'Evidence', [
       ...list(root.evidence.map(({ source, text }) => `${source}: ${text}`)),
       ...commands(unique(root.evidence.flatMap(({ command }) => command ?? []))),

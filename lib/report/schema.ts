@@ -37,7 +37,12 @@ export const operatorSchema = z.object({
   watchScope: z.union([z.enum(['all', 'unknown']), z.array(z.string())]),
   restarts: z.number().optional().describe('Of the containers that exist now. Unset where pods were not read.'),
   resources: z
-    .object({ failing: z.number(), total: z.number(), complete: z.boolean() })
+    .object({
+      failing: z.number(),
+      unreconciled: z.number().optional().describe('Those whose controller is down, whatever their status says.'),
+      total: z.number(),
+      complete: z.boolean(),
+    })
     .optional()
     .describe('Its custom resources. Unset where it has no kinds, or none was read.'),
   signals: z.record(signalName, signal),
@@ -45,6 +50,10 @@ export const operatorSchema = z.object({
 
 export const findingSchema = z.object({
   id: z.string().describe('Made from the code and the object, never from a message or a pod hash.'),
+  aliases: z
+    .array(z.string())
+    .optional()
+    .describe('Ids that it had or would have had, and that no finding has now. Links to them lead here.'),
   code: z.string().describe('"<area>/<name>", stable.'),
   title: z.string().describe('The code in a few words.'),
   headline: z.string().describe('The object and the fault, in 90 characters at most.'),
@@ -55,6 +64,21 @@ export const findingSchema = z.object({
   object: ref.describe('Where to act.'),
   summary: z.string(),
   impact: z.string().optional(),
+  faultOf: z
+    .enum(['resource', 'operator', 'cluster'])
+    .optional()
+    .describe(
+      'Of a root cause. "resource": it lies in a custom resource or its namespace, and hurts nothing outside. "cluster": it lies with no one operator.',
+    ),
+  affects: z
+    .object({
+      count: z.number().describe('Of the custom resources that were read. It is whole, while the lists may be cut.'),
+      namespaces: z.array(z.string()),
+      resources: z.array(ref),
+      summary: z.string().optional().describe('The same as a sentence. Unset where no resource is known to be hurt.'),
+    })
+    .optional()
+    .describe('Of a root cause: who is hurt.'),
   since: time.optional(),
   evidence: z.array(z.object({ source: z.string(), text: z.string(), command: z.string().optional() })),
   fix: z.object({ summary: z.string(), commands: z.array(z.string()) }),
@@ -83,7 +107,9 @@ export const reportSchema = z.object({
   staleReason: z.string().optional(),
   loading: z.boolean().describe('The first reading is still under way.'),
   operators: z.array(operatorSchema),
-  findings: z.array(findingSchema).describe('Worst first, each root cause followed by its symptoms.'),
+  findings: z
+    .array(findingSchema)
+    .describe('Worst first and then by how many resources are hurt, each root cause followed by its symptoms.'),
   gaps: z.array(gap),
 });
 

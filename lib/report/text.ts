@@ -5,7 +5,7 @@ import { SHELL_NOTE } from './commands';
 import type { OperatorReport, Report, SignalName, Status } from './schema';
 import { SIGNAL_TITLES, statusOf, WORST_FIRST } from './status';
 import { type CauseTree, causeTrees } from './tree';
-import { gapInWords, labelOf, objectInWords, verdictLine } from './wording';
+import { affectsInWords, gapInWords, labelOf, objectInWords, verdictLine } from './wording';
 
 type Tone = Status | 'strong' | 'faint';
 type Paint = (tone: Tone, text: string) => string;
@@ -26,10 +26,13 @@ function causeLines({ root, symptoms }: CauseTree, paint: Paint): string[] {
   const since = root.since && `since ${formatTime(root.since)}`;
   const place = field('Where', [inert([...where, since].filter(Boolean).join('; '))]);
   const why = field('Why', [inert(root.summary)]);
-  if (isInfo) return [heading, ...why, ...place];
+  const hurt = affectsInWords(root);
+  const affects = field('Affects', hurt ? [inert(hurt)] : []);
+  if (isInfo) return [heading, ...why, ...affects, ...place];
   return [
     heading,
     ...why,
+    ...affects,
     ...place,
     ...field('Impact', root.impact ? [inert(root.impact)] : []),
     ...field(

@@ -27,12 +27,18 @@ export function membersOf({ root, symptoms }: CauseTree): Finding[] {
   return [root, ...symptoms.map(({ finding }) => finding)];
 }
 
-/** Worst first, each root followed by its symptoms. Ties go by id, so that nothing moves while it is being read. */
+/** Whether a link with this id leads to the finding. */
+export function isKnownAs({ id, aliases }: Finding, linked: string | undefined): boolean {
+  return linked !== undefined && (id === linked || (aliases?.includes(linked) ?? false));
+}
+
+/** Worst first and then by who is hurt, each root followed by its symptoms. Ties go by id, so that nothing moves while it is being read. */
 export function inReadingOrder(findings: Finding[]): Finding[] {
   const worstFirst = sortBy(
     findings,
     ({ silenced }) => silenced !== undefined,
     (finding) => WORST_FIRST.indexOf(statusOf(finding)),
+    ({ affects }) => -(affects?.count ?? 0),
     ({ id }) => id,
   );
   return unique(causeTrees(worstFirst).flatMap(membersOf));

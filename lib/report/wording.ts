@@ -14,6 +14,12 @@ export function labelOf({ severity, confidence, silenced }: Finding): string {
   return [severity, confidence === 'likely' && confidence, silence].filter(Boolean).join(', ');
 }
 
+/** Who is hurt, and whether the operator is to blame. */
+export function affectsInWords({ affects, faultOf }: Finding): string | undefined {
+  const blame = faultOf === 'resource' && 'The cause lies with the resource.';
+  return [affects?.summary, blame].filter(Boolean).join(' ') || undefined;
+}
+
 export function gapInWords({ what, why, permission }: Gap): string {
   return `${what}: ${why}${permission ? ` Needs: ${permission}.` : ''}`;
 }

@@ -67,7 +67,9 @@ import reconcileKeyMissing from './reconcile/key-missing';
 import reconcileNameTaken from './reconcile/name-taken';
 import reconcileNameUnresolved from './reconcile/name-unresolved';
 import reconcileNamespaceStuck from './reconcile/namespace-stuck';
+import reconcileNoController from './reconcile/no-controller';
 import reconcileObjectMissing from './reconcile/object-missing';
+import reconcileOperatorRemoved from './reconcile/operator-removed';
 import reconcileOutOfScope from './reconcile/out-of-scope';
 import reconcilePaused from './reconcile/paused';
 import reconcilePersistentError from './reconcile/persistent-error';
@@ -183,7 +185,9 @@ export const RULES = [
   reconcileNameTaken,
   reconcileNameUnresolved,
   reconcileNamespaceStuck,
+  reconcileNoController,
   reconcileObjectMissing,
+  reconcileOperatorRemoved,
   reconcileOutOfScope,
   reconcilePaused,
   reconcilePersistentError,

@@ -4,6 +4,7 @@ import type { Position } from '@/lib/graph/graph';
 import type { Node, Reached } from '@/lib/graph/nodes';
 import type { Evidence, Model } from '@/lib/model/model';
 import type { Ref } from '@/lib/snapshot/objects';
+import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import type { Some } from '@/lib/text/collections';
 
 export const SIGNALS = ['workload', 'lease', 'webhooks', 'certificates', 'olm', 'reconcile'] as const;
@@ -44,7 +45,19 @@ export interface Problem extends Position {
   /** Operators whose cards it colours besides its own. */
   alsoFor?: Operator[];
   /** Problems of one rule with the same causes and the same `kind` are combined. Without a cause, `error` must agree too. */
-  peers?: { kind: string; error?: string; count: number };
+  peers?: {
+    kind: string;
+    error?: string;
+    count: number;
+    /** The error says so little that two can have it by chance. */
+    isVague?: boolean;
+  };
+  /** It shows in one resource, and is the operator's doing. */
+  isOperatorFault?: boolean;
+  /** What links and silences may know it as, from when it was reported with others or under another code. */
+  aliases?: { code?: string; object: Ref; variant?: string }[];
+  /** Resources that it leaves without a controller, and that no operator lists. */
+  unreconciled?: CustomResource[];
 }
 
 export interface Description {

@@ -97,7 +97,10 @@ export async function serveMcp(fleet: Fleet, kubeconfig?: string): Promise<void>
     },
     (input) => {
       const report = reportOf(input.cluster);
-      return result({ ...stateOf(report), finding: pick('finding', report.findings, ({ id }) => [id], input.finding) });
+      return result({
+        ...stateOf(report),
+        finding: pick('finding', report.findings, ({ id, aliases = [] }) => [id, ...aliases], input.finding),
+      });
     },
   );
   await server.connect(new StdioServerTransport());

@@ -46,6 +46,15 @@ export interface LockObservation {
   handovers: { at: string; holder: string }[];
 }
 
+/** An operator with custom resource kinds, as it last was. */
+export interface SeenOperator {
+  id: string;
+  /** Its controller. */
+  workload: { kind: string; namespace: string; name: string };
+  crdGroups: string[];
+  lastSeen: string;
+}
+
 /** What takes time to see. Checks have no memory, so the monitor writes it down here, bounded. */
 export interface Observations {
   since: string;
@@ -55,6 +64,8 @@ export interface Observations {
   rewrites: Record<string, { at: string; generation: number }[]>;
   /** When a state with no timestamp of its own was first seen. Unset in a one-shot run. */
   firstSeen?: Record<string, string>;
+  /** The operators that earlier readings had, whether or not they are still there. */
+  operators?: SeenOperator[];
 }
 
 export interface ClusterInfo {

@@ -96,3 +96,21 @@ export const threeEdited = (ago) => (f) => {
   for (const name of ['a', 'b', 'c'])
     f.add(WIDGET, 'shop', name, { metadata, status: structuredClone(f.resource.status) });
 };
+
+/** Deletes all of the fixture's operator but its CRD and its resources. */
+export const uninstalled = (f) =>
+  f.remove(f.deployment, f.pod, f.lease, f.role, f.binding, f.webhooks, f.service, f.slice, f.secret);
+
+/** The fixture's operator was there until `ago`, as a running opvitals saw. */
+export const seenUntil = (ago) => (f) => {
+  const workload = { kind: 'Deployment', namespace: 'widgets', name: 'widget-operator' };
+  const seen = { id: 'widgets/widget-operator', workload, crdGroups: ['widget.example.com'], lastSeen: f.ago(ago) };
+  f.observations = { operators: [seen] };
+};
+
+/** Something wrote the status of another resource `ago`. */
+export const statusWritten = (ago) => (f) =>
+  f.add(WIDGET, 'shop', 'other', {
+    metadata: { managedFields: [{ manager: 'controller', subresource: 'status', time: f.ago(ago) }] },
+    status: { phase: 'Ready' },
+  });

@@ -27,10 +27,14 @@ export interface Exclusion {
   text: string;
 }
 
-/** OLM's kinds have a signal of their own. */
 const OF_OLM = /(^|\.)(operators\.coreos\.com|olm\.operatorframework\.io)$/;
 
-const inOrder = memoizeWeakly((items: CustomResource[]) => sortBy(items, keyOf));
+/** OLM's kinds and ClusterOperators have a signal of their own. */
+export function isOfOlm({ spec }: Crd): boolean {
+  return OF_OLM.test(spec.group) || spec.names.kind === Kinds.ClusterOperator.kind;
+}
+
+export const inOrder = memoizeWeakly((items: CustomResource[]) => sortBy(items, keyOf));
 
 export function exclusionOf(model: Model, { scope }: Operator, { metadata }: CustomResource): Exclusion | undefined {
   const { namespace, labels, annotations } = metadata;
@@ -63,7 +67,7 @@ export function exclusionOf(model: Model, { scope }: Operator, { metadata }: Cus
 export const resourcesOfAll = once((model): KindListing[] => {
   const claims = model.inventory.operators.flatMap((operator) => operator.crds.map((crd) => ({ operator, crd })));
   return [...groupBy(claims, ({ crd }) => crd)].flatMap(([crd, claimants]) => {
-    if (OF_OLM.test(crd.spec.group) || crd.spec.names.kind === Kinds.ClusterOperator.kind) return [];
+    if (isOfOlm(crd)) return [];
     const owners = claimants.map(({ operator }) => operator);
     const listing = model.view.list(kindOfCrd(crd));
     const items = inOrder(listing.items);

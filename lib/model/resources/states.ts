@@ -1,6 +1,6 @@
 import { hasStatusSubresource } from '@/lib/discovery/crd-permissions';
 import type { Product } from '@/lib/knowledge/product';
-import { lastEdited, replicasOf, titleOf } from '@/lib/snapshot/objects';
+import { lastEdited, lastTransition, replicasOf, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { memoizedFilter, memoizeWeakly, sortBy, unique } from '@/lib/text/collections';
@@ -40,6 +40,15 @@ export function changesWaiting({ metadata, status }: CustomResource): number {
   const observed = status?.observedGeneration ?? Math.max(0, ...ofConditions);
   return observed > 0 ? Math.max((metadata.generation ?? 0) - observed, 0) : 0;
 }
+
+/** When a controller last wrote this resource's status. */
+export function lastWorkOn(resource: CustomResource): (string | undefined)[] {
+  const writes = resource.metadata.managedFields.filter(({ subresource }) => subresource === 'status');
+  return [lastTransition(resource), resource.schedule?.last, ...writes.map(({ time }) => time)];
+}
+
+/** The garbage collector's finalizers. Without `orphan`, what was meant to be kept is deleted with its owner. */
+export const OF_GARBAGE_COLLECTOR = ['orphan', 'foregroundDeletion'];
 
 /** Kinds that record one run. That it failed is its owner's business, and stays on record for good. */
 export function runsOnce({ kind }: KubeObject): boolean {

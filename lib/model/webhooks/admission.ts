@@ -1,5 +1,7 @@
 import type { Backend, Registration } from '@/lib/discovery/backends';
 import { namespaceOf, type Ref } from '@/lib/snapshot/objects';
+import type { KubeObject } from '@/lib/snapshot/schemas/common';
+import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import { matches } from '@/lib/snapshot/selectors';
 import type { Model } from '../model';
 import { namespaceLabelsOf } from '../pods/network-policies';
@@ -54,4 +56,32 @@ export function blocksOwnConfig(
   return registrations.filter((registration) =>
     refuses(model, registration, namespace, [`${kind.toLowerCase()}s`, '*', '*/*']),
   );
+}
+
+/** Tells the resources of a kind whose updates are refused while this backend is down. */
+export function refusesChangesTo(
+  model: Model,
+  { registrations }: Backend,
+  { spec }: Crd,
+): (resource: KubeObject) => boolean {
+  const has = (values: string[], ...wanted: string[]) => ['*', ...wanted].some((each) => values.includes(each));
+  const webhooks = registrations
+    .flatMap(({ webhook, failsClosed }) =>
+      webhook && failsClosed && webhook.matchConditions.length === 0 ? webhook : [],
+    )
+    .filter(({ rules }) =>
+      rules.some(
+        ({ apiGroups, operations, resources, scope = '*' }) =>
+          has([scope], spec.scope ?? '') &&
+          has(apiGroups, spec.group) &&
+          has(operations, 'UPDATE') &&
+          has(resources, spec.names.plural, '*/*'),
+      ),
+    );
+  return ({ metadata: { namespace, labels } }) =>
+    webhooks.some(
+      ({ namespaceSelector, objectSelector }) =>
+        matches(objectSelector, labels) &&
+        (!namespace || matches(namespaceSelector, namespaceLabelsOf(model, namespace))),
+    );
 }

@@ -10,10 +10,10 @@ import { healthOf } from '@/lib/model/resources/health';
 import { type KindListing, listingOf, resourcesOfAll } from '@/lib/model/resources/listings';
 import { childResourcesOf } from '@/lib/model/resources/owned';
 import { type ResourceState, troubledResources } from '@/lib/model/resources/states';
-import { MAX_DEPTH, MAX_RESOURCE_FINDINGS, TELLING_ERROR_LENGTH } from '@/lib/model/thresholds';
+import { MAX_DEPTH, MAX_RESOURCE_ERRORS, MAX_RESOURCE_FINDINGS, TELLING_ERROR_LENGTH } from '@/lib/model/thresholds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
-import { groupBy, type Some, sortBy } from '@/lib/text/collections';
+import { type Some, sortBy } from '@/lib/text/collections';
 import { count, excerpt } from '@/lib/text/words';
 import type { Problem, Severity } from '../rule';
 import { adviceFor } from './_advice';
@@ -23,6 +23,8 @@ export interface ResourceSubject {
   operator: Operator;
   listing: KindListing;
   group: Some<ResourceState>;
+  /** Past the bound: resources with different errors, which are only counted. */
+  isRest?: boolean;
 }
 
 function shapeOfTrouble(
@@ -34,24 +36,31 @@ function shapeOfTrouble(
   return identityOf(fromStatus(model, resource, messages?.[0] ?? detail, undefined, { operator: listing.operator }));
 }
 
-/** The longest-standing resources of each kind get a finding each, different errors first. The rest are counted with one of them. */
-function sample(model: Model, listing: KindListing, states: ResourceState[]): Some<ResourceState>[] {
-  const alike = [
-    ...groupBy(
-      sortBy(states, ({ since }) => since ?? ''),
-      (each) => shapeOfTrouble(model, listing, each),
-    ).values(),
+/**
+ * The longest-standing resources of each kind get a finding each, as does the first with each error, so that one which
+ * fails later takes no finding away. The rest are counted with the first that has their error, or else apart.
+ */
+function sample(
+  model: Model,
+  listing: KindListing,
+  states: ResourceState[],
+): Pick<ResourceSubject, 'group' | 'isRest'>[] {
+  const groups: Some<ResourceState>[] = [];
+  const rest: ResourceState[] = [];
+  const byShape = new Map<string, ResourceState[]>();
+  for (const [index, state] of sortBy(states, ({ since }) => since ?? '').entries()) {
+    const shape = shapeOfTrouble(model, listing, state);
+    const alike = byShape.get(shape);
+    if (index < MAX_RESOURCE_FINDINGS || (!alike && byShape.size < MAX_RESOURCE_ERRORS)) {
+      const group: Some<ResourceState> = [state];
+      groups.push(group);
+      byShape.set(shape, alike ?? group);
+    } else (alike ?? rest).push(state);
+  }
+  return [
+    ...groups.map((group) => ({ group })),
+    ...(rest.length > 0 ? [{ group: rest as Some<ResourceState>, isRest: true }] : []),
   ];
-  const ranked = sortBy(
-    alike.flatMap((same) => same.map((state, index) => ({ state, index, same }))),
-    ({ index }) => index,
-  );
-  const groups = ranked
-    .slice(0, MAX_RESOURCE_FINDINGS)
-    .map(({ state, same }) => ({ same, members: [state] as Some<ResourceState> }));
-  for (const { state, same } of ranked.slice(MAX_RESOURCE_FINDINGS))
-    (groups.find((group) => group.same === same) ?? groups.at(-1))?.members.push(state);
-  return groups.map(({ members }) => members);
 }
 
 export function onResources(wanted: ResourceState['state']) {
@@ -66,38 +75,61 @@ export function onResources(wanted: ResourceState['state']) {
           operator.crds.some(({ spec }) => spec.names.kind === kind),
         );
       const states = troubledResources(model, listing).filter((each) => each.state === wanted && !isChild(each));
-      return sample(model, listing, states).map((group) => ({ operator, listing, group }));
+      return sample(model, listing, states).map((each) => ({ operator, listing, ...each }));
     });
   return { on, combine };
 }
 
+/** Where a finding about several resources of a kind stands. */
+function onCrd({ listing, operator }: ResourceSubject, variant: string | undefined) {
+  return {
+    object: refOf(listing.crd),
+    variant: [listing.owners.length > 1 && operator.id, variant].filter(Boolean).join(':') || undefined,
+  };
+}
+
 function combine<Facts extends ResourceSubject & Problem>(members: Some<Facts>): Facts {
   const [first] = members;
-  const { listing, operator } = first;
   return {
     ...first,
-    object: refOf(listing.crd),
-    variant: [listing.owners.length > 1 && operator.id, first.variant].filter(Boolean).join(':') || undefined,
+    ...onCrd(first, first.variant),
     group: members.flatMap(({ group }) => group),
     isCombined: true,
   };
 }
 
-export function resourceProblem(model: Model, { listing, operator, group }: ResourceSubject, aspect: Aspect = 'ready') {
+export function resourceProblem(model: Model, subject: ResourceSubject, aspect: Aspect = 'ready') {
+  const { listing, operator, group, isRest = false } = subject;
   const [state] = group;
   const { resource, since, exclusion } = state;
-  return {
-    at: nodeOf(aspect, resource),
-    object: refOf(resource),
-    variant: exclusion?.reason,
+  const nodes = group.map((each) => nodeOf(aspect, each.resource));
+  const error = shapeOfTrouble(model, listing, state);
+  const common = {
     severity: 'warning' as Severity,
     since,
     transient: true,
-    breaks: group.slice(1).map((each) => nodeOf(aspect, each.resource)),
+    aliases: [onCrd(subject, exclusion?.reason)],
+  };
+  if (isRest)
+    return {
+      ...common,
+      ...onCrd(subject, 'others'),
+      at: nodeOf(aspect, listing.crd, operator.id),
+      breaks: nodes,
+      peers: undefined,
+      isCombined: true,
+    };
+  return {
+    ...common,
+    at: nodeOf(aspect, resource),
+    object: refOf(resource),
+    variant: exclusion?.reason,
+    breaks: nodes.slice(1),
     peers: {
       kind: `${operator.id} ${listing.crd.metadata.name} ${exclusion?.reason}`,
-      error: shapeOfTrouble(model, listing, state),
+      error,
       count: group.length,
+      isVague: state.state === 'failing' && (!state.messages?.length || error.length < TELLING_ERROR_LENGTH / 2),
     },
     isCombined: false,
   };
@@ -113,12 +145,21 @@ export function workersOf({ listing: { controller, crd }, group: [{ resource }] 
 }
 
 /** The parts of a description that are the same for every state. */
-export function wordsFor(model: Model, { listing, group, isCombined }: ResourceSubject & { isCombined: boolean }) {
+export function wordsFor(
+  model: Model,
+  { listing, group, isCombined, isRest }: ResourceSubject & { isCombined: boolean },
+) {
   const [{ resource }] = group;
   const shown = isCombined ? group.slice(0, 5) : group.slice(0, 1);
-  const all = `${group.length.toLocaleString('en-US')} of ${count(listing.items.length, `${resource.kind} resource`)}`;
+  const all = isRest
+    ? count(group.length, `more ${resource.kind} resource`)
+    : `${group.length.toLocaleString('en-US')} of ${count(listing.items.length, `${resource.kind} resource`)}`;
   return {
-    name: isCombined ? all : `${resource.kind} ${resource.metadata.name}`,
+    name: isRest
+      ? `${all}, such as ${resource.metadata.name}`
+      : isCombined
+        ? all
+        : `${resource.kind} ${resource.metadata.name}`,
     who: isCombined ? all : titleOf(resource),
     is: isCombined ? 'are' : 'is',
     has: isCombined ? 'have' : 'has',
@@ -157,7 +198,8 @@ export function leadFor(
 }
 
 /** The messages of a resource and of its child resources, since the last of a chain often has the only telling one. */
-export function errorsBeneath(model: Model, { listing, group: [state] }: ResourceSubject): ObservedError[] {
+export function errorsBeneath(model: Model, { listing, group: [state], isRest }: ResourceSubject): ObservedError[] {
+  if (isRest) return [];
   const ofChildren = (resource: CustomResource, depth: number): ObservedError[] =>
     childResourcesOf(model, resource)
       .filter((child) => depth > 0 && listingOf(model, child)?.operator === listing.operator)

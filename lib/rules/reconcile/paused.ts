@@ -48,7 +48,7 @@ export default defineRule({
     const problem = resourceProblem(model, subject, 'active');
     const waiting = waitingUnder(model, subject);
     const isHolding = waiting !== undefined;
-    const peers = { ...problem.peers, error: String(isHolding) };
+    const peers = problem.peers && { ...problem.peers, error: String(isHolding) };
     return {
       ...problem,
       peers,

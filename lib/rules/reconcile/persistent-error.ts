@@ -141,6 +141,7 @@ export default defineRule({
       role: needsCause ? 'symptom' : 'fallback',
       isUnexplained: true,
       since: error.first,
+      aliases: other ? error.about.filter(isCustomResource).map((each) => ({ object: refOf(each) })) : [],
       errors: [error, ...reported],
       dependsOn: only
         ? [nodeOf('ready', only)]

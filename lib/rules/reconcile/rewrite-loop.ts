@@ -78,6 +78,7 @@ export default defineRule({
     severity: 'warning',
     likely: rewrite && rewrite.growth === undefined,
     transient: !rewrite,
+    isOperatorFault: !rewrite,
     dependsOn: rewrite?.resource ? [nodeOf('allowed', rewrite.resource, 'one-operator')] : [],
     // A workload that is rewritten keeps replacing its pods.
     breaks:

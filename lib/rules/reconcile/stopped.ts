@@ -4,20 +4,13 @@ import { endOfWatch, logErrorsOf } from '@/lib/model/errors/streams';
 import { type Model, once } from '@/lib/model/model';
 import { resourcesOfAll } from '@/lib/model/resources/listings';
 import type { ResourceState } from '@/lib/model/resources/states';
-import { hasStalled, troubledResources } from '@/lib/model/resources/states';
+import { hasStalled, lastWorkOn, troubledResources } from '@/lib/model/resources/states';
 import { PEERS_FOR_SHARED_CAUSE } from '@/lib/model/thresholds';
-import { lastTransition, refOf, replicasOf, titleOf } from '@/lib/snapshot/objects';
-import type { CustomResource } from '@/lib/snapshot/schemas/custom';
+import { refOf, replicasOf, titleOf } from '@/lib/snapshot/objects';
 import { groupBy } from '@/lib/text/collections';
 import { earliest, formatTime, latest, toMs } from '@/lib/text/time';
 import { count, excerpt } from '@/lib/text/words';
 import { defineRule } from '../rule';
-
-/** When a controller last wrote this resource's status. */
-function lastWorkOn(resource: CustomResource): (string | undefined)[] {
-  const writes = resource.metadata.managedFields.filter(({ subresource }) => subresource === 'status');
-  return [lastTransition(resource), resource.schedule?.last, ...writes.map(({ time }) => time)];
-}
 
 /** A pause can hold back the other resources of its namespace, whichever operator they belong to. */
 const pausedNamespaces = once((model) =>

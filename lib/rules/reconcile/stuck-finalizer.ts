@@ -1,7 +1,7 @@
 import { because } from '@/lib/errors/parse';
 import { nodeOf } from '@/lib/graph/nodes';
 import { childResourcesOf } from '@/lib/model/resources/owned';
-import { hasStalled } from '@/lib/model/resources/states';
+import { hasStalled, OF_GARBAGE_COLLECTOR } from '@/lib/model/resources/states';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf } from '@/lib/snapshot/objects';
 import { unique } from '@/lib/text/collections';
@@ -10,9 +10,6 @@ import { excerpt } from '@/lib/text/words';
 import { defineRule } from '../rule';
 import { adviceFor } from './_advice';
 import { errorsBeneath, mostTelling, onResources, resourceProblem, wordsFor, workersOf } from './_resources';
-
-/** The garbage collector's own. Without `orphan`, what was meant to be kept is deleted with its owner. */
-const OF_GARBAGE_COLLECTOR = ['orphan', 'foregroundDeletion'];
 
 export default defineRule({
   code: 'reconcile/stuck-finalizer',

@@ -5,7 +5,7 @@ groups:
       # `max by` leaves out the pod, so that two instances raise one alert.
       - alert: OpvitalsRootCause
         expr: >-
-          max by (cluster_id, cluster_name, id, code, severity, operator, object, url)
+          max by (cluster_id, cluster_name, id, code, severity, fault_of, operator, object, url)
           (opvitals_finding{root="true", silenced="false", severity!="info"})
         for: 1m
         annotations:
