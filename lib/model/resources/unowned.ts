@@ -6,7 +6,7 @@ import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import type { SeenOperator } from '@/lib/snapshot/snapshot';
 import { groupBy, memoizeWeakly, sortBy } from '@/lib/text/collections';
-import { latest } from '@/lib/text/time';
+import { latest, toMs } from '@/lib/text/time';
 import { type Model, once } from '../model';
 import { inOrder, isOfOlm } from './listings';
 import { changesWaiting, lastWorkOn, OF_GARBAGE_COLLECTOR, pauseOf } from './states';
@@ -107,4 +107,10 @@ export function waitingOf(model: Model, crd: Crd, resource: CustomResource): Wai
   return behind > 0
     ? { resource, detail: `generation ${generation}, observed ${generation - behind}`, since: lastEdited(resource) }
     : undefined;
+}
+
+/** Whether a status was written since it began to wait. Times are in whole seconds, so in a tie its status must speak of the deletion. */
+export function hasSeenWork({ lastWork }: UnownedGroup, { resource, since }: Waiting): boolean {
+  const lead = toMs(lastWork) - toMs(since);
+  return lead > 0 || (lead === 0 && /delet|terminat|finaliz|deprovision/i.test(JSON.stringify(resource.status ?? {})));
 }

@@ -1,5 +1,5 @@
 import { fires, quiet } from '@/lib/testing';
-import { addKind, both, deleted, edited, statusWritten, uninstalled } from '@/lib/testing/resources';
+import { addKind, both, deleted, edited, says, statusWritten, uninstalled } from '@/lib/testing/resources';
 
 const CODE = 'reconcile/no-controller';
 const left = (...stages) => both(uninstalled, ...stages);
@@ -39,6 +39,12 @@ export default [
       }),
     ),
     { object: { kind: 'APIGroup', name: 'widget.example.com' }, causedBy: [], affects: { count: 2 } },
+  ),
+  fires(CODE, 'a status was written in the second of the deletion', left(deleted('1h'), statusWritten('1h'))),
+  quiet(
+    CODE,
+    'a controller outside the cluster took up the deletion at once, and is slow',
+    left(deleted('1h'), says('Ready', 'False', 'Deleting', '1h')),
   ),
   quiet(CODE, 'resources that ask for nothing', uninstalled),
   quiet(

@@ -1,10 +1,10 @@
 import { apiGroupNode, nodeOf } from '@/lib/graph/nodes';
-import { unownedGroups, waitingOf } from '@/lib/model/resources/unowned';
+import { hasSeenWork, unownedGroups, waitingOf } from '@/lib/model/resources/unowned';
 import { GRACES_WITHOUT_CONTROLLER } from '@/lib/model/thresholds';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import { present, type Some, sortBy, unique } from '@/lib/text/collections';
-import { formatTime, toMs } from '@/lib/text/time';
+import { formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import { defineRule, type Severity } from '../rule';
 
@@ -25,9 +25,7 @@ export default defineRule({
   check({ crd, items, group }, model) {
     const all = items.map((resource) => waitingOf(model, crd, resource)).filter(present);
     const graceMs = model.settings.graceMs * (group.removed ? 1 : GRACES_WITHOUT_CONTROLLER);
-    const unheeded = all.filter(
-      ({ since }) => model.hasSettled(since, graceMs) && !(toMs(group.lastWork) >= toMs(since)),
-    );
+    const unheeded = all.filter((each) => model.hasSettled(each.since, graceMs) && !hasSeenWork(group, each));
     const waiting = sortBy(unheeded, ({ since }) => since ?? '~');
     const [first] = waiting;
     if (!first) return undefined;
