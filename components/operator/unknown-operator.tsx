@@ -22,10 +22,12 @@ export function UnknownOperator({ id, removal, lastSeen, similar }: NonNullable<
           <Link href={urls.operator(cluster.id, id, { at: lastSeen })}>Show it at {formatTime(lastSeen)}</Link>
         </p>
       ) : (
-        <p>
-          This instance has not seen it. It may have been uninstalled, be hidden by the config file, or lie outside the
-          namespaces that were asked for.
-        </p>
+        removal.length === 0 && (
+          <p>
+            This instance has not seen it. It may have been uninstalled, be hidden by the config file, or lie outside
+            the namespaces that were asked for.
+          </p>
+        )
       )}
       {gaps > 0 && (
         <p>

@@ -4,9 +4,9 @@ tests:
   - name: a root cause pages once with its link; symptoms, silences and notes never do
     interval: 1m
     input_series:
-      - series: 'opvitals_finding{pod="a",cluster_id="1",cluster_name="prod",id="r",code="lease/expired",severity="critical",root="true",silenced="false",operator="x/y",object="Lease/x/y",url="https://example.com/c/1"}'
+      - series: 'opvitals_finding{pod="a",cluster_id="1",cluster_name="prod",id="r",code="lease/expired",severity="critical",root="true",silenced="false",fault_of="operator",operator="x/y",object="Lease/x/y",url="https://example.com/c/1"}'
         values: 1x5 stale
-      - series: 'opvitals_finding{pod="b",cluster_id="1",cluster_name="prod",id="r",code="lease/expired",severity="critical",root="true",silenced="false",operator="x/y",object="Lease/x/y",url="https://example.com/c/1"}'
+      - series: 'opvitals_finding{pod="b",cluster_id="1",cluster_name="prod",id="r",code="lease/expired",severity="critical",root="true",silenced="false",fault_of="operator",operator="x/y",object="Lease/x/y",url="https://example.com/c/1"}'
         values: 1x5 stale
       - series: 'opvitals_finding{id="symptom",severity="critical",root="false",silenced="false"}'
         values: 1x10
@@ -25,6 +25,7 @@ tests:
                 id: r,
                 code: lease/expired,
                 severity: critical,
+                fault_of: operator,
                 operator: x/y,
                 object: Lease/x/y,
                 url: "https://example.com/c/1",
