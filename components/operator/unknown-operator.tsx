@@ -1,5 +1,6 @@
 'use client';
 
+import { CauseList } from '@/components/findings/cause-list';
 import { OperatorLink, useFrame } from '@/components/shell/frame';
 import { Link } from '@/components/ui/link';
 import { StatusMark } from '@/components/ui/status';
@@ -7,23 +8,26 @@ import type { PageData } from '@/lib/pages';
 import { urls } from '@/lib/report/urls';
 import { formatTime } from '@/lib/text/time';
 
-export function UnknownOperator({ id, lastSeen, similar }: NonNullable<PageData<'operator'>['unknown']>) {
+export function UnknownOperator({ id, removal, lastSeen, similar }: NonNullable<PageData<'operator'>['unknown']>) {
   const { cluster, loading, gaps, at } = useFrame();
   return (
     <div className="max-w-3xl space-y-3">
       <h1 className="page-title">
         {loading ? `Still looking for ${id}` : `No operator ${id} in ${cluster.name}${at ? ' at that time' : ''}`}
       </h1>
+      {removal.length > 0 && <CauseList trees={removal} />}
       {lastSeen ? (
         <p>
           This instance has seen it at another time.{' '}
           <Link href={urls.operator(cluster.id, id, { at: lastSeen })}>Show it at {formatTime(lastSeen)}</Link>
         </p>
       ) : (
-        <p>
-          This instance has not seen it. It may have been uninstalled, be hidden by the config file, or lie outside the
-          namespaces that were asked for.
-        </p>
+        removal.length === 0 && (
+          <p>
+            This instance has not seen it. It may have been uninstalled, be hidden by the config file, or lie outside
+            the namespaces that were asked for.
+          </p>
+        )
       )}
       {gaps > 0 && (
         <p>
