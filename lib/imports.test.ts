@@ -13,7 +13,7 @@ const ALLOWED = {
   report: 'text',
   config: 'text knowledge',
   logs: 'text redact errors',
-  snapshot: 'text redact x509',
+  snapshot: 'text redact x509 knowledge',
   cluster: 'text redact snapshot',
   probes: 'text redact errors logs snapshot cluster',
   dump: 'text redact x509 logs snapshot probes',

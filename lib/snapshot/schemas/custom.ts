@@ -1,6 +1,7 @@
 import { isRecord } from '@/lib/text/collections';
 import { conditions, type KubeObject, metadata } from './common';
 import { type Reference, referencesIn, scheduleIn, shortfallIn, tlsSecretsIn } from './custom-spec';
+import { conditionsIn, type Sign, signs, signsIn } from './custom-status';
 import { flag, list, maybe, message, name, number, struct, text, texts } from './fields';
 
 const specShape = struct({ paused: flag, suspend: flag, managementState: text });
@@ -22,7 +23,7 @@ export interface CustomResource extends KubeObject {
   apiVersion?: string;
   spec: ReturnType<typeof specShape.parse>;
   /** Undefined until something has written a status. */
-  status?: ReturnType<typeof statusShape.parse>;
+  status?: ReturnType<typeof statusShape.parse> & { signs?: Sign[] };
   /** Secrets that the spec names in a TLS setting. */
   tlsSecrets: string[];
   /** Kept only while the resource is not plainly ready, which few are. */
@@ -31,20 +32,17 @@ export interface CustomResource extends KubeObject {
   schedule?: ReturnType<typeof scheduleShape.parse>;
 }
 
-/** Some operators key their conditions by type, where the convention is a list. */
-function withConditionList(status: Record<string, unknown>): Record<string, unknown> {
-  if (!isRecord(status.conditions)) return status;
-  const list = Object.entries(status.conditions).map(([type, condition]) => ({
-    type,
-    ...(isRecord(condition) ? condition : {}),
-  }));
-  return { ...status, conditions: list };
+function statusOf(raw: Record<string, unknown>, isStored: boolean): CustomResource['status'] {
+  const status = statusShape.parse(isRecord(raw.conditions) ? { ...raw, conditions: conditionsIn(raw.conditions) } : raw);
+  const kept = signs.parse(isStored ? raw.signs : signsIn(raw, status.conditions, status.phase ?? status.state));
+  return kept.length > 0 ? { ...status, signs: kept } : status;
 }
 
 function isPlainlyReady({ metadata, status }: CustomResource): boolean {
   const isCurrent = (status?.observedGeneration ?? metadata.generation) === metadata.generation;
   return (
     isCurrent &&
+    !status?.signs &&
     status?.conditions.length !== 0 &&
     !!status?.conditions.every((each) => each.status === 'True' && each.type === 'Ready')
   );
@@ -61,7 +59,7 @@ export const customResource = {
       kind: name.parse(raw.kind),
       metadata: metadata.parse(raw.metadata),
       spec: specShape.parse(spec),
-      status: Object.keys(status).length > 0 ? statusShape.parse(withConditionList(status)) : undefined,
+      status: Object.keys(status).length > 0 ? statusOf(status, isStored) : undefined,
       tlsSecrets: texts.parse(isStored ? raw.tlsSecrets : tlsSecretsIn(spec)),
     };
     // A reference to another namespace is always kept, since an error that names the object seldom says where it is.
