@@ -26,12 +26,13 @@ function CauseLine({ card: { cause, kinds } }: { card: Card }) {
 
 function Resources({ card: { resources, kinds } }: { card: Card }) {
   if (!resources) return <span>{kinds.length > 0 && 'Resources not read'}</span>;
-  const { failing, total, complete } = resources;
+  const { failing, total, complete, notUnderstood } = resources;
   if (total === 0) return <span>{complete ? 'No resources' : 'Resources not all read'}</span>;
   return (
     <span className={`truncate ${failing > 0 ? 'font-medium text-degraded' : ''}`}>
       {failing} of {total.toLocaleString('en-US')}
       {!complete && '+'} resources failing
+      {notUnderstood && `, ${notUnderstood.toLocaleString('en-US')} not understood`}
     </span>
   );
 }

@@ -5,7 +5,7 @@ import type { LogError } from '@/lib/model/errors/observed';
 import { logErrorsOf } from '@/lib/model/errors/streams';
 import type { Model } from '@/lib/model/model';
 import { resourcesOf, watchesBeyondReading } from '@/lib/model/resources/listings';
-import { hasStalled, type ResourceState, troubledResources } from '@/lib/model/resources/states';
+import { countNotUnderstood, hasStalled, type ResourceState, troubledResources } from '@/lib/model/resources/states';
 import type { Finding, OperatorReport } from '@/lib/report/schema';
 import { statusOf, worstOf } from '@/lib/report/status';
 import { SIGNALS, type Signal } from '@/lib/rules/rule';
@@ -106,8 +106,10 @@ function resourceCounts(model: Model, explanation: Explanation, operator: Operat
     .filter(counts)
     .map(({ resource }) => resource);
   const failing = new Set([...byStatus, ...failingByLog(model, explanation, operator)]).size;
+  const notUnderstood = countNotUnderstood(model, listings);
   return {
     failing,
+    ...(notUnderstood > 0 && { notUnderstood }),
     total,
     complete: listings.every(({ unread }) => !unread) && !watchesBeyondReading(model, operator),
   };

@@ -9,9 +9,9 @@ import { GROUP_REASON } from '@/lib/model/olm/groups';
 import { allInstalls, olmControllers } from '@/lib/model/olm/installs';
 import { obstaclesOf } from '@/lib/model/olm/obstacles';
 import { isPod, isWorkload, unreadyNodeOf } from '@/lib/model/pods/owners';
-import { healthOf } from '@/lib/model/resources/health';
 import { isCustomResource, listingOf, resourcesOfAll } from '@/lib/model/resources/listings';
 import { downWorkloads, ownersOf, unreadyPartsOf } from '@/lib/model/resources/owned';
+import { healthIn } from '@/lib/model/resources/taught';
 import { blocksOwnConfig } from '@/lib/model/webhooks/admission';
 import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, keyOf, namespaceOf } from '@/lib/snapshot/objects';
@@ -116,7 +116,8 @@ const issuerToCaSecret: Edges = (node, model) => {
 /** A resource that is not ready needs what it owns, and the resources that its spec refers to. */
 const resourceToParts: Edges = ({ aspect, object, part }, model) => {
   if (aspect !== 'ready' || (part ?? 'needs') !== 'needs' || !isCustomResource(object)) return undefined;
-  if (healthOf(object).state === 'ok' && !object.shortfall && !downWorkloads(model).has(object)) return undefined;
+  if (healthIn(model, object).state === 'ok' && !object.shortfall && !downWorkloads(model).has(object))
+    return undefined;
   const operator = listingOf(model, object)?.operator;
   const above = ownersOf(model, object);
   const referenced = referencedBy(model, operator, object).filter((each) => !above.some((owner) => owner === each));

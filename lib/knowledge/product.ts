@@ -8,6 +8,26 @@ const pattern = z.string().refine((source) => {
   }
 }, 'is not a regular expression');
 
+/** YAML reads an unquoted `True` or `2` as a flag or a number. */
+const values = z.array(z.union([z.string(), z.boolean(), z.number()]).transform(String)).optional();
+
+const statusRule = z
+  .strictObject({
+    kind: z.string(),
+    condition: z.string().optional(),
+    field: z
+      .string()
+      .regex(/^status\.\S+$/, 'must be a path in the status, as status.phase')
+      .optional(),
+    healthy: values,
+    progressing: values,
+    failing: values,
+  })
+  .refine(({ condition, field }) => !condition !== !field, 'needs either condition or field')
+  .refine((rule) => rule.healthy ?? rule.progressing ?? rule.failing, 'needs healthy, progressing or failing');
+
+export type StatusRule = z.infer<typeof statusRule>;
+
 /** What is peculiar to one product. The built-in table and the config file share this shape. */
 export const productSchema = z.strictObject({
   name: z.string(),
@@ -43,6 +63,8 @@ export const productSchema = z.strictObject({
   pausedBy: z.array(z.string()).optional(),
   /** Kinds that declare a status which the operator does not write; `*` for all. */
   statusless: z.array(z.string()).optional(),
+  /** What the values of a condition or a field mean, where the conventions do not tell. */
+  statuses: z.array(statusRule).optional(),
   /** Certificate Secrets that no flag or volume names. */
   certSecrets: z.array(z.string()).optional(),
   /** An API that this product must serve itself in order to work. */

@@ -22,20 +22,21 @@ const FAILURE = anyOf(
   'fail(?:s|ed|ing|ures?)?(?! over)|err(?:ors?|ored)?|exception|degraded|unhealthy|invalid|unrecoverable|fatal|broken',
   'reject(?:ed|ion)|denied|refused|forbidden|unauthori[sz]ed|crash(?:ed|ing)?|back ?off|faulted|faulty|corrupt(?:ed)?',
   'misconfigured|misconfiguration|unschedulable|unreachable|stalled|stuck|timed ?out|deadline exceeded|unsuccessful',
+  'aborted',
 );
 
 /** Words that mean a fault in a state, but may only explain why an optional part is off. */
 const LACK = anyOf(
   'unavailable|offline|(?<!(?:shut|shutting|scaled?|scaling|cool|step|stepping|powered) )down|lost|red|critical|bad',
   'missing|not found|cannot|can t|could not|unable|unsupported|incompatible|insufficient|mismatch|conflict(?:s|ed|ing)?',
-  'timeout|exceeded|exhausted|expired|revoked|disconnected|terminal|aborted|inadmissible|unresolved|already exists',
-  'not (?:allowed|permitted|accepted|admitted|valid|healthy|synced|supported|satisfiable)|out of (?:memory|space)',
+  'timeout|exceeded|exhausted|expired|revoked|disconnected|terminal|orphan(?:ed)?|inadmissible|unresolved|already exists',
+  'not (?:allowed|permitted|accepted|admitted|valid|healthy|synced|supported|satisfiable)|out of (?:memory|space)|limit reached',
 );
 
 const WARNING = anyOf('warn(?:ings?)?');
 
 const DENIED_FAULT = new RegExp(
-  `\\b(?:no|not|non|without|zero|0|ignored?) (?:\\w+ )?(?:${FAILURE.source}|${LACK.source}|${WARNING.source})|\\berror free\\b`,
+  `\\b(?:no|not|non|without|zero|0|ignored?) (?:\\w+ )?(?:${FAILURE.source}|${LACK.source}|${WARNING.source})|\\berror free\\b|${FAILURE.source} 0\\b`,
   'g',
 );
 
@@ -54,7 +55,7 @@ const GOOD = anyOf(
   'ready|available|healthy|ok|okay|green|running|active|online|up|operational|normal|stable|live|serving|true|passed',
   'success|successful|successfully|synced|synchroni[sz]ed|in sync|reconciled|valid|accepted|admitted|approved|programmed',
   'established|installed|deployed|applied|created|provisioned|initiali[sz]ed|configured|bound|connected|attached|issued',
-  'enabled|registered|updated|started|published|resolved|verified|compliant',
+  'enabled|registered|updated|started|published|resolved|verified|compliant|exists',
 );
 
 const NEGATION = anyOf('not|no|non|never');
@@ -97,9 +98,14 @@ const ADVISORY = /\b(warnings?|deprecat\w+|recommend\w+|(?!(un)?(avail|reach|sch
 /** A type may be qualified, as `example.com/Ready` and `ACK.Terminal` are. */
 const typeWords = memoizeText(2000, (type) => spaced(type.slice(0, 300).replace(/^.*[./]/, '')));
 
-export const speaksForWhole = (type: string) => WHOLE.test(typeWords(type));
+export const speaksForWhole = (type: string) => WHOLE.test(typeWords(type)) || /^No(Errors|Failures)$/.test(type);
 
-const isBadWhenTrue = (words: string) => saysFault(words) || /\b(not ready|fallback)$/.test(words);
+/** The last word decides where it is a good one, as in `FailureDomainsReady`. */
+export const isBadWhenTrue = memoizeText(2000, (type) => {
+  const words = typeWords(type);
+  if (/\b(not (ready|available)|fallback)$/.test(words)) return true;
+  return saysFault(words) && (/\b(not|to|already)\b/.test(words) || !GOOD.test(words.replace(/^.* /, '')));
+});
 
 const isAtRest = (reason: string) =>
   toneOfState(reason) === 'resting' || /^(as expected|successful)$|\bnot (required|needed)$/.test(spaced(reason));
@@ -109,8 +115,8 @@ export function toneOfCondition({ type, status, reason = '', message = '' }: Con
   const [words, value] = [typeWords(type), status.toLowerCase()];
   if (words === 'ready' && value === 'true') return 'good';
   if (ADVISORY.test(words)) return undefined;
-  if (isBadWhenTrue(words)) return value === 'true' && !isAtRest(reason) ? 'bad' : undefined;
-  const isWhole = WHOLE.test(words);
+  if (isBadWhenTrue(type)) return value === 'true' && !isAtRest(reason) ? 'bad' : undefined;
+  const isWhole = speaksForWhole(type);
   if (value === 'true') {
     if (saysFailure(reason) && toneOfState(words) !== 'busy') return 'bad';
     if (isWhole) return 'good';
@@ -138,7 +144,7 @@ export const roleOfField = memoizeText(5000, (key): FieldRole | undefined => {
   if (/\b(history|previous|prev|old|desired|target|expected|spec|template|config|events|last applied)\b/.test(words))
     return 'past';
   if (/(^| )(state|status|phase|health|result|outcome|condition)$/.test(words)) return 'state';
-  if (/(^| )(errors?|err)( (messages?|msg|reason|details?))?$|\bfailure (message|reason)$/.test(words))
+  if (/(^| )(errors?|err)( (messages?|msg|reason|details?|description))?$|\bfailure (message|reason)$/.test(words))
     return /\b(max|on|ignored?|total)\b/.test(words) ? undefined : 'error';
   if (/^(is )?(ready|ready to use|healthy|available|synced|valid|succeeded|success|reconciled)$/.test(words))
     return 'goodFlag';

@@ -37,7 +37,12 @@ export const operatorSchema = z.object({
   watchScope: z.union([z.enum(['all', 'unknown']), z.array(z.string())]),
   restarts: z.number().optional().describe('Of the containers that exist now. Unset where pods were not read.'),
   resources: z
-    .object({ failing: z.number(), total: z.number(), complete: z.boolean() })
+    .object({
+      failing: z.number(),
+      total: z.number(),
+      complete: z.boolean(),
+      notUnderstood: z.number().optional().describe('How many have a status that is not understood. Unset if none.'),
+    })
     .optional()
     .describe('Its custom resources. Unset where it has no kinds, or none was read.'),
   signals: z.record(signalName, signal),

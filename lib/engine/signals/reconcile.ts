@@ -3,6 +3,7 @@ import { isSidecar } from '@/lib/discovery/names';
 import { type Model, whyUnread } from '@/lib/model/model';
 import { logsOf } from '@/lib/model/pods/logs';
 import { resourcesOf, watchesBeyondReading } from '@/lib/model/resources/listings';
+import { countNotUnderstood } from '@/lib/model/resources/states';
 import { logProbe } from '@/lib/probes/log';
 import { type Kind, Kinds, resourceName } from '@/lib/snapshot/kinds';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
@@ -45,11 +46,14 @@ export function reconcileBaseline(model: Model, operator: Operator): Baseline {
   const runs = (pod: Pod) => pod.status.containerStatuses.some(({ name, state }) => state.running && !isSidecar(name));
   const pods = operator.workloads.slice(0, 1).flatMap((controller) => model.podsOf(controller));
   if (pods.length > 0 && !pods.some(runs)) return unknown('Its controller is not running');
+  const notUnderstood = countNotUnderstood(model, listings);
   const parts = [
     listings.length > unreadKinds && count(total, 'resource'),
+    notUnderstood > 0 && `${notUnderstood.toLocaleString('en-US')} with a status that is not understood`,
     logsWereRead ? 'nothing failing in the log' : 'logs not read',
     unreadKinds > 0 && `${count(unreadKinds, 'kind')} not read in full`,
     watchesBeyondReading(model, operator) && 'other namespaces left out',
   ];
-  return { status: 'healthy', summary: capitalise(parts.filter(Boolean).join('; ')) };
+  const showsNothing = notUnderstood > 0 && notUnderstood === total;
+  return { status: showsNothing ? 'unknown' : 'healthy', summary: capitalise(parts.filter(Boolean).join('; ')) };
 }

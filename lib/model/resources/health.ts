@@ -1,4 +1,5 @@
 import {
+  isBadWhenTrue,
   saysFailure,
   saysFault,
   saysFaultOrWarning,
@@ -98,63 +99,93 @@ function supersedes({ source, name, tone, reason = '', since }: Statement, troub
 const isWhole = ({ source, name }: Statement) =>
   source === 'condition' ? speaksForWhole(name) : source === 'phase' || source === 'field';
 
+const isFine = ({ tone }: Statement) => tone === 'good' || tone === 'resting';
+
+/** A field that stands for the whole resource even beside a phase, unlike `licenceStatus`. */
+const MAIN_FIELD = /^(status|(overall|current|printable)\w+)$|health|error|fail|valid/i;
+
+/** Stopped, suspended or finished as a whole. `backupStatus: Completed` does not say so of a resource with a phase. */
+function isAtRest(all: Statement[]): boolean {
+  const hasPhase = all.some(({ source }) => source === 'phase');
+  return all.some(({ tone, source, name }) => {
+    if (tone !== 'resting') return false;
+    if (source === 'condition') return toneOfState(name) === 'resting';
+    return source === 'phase' || (source === 'field' && !hasPhase && MAIN_FIELD.test(name));
+  });
+}
+
 /** The statement that shows a fault, unless a weightier one says that the resource is fine or at rest. */
 function faultAmong(all: Statement[]): Statement | undefined {
-  const isResting = all.some(({ tone, source }) => tone === 'resting' && source !== 'part' && source !== 'nested');
-  const isFine = isResting || all.some((each) => each.tone === 'good' && isWhole(each));
-  const isAtRest = all.some(
-    (each) =>
-      each.tone === 'resting' &&
-      (each.source === 'condition'
-        ? /^true$/i.test(each.value) && toneOfState(each.name) === 'resting'
-        : each.source === 'phase' || (each.source === 'field' && !isFineElsewhere(all))),
-  );
+  const saysFine = isAtRest(all) || all.some((each) => isFine(each) && isWhole(each));
   const stands = (each: Statement) => {
-    if (each.source === 'part') return !isFine || /^last\w*(Status|State|Result)$/.test(each.name);
-    if (each.source === 'phase' || each.source === 'field') return true;
+    const { source, name, value, tone, reason = '', message = '' } = each;
+    // Where nothing speaks for the whole, a part that lacks something is all that there is to go by.
+    if (tone !== 'bad') return !saysFine && isUnmet(each) && saysFault(reason);
+    if (source === 'phase') return true;
+    if (source === 'part') return !saysFine || (/^last\w*(Status|State|Result)$/.test(name) && saysFailure(value));
+    if (source === 'field') return !saysFine || MAIN_FIELD.test(name) || saysFailure(value);
+    // A controller keeps `Synced=False` current, whenever `Ready` last turned.
+    if (speaksForWhole(name) && saysFailure(reason)) return true;
     // What is stopped is not ready, and that is no fault unless the condition names one.
-    const namesFault = saysFault(each.name) || saysFault(each.reason ?? '') || saysFailure(each.message ?? '');
-    return (namesFault || !isAtRest) && !all.some((other) => supersedes(other, each));
+    const namesFault = saysFault(name) || saysFault(reason) || saysFailure(message);
+    return (namesFault || !isAtRest(all)) && !all.some((other) => supersedes(other, each));
   };
-  const faults = all.filter((each) => each.tone === 'bad' && stands(each));
+  const faults = all.filter(stands);
   return faults.find((each) => each.source === 'condition' && isWhole(each)) ?? faults[0];
 }
 
-/** A field such as `backupStatus: Completed` does not put at rest a resource that has a phase of its own. */
-const isFineElsewhere = (all: Statement[]) => all.some(({ source }) => source === 'phase');
+/** A condition that should be True and is not, for a reason that is not known to be harmless. */
+function isUnmet({ source, name, value, tone, reason = '' }: Statement): boolean {
+  const isOpen = source === 'condition' && !tone && !/^true$/i.test(value);
+  return isOpen && toneOfState(name) === 'good' && toneOfState(reason) !== 'resting';
+}
+
+function workAmong(all: Statement[]): Statement | undefined {
+  const isGood = all.some((each) => each.source === 'condition' && each.tone === 'good' && isWhole(each));
+  // A rollout that waits for a person to promote it is still "progressing".
+  if (all.some(({ source, value }) => source !== 'part' && /paused|suspended/i.test(value))) return undefined;
+  return all.find(({ source, name, tone }) => {
+    if (tone !== 'busy') return false;
+    if (source === 'condition') return !isGood || name === 'Ready';
+    // Of the parts, only a count of what is ready says that the whole is waiting.
+    if (source === 'part') return name.includes('/') && !all.some(isFine);
+    return source === 'field' ? !all.some((each) => isFine(each) && isWhole(each)) : !isGood;
+  });
+}
+
+function proofOfHealth(all: Statement[]): Statement | undefined {
+  const whole = all.find((each) => isFine(each) && isWhole(each));
+  if (whole || all.some(isUnmet)) return whole;
+  // `Degraded=False` is all that some operators say of a resource that is well.
+  const deniesFault = ({ source, name, value }: Statement) =>
+    source === 'condition' && isBadWhenTrue(name) && /^false$/i.test(value);
+  return all.find(isFine) ?? all.find(deniesFault);
+}
 
 export function healthOf(resource: CustomResource): Health {
   const { metadata, status } = resource;
   if (!status) return { state: 'blank', detail: 'no status', since: metadata.creationTimestamp };
+  const phase = status.phase ?? status.state;
+  // Most resources say only this, and thousands are looked at whenever one of them changes.
+  const [only, second] = status.conditions;
+  if (only?.type === 'Ready' && only.status === 'True' && !second && !phase && !status.signs)
+    return { state: 'ok', detail: 'Ready' };
+
   const all = statementsOf(resource);
   const fault = faultAmong(all);
   if (fault) return decidedBy(resource, 'failing', fault, all);
-
-  const phase = all.find(({ source }) => source === 'phase');
-  const good = all.find((each) => each.source === 'condition' && each.tone === 'good' && isWhole(each));
-  const fine = all.filter(({ tone }) => tone === 'good' || tone === 'resting');
-  const isBusy = ({ source, name, tone }: Statement) => {
-    if (tone !== 'busy') return false;
-    if (source === 'condition') return !good || name === 'Ready';
-    if (source === 'part') return fine.length === 0 && name.includes('/');
-    return source === 'field' ? !fine.some(isWhole) : !good;
-  };
-  const busy = all.find(isBusy);
-  if (busy) return decidedBy(resource, 'progressing', busy, all);
-  if (fine[0]) return { state: 'ok', detail: phase?.value ?? good?.name ?? fine[0].detail };
-
+  const work = workAmong(all);
+  if (work) return decidedBy(resource, 'progressing', work, all);
+  const proof = proofOfHealth(all);
+  if (proof) {
+    const isPlain = proof.source === 'condition' && proof.value === 'True';
+    return { state: 'ok', detail: phase || (isPlain ? proof.name : proof.detail) };
+  }
   // With no word for its state, the explanation is all that there is to go by.
   const why = status.message ?? status.phaseReason ?? status.reason;
-  const unmet = all.find(({ source, value, name, reason = '' }) => {
-    return source === 'condition' && /^false$/i.test(value) && toneOfState(name) === 'good' && saysFault(reason);
-  });
-  if (unmet) return decidedBy(resource, 'failing', unmet, all);
   if (why && saysFaultOrWarning(why))
     return decidedBy(resource, 'failing', { source: 'field', name: '', value: why, message: why, detail: why }, all);
-  // `Degraded=False` is all that some operators say of a resource that is well.
-  const denial = all.find(({ source, name, value }) => source === 'condition' && saysFault(name) && value === 'False');
-  if (denial && !phase) return { state: 'ok', detail: denial.detail };
-  const said = (phase ?? all[0])?.detail ?? why;
+  const said = (all.find(({ source }) => source === 'phase') ?? all.find(isUnmet) ?? all[0])?.detail ?? why;
   return { state: 'unknown', detail: said ? `status not understood: ${said}` : 'status not understood' };
 }
 

@@ -8,8 +8,8 @@ import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import { groupBy, memoizeWeakly, sortBy } from '@/lib/text/collections';
 import { type Model, once } from '../model';
 import { MAX_DEPTH, MAX_OBJECTS_FOLLOWED } from '../thresholds';
-import { healthOf } from './health';
 import { type KindListing, listingOf, resourcesOfAll } from './listings';
+import { healthIn } from './taught';
 
 function isOwnedBy({ metadata }: KubeObject, owner: KubeObject): boolean {
   const { uid, name, namespace } = owner.metadata;
@@ -98,7 +98,9 @@ export const unreadyPartsOf = once((model, resource: CustomResource): KubeObject
     ...own(Kinds.Job).filter((job) => conditionOf(job, 'Complete')?.status !== 'True'),
     ...own(Kinds.Claim).filter(({ status }) => status.phase !== 'Bound'),
     ...(listsPods ? own(Kinds.Pod).filter((pod) => !isReady(pod) && pod.status.phase !== 'Succeeded') : []),
-    ...children.filter((child) => healthOf(child).state !== 'ok' || child.metadata.deletionTimestamp),
+    ...children.filter(
+      (child) => !['ok', 'unknown'].includes(healthIn(model, child).state) || child.metadata.deletionTimestamp,
+    ),
   ].slice(0, MAX_OBJECTS_FOLLOWED);
 });
 

@@ -10,6 +10,7 @@ import { BEHIND_SIBLINGS_FACTOR, FEW_RESOURCES, GRACES_TO_STALL, SHORTEST_STALL_
 import { type Health, healthOf } from './health';
 import { type Exclusion, exclusionOf, type KindListing, listingOf, resourcesOf } from './listings';
 import { downWorkloads } from './owned';
+import { healthIn } from './taught';
 
 /** A resource's status, held against its spec, its siblings and its operator's scope. */
 export interface ResourceState extends Omit<Health, 'state'> {
@@ -96,7 +97,7 @@ export function stateOf(model: Model, listing: KindListing, resource: CustomReso
   const pause = pauseOf(resource, operator.products);
   if (pause) return { resource, state: 'paused', detail: pause };
 
-  const { state, ...health } = healthOf(resource);
+  const { state, ...health } = healthIn(model, resource);
   if (state === 'failing') return { ...health, resource, state };
   // Without a status subresource, every write of status raises the generation too.
   const behind = hasStatusSubresource(crd) ? changesWaiting(resource) : 0;
@@ -143,7 +144,7 @@ const mayBeTroubled = memoizedFilter(
 
 /** The resources that are anything but fine. Most are, and those are not looked at again until their kind changes. */
 export const troubledResources = once((model, listing: KindListing): ResourceState[] => {
-  const hasOwnMarks = listing.operator.products.some(({ pausedBy }) => pausedBy);
+  const hasOwnMarks = listing.operator.products.some(({ pausedBy, statuses }) => pausedBy ?? statuses);
   const owners = [...downWorkloads(model).keys()].filter((owner) => listingOf(model, owner) === listing);
   const suspects = hasOwnMarks ? listing.items : unique([...mayBeTroubled(listing.items), ...owners]);
   return suspects.map((resource) => stateOf(model, listing, resource)).filter(({ state }) => state !== 'ok');
@@ -156,4 +157,10 @@ export function hasStalled(model: Model, { since, resource }: ResourceState): bo
     since,
     Math.max(GRACES_TO_STALL * model.settings.graceMs, isConditions ? SHORTEST_STALL_MS : 0),
   );
+}
+
+/** How many of an operator's resources have a status that says neither that they are fine nor that they are not. */
+export function countNotUnderstood(model: Model, listings: KindListing[]): number {
+  return listings.flatMap((listing) => troubledResources(model, listing)).filter(({ state }) => state === 'unknown')
+    .length;
 }

@@ -6,10 +6,10 @@ import { fromStatus, identityOf, type ObservedError } from '@/lib/model/errors/o
 import { isOutdated } from '@/lib/model/errors/outdated';
 import { asReportedBy, endOfWatch, errorsAbout, lastErrorAbout } from '@/lib/model/errors/streams';
 import type { Model } from '@/lib/model/model';
-import { healthOf } from '@/lib/model/resources/health';
 import { type KindListing, listingOf, resourcesOfAll } from '@/lib/model/resources/listings';
 import { childResourcesOf } from '@/lib/model/resources/owned';
 import { type ResourceState, troubledResources } from '@/lib/model/resources/states';
+import { healthIn } from '@/lib/model/resources/taught';
 import { MAX_DEPTH, MAX_RESOURCE_FINDINGS, TELLING_ERROR_LENGTH } from '@/lib/model/thresholds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
@@ -162,7 +162,7 @@ export function errorsBeneath(model: Model, { listing, group: [state] }: Resourc
     childResourcesOf(model, resource)
       .filter((child) => depth > 0 && listingOf(model, child)?.operator === listing.operator)
       .flatMap((child) => {
-        const { messages: [text] = [], since } = healthOf(child);
+        const { messages: [text] = [], since } = healthIn(model, child);
         return text
           ? [...ofChildren(child, depth - 1), fromStatus(model, child, text, since, asReportedBy(model, listing))]
           : [];

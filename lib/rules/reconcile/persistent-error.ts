@@ -7,9 +7,10 @@ import { hasLasted, identityOf, isLogged, type ObservedError, persists } from '@
 import { isOutdated } from '@/lib/model/errors/outdated';
 import { errorsAbout, eventErrorsOf, knownSignature, logErrorsOf } from '@/lib/model/errors/streams';
 import type { Model } from '@/lib/model/model';
-import { healthOf } from '@/lib/model/resources/health';
+import { reportsTrouble } from '@/lib/model/resources/health';
 import { hasUnreadResources, isCustomResource, listingOf, resourceNamed } from '@/lib/model/resources/listings';
 import { runsOnce, stateOf } from '@/lib/model/resources/states';
+import { healthIn } from '@/lib/model/resources/taught';
 import { MAX_OBJECTS_FOLLOWED, REPEATS_TO_PERSIST } from '@/lib/model/thresholds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Crd } from '@/lib/snapshot/schemas/extensions';
@@ -44,10 +45,10 @@ function isWeighty(model: Model, operator: Operator, error: ObservedError): bool
   if (
     isRefusedWrite ||
     stopsItsCache(error) ||
-    resources.some((each) => healthOf(each).state === 'failing' && !runsOnce(each))
+    resources.some((each) => healthIn(model, each).state === 'failing' && !runsOnce(each))
   )
     return true;
-  if (!isLogged(error)) return resources.some((each) => healthOf(each).state !== 'ok');
+  if (!isLogged(error)) return resources.some((each) => !['ok', 'unknown'].includes(healthIn(model, each).state));
   // A name that is none of its resources is a deleted one, or no resource at all, unless they could not be read.
   const couldBeOwn = hasUnreadResources(model, operator) && /reconcil|sync/i.test(error.text);
   const isResource = ({ name, kind }: Signature['resources'][number]) =>
@@ -99,7 +100,7 @@ export default defineRule({
     model.inventory.operators.flatMap((operator) => {
       // A resource that says itself that it is in trouble has a finding that quotes its events.
       const events = eventErrorsOf(model, operator).filter(({ about }) =>
-        about.filter(isCustomResource).every((each) => ['ok', 'blank'].includes(healthOf(each).state)),
+        about.filter(isCustomResource).every((each) => !reportsTrouble(healthIn(model, each))),
       );
       const errors = [...logErrorsOf(model, operator), ...events].filter(
         (error) => isError(operator, error) && persists(error),

@@ -1,9 +1,10 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import { nodeOf } from '@/lib/graph/nodes';
 import type { Model } from '@/lib/model/model';
-import { healthOf } from '@/lib/model/resources/health';
+import { reportsTrouble } from '@/lib/model/resources/health';
 import { type KindListing, resourcesOfAll } from '@/lib/model/resources/listings';
 import { type Rewrite, rewritesOf } from '@/lib/model/resources/rewrites';
+import { healthIn } from '@/lib/model/resources/taught';
 import { RESTAMP_WINDOW_MS, RESTAMPS, STILL_RESTAMPED_MS } from '@/lib/model/thresholds';
 import { lastEdited, lastTransition, refOf, restampKey, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
@@ -38,7 +39,7 @@ function statusLoopIn(model: Model, { operator, items, watchedSince }: KindListi
     !observations ||
     !resource ||
     !(turned > toMs(lastEdited(resource)) + STILL_RESTAMPED_MS) ||
-    healthOf(resource).state !== 'ok'
+    reportsTrouble(healthIn(model, resource))
   )
     return [];
   const seen = (observations.rewrites[restampKey(resource)] ?? []).filter(

@@ -1,4 +1,11 @@
-import { roleOfField, type Tone, toneOfCondition, toneOfField, toneOfState } from '@/lib/knowledge/status-words';
+import {
+  roleOfField,
+  speaksForWhole,
+  type Tone,
+  toneOfCondition,
+  toneOfField,
+  toneOfState,
+} from '@/lib/knowledge/status-words';
 import { kindOfName } from '@/lib/redact/names';
 import { isRecord, sortBy } from '@/lib/text/collections';
 import type { Condition } from './common';
@@ -80,15 +87,17 @@ function findSigns(status: Record<string, unknown>, skipsParts: boolean): Sign[]
       const isNested = typeof value === 'object';
       if (role === 'past' || value === null || !(role || isNested)) continue;
       if (depth === 0 && (key === 'conditions' || (!isNested && (key === 'phase' || key === 'state')))) continue;
-      const isAside = (isPart && !(depth === 1 && key === 'health')) || role === 'badFlag' || key.startsWith('last');
+      const isTally = typeof value === 'number' && role !== 'state';
+      const isAside = (isPart && !(depth === 1 && key === 'health')) || isTally || key.startsWith('last');
       if (skipsParts && (isAside || role === 'error' || Array.isArray(value))) continue;
       const at = prefix + key;
       if (role === 'error' && isNested) found.push({ path: at, value: errorText(value), isPart: isAside });
       else if (!isNested) {
         const why = role === 'state' ? explanationIn(fields) : undefined;
         if (role !== 'badFlag' || typeof value !== 'string')
-          found.push({ path: at, value: String(value), message: why, isPart: isAside && value !== true });
+          found.push({ path: at, value: String(value), message: why, isPart: isAside });
       } else if (/conditions$/i.test(key)) {
+        if (at.startsWith('last')) continue;
         // Where a type repeats, the list is a history, and its last entry is the present.
         for (const each of new Map(conditionsIn(value).map((condition) => [condition.type, condition])).values())
           found.push({
@@ -128,8 +137,8 @@ const isFine = (tone: Tone | undefined) => tone === 'good' || tone === 'resting'
 export function signsIn(status: Record<string, unknown>, conditions: Condition[], phase: string | undefined): Sign[] {
   const isReady = conditions.some(({ type, status: value }) => type === 'Ready' && value === 'True');
   const found = findSigns(status, isReady).filter(({ value }) => value);
-  const saysFine =
-    isReady || isFine(toneOfState(phase ?? '')) || conditions.some((each) => toneOfCondition(each) === 'good');
+  const good = isReady ? [] : conditions.filter((each) => toneOfCondition(each) === 'good');
+  const saysFine = isReady || isFine(toneOfState(phase ?? '')) || good.some(({ type }) => speaksForWhole(type));
   if (saysFine && found.length === 0) return found;
 
   const toned = sortBy(
@@ -141,8 +150,13 @@ export function signsIn(status: Record<string, unknown>, conditions: Condition[]
   const isWanted = ({ sign, tone }: (typeof toned)[number]) => {
     if (tone === 'bad' || sign === fine?.sign) return true;
     if (saysFine) return !tone && !sign.isPart && sign.path?.endsWith('health');
-    return tone ? tone !== 'good' : sign.type === undefined && !sign.isPart;
+    if (tone) return tone !== 'good';
+    return !sign.isPart && sign.type === undefined && !(fine && roleOfField(sign.path ?? '') !== 'state');
   };
-  const kept = toned.filter(isWanted).map(({ sign }) => ({ ...sign, isPart: sign.isPart || undefined }));
-  return [...kept, ...(saysFine || fine ? [] : otherWordsIn(status))].slice(0, MAX_SIGNS);
+  const kept = toned.filter(isWanted).map(({ sign, tone }) => {
+    const { path, type, value, reason } = sign;
+    const isPart = sign.isPart || undefined;
+    return tone === 'good' ? { path, type, value, reason, isPart } : { ...sign, isPart };
+  });
+  return [...kept, ...(saysFine || fine || good.length > 0 ? [] : otherWordsIn(status))].slice(0, MAX_SIGNS);
 }

@@ -1,7 +1,7 @@
-import { isRecord } from '@/lib/text/collections';
+import { isRecord, memoizeText } from '@/lib/text/collections';
 import { conditions, type KubeObject, metadata } from './common';
 import { type Reference, referencesIn, scheduleIn, shortfallIn, tlsSecretsIn } from './custom-spec';
-import { conditionsIn, type Sign, signs, signsIn } from './custom-status';
+import { conditionsIn, type Sign, signs, signsIn, toneOfSign } from './custom-status';
 import { flag, list, maybe, message, name, number, struct, text, texts } from './fields';
 
 const specShape = struct({ paused: flag, suspend: flag, managementState: text });
@@ -32,10 +32,18 @@ export interface CustomResource extends KubeObject {
   schedule?: ReturnType<typeof scheduleShape.parse>;
 }
 
+/** Resources that say that they are fine in the same words, such as `ready: true`, share one status. */
+const sharedStatus = memoizeText(5000, (json): CustomResource['status'] => JSON.parse(json));
+
 function statusOf(raw: Record<string, unknown>, isStored: boolean): CustomResource['status'] {
-  const status = statusShape.parse(isRecord(raw.conditions) ? { ...raw, conditions: conditionsIn(raw.conditions) } : raw);
+  const status = statusShape.parse(
+    isRecord(raw.conditions) ? { ...raw, conditions: conditionsIn(raw.conditions) } : raw,
+  );
   const kept = signs.parse(isStored ? raw.signs : signsIn(raw, status.conditions, status.phase ?? status.state));
-  return kept.length > 0 ? { ...status, signs: kept } : status;
+  if (kept.length === 0) return status;
+  const whole = { ...status, signs: kept };
+  const isPlain = status.conditions.length === 0 && kept.every((sign) => toneOfSign(sign) === 'good');
+  return isPlain ? sharedStatus(JSON.stringify(whole)) : whole;
 }
 
 function isPlainlyReady({ metadata, status }: CustomResource): boolean {
