@@ -31,6 +31,7 @@ const LACK = anyOf(
   'missing|not found|cannot|can t|could not|unable|unsupported|incompatible|insufficient|mismatch|conflict(?:s|ed|ing)?',
   'timeout|exceeded|exhausted|expired|revoked|disconnected|terminal|orphan(?:ed)?|inadmissible|unresolved|already exists',
   'not (?:allowed|permitted|accepted|admitted|valid|healthy|synced|supported|satisfiable)|out of (?:memory|space)|limit reached',
+  'non ?compliant|violated',
 );
 
 const WARNING = anyOf('warn(?:ings?)?');
@@ -101,10 +102,10 @@ const typeWords = memoizeText(2000, (type) => spaced(type.slice(0, 300).replace(
 export const speaksForWhole = (type: string) => WHOLE.test(typeWords(type)) || /^No(Errors|Failures)$/.test(type);
 
 /** The last word decides where it is a good one, as in `FailureDomainsReady`. */
-export const isBadWhenTrue = memoizeText(2000, (type) => {
+const isBadWhenTrue = memoizeText(2000, (type) => {
   const words = typeWords(type);
-  if (/\b(not (ready|available)|fallback)$/.test(words)) return true;
-  return saysFault(words) && (/\b(not|to|already)\b/.test(words) || !GOOD.test(words.replace(/^.* /, '')));
+  if (/\bnot (ready|available)$/.test(words)) return true;
+  return saysFault(words) && (/\b(not|non|to|already)\b/.test(words) || !GOOD.test(words.replace(/^.* /, '')));
 });
 
 const isAtRest = (reason: string) =>
@@ -115,7 +116,11 @@ export function toneOfCondition({ type, status, reason = '', message = '' }: Con
   const [words, value] = [typeWords(type), status.toLowerCase()];
   if (words === 'ready' && value === 'true') return 'good';
   if (ADVISORY.test(words)) return undefined;
-  if (isBadWhenTrue(type)) return value === 'true' && !isAtRest(reason) ? 'bad' : undefined;
+  if (isBadWhenTrue(type)) {
+    // `Degraded=False` is all that some operators say of a resource that is well.
+    if (value === 'false') return 'good';
+    return value === 'true' && !isAtRest(reason) ? 'bad' : undefined;
+  }
   const isWhole = speaksForWhole(type);
   if (value === 'true') {
     if (saysFailure(reason) && toneOfState(words) !== 'busy') return 'bad';
@@ -124,7 +129,8 @@ export function toneOfCondition({ type, status, reason = '', message = '' }: Con
     const tone = toneOfState(words);
     // `BackupCompleted` and `AutoscalingDisabled` are about a part, and do not put the resource at rest.
     if (tone === 'resting') return words.includes(' ') ? undefined : tone;
-    return tone === 'good' ? tone : undefined;
+    // A fault word that is left here only names the part, as in `FailureDomainsReady`.
+    return tone === 'good' || saysFault(words) ? 'good' : undefined;
   }
   if (value !== 'false' && value !== 'unknown') {
     const tone = toneOfState(status);
@@ -146,7 +152,7 @@ export const roleOfField = memoizeText(5000, (key): FieldRole | undefined => {
   if (/(^| )(state|status|phase|health|result|outcome|condition)$/.test(words)) return 'state';
   if (/(^| )(errors?|err)( (messages?|msg|reason|details?|description))?$|\bfailure (message|reason)$/.test(words))
     return /\b(max|on|ignored?|total)\b/.test(words) ? undefined : 'error';
-  if (/^(is )?(ready|ready to use|healthy|available|synced|valid|succeeded|success|reconciled)$/.test(words))
+  if (/^(is )?(ready|ready to use|healthy|available|synced|valid|succeeded|success|reconciled|compliant)$/.test(words))
     return 'goodFlag';
   const isTally = /\b(time|at|total|attempts?|retries|limit|max|threshold|last|generation|revision)\b/.test(words);
   return /\b(failed|failing|unhealthy|degraded)\b/.test(words) && !isTally ? 'badFlag' : undefined;

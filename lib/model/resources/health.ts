@@ -1,5 +1,4 @@
 import {
-  isBadWhenTrue,
   saysFailure,
   saysFault,
   saysFaultOrWarning,
@@ -120,7 +119,7 @@ function faultAmong(all: Statement[]): Statement | undefined {
   const stands = (each: Statement) => {
     const { source, name, value, tone, reason = '', message = '' } = each;
     // Where nothing speaks for the whole, a part that lacks something is all that there is to go by.
-    if (tone !== 'bad') return !saysFine && isUnmet(each) && saysFault(reason);
+    if (tone !== 'bad') return !saysFine && isUnmet(each) && (saysFault(reason) || saysFailure(message));
     if (source === 'phase') return true;
     if (source === 'part') return !saysFine || (/^last\w*(Status|State|Result)$/.test(name) && saysFailure(value));
     if (source === 'field') return !saysFine || MAIN_FIELD.test(name) || saysFailure(value);
@@ -155,11 +154,7 @@ function workAmong(all: Statement[]): Statement | undefined {
 
 function proofOfHealth(all: Statement[]): Statement | undefined {
   const whole = all.find((each) => isFine(each) && isWhole(each));
-  if (whole || all.some(isUnmet)) return whole;
-  // `Degraded=False` is all that some operators say of a resource that is well.
-  const deniesFault = ({ source, name, value }: Statement) =>
-    source === 'condition' && isBadWhenTrue(name) && /^false$/i.test(value);
-  return all.find(isFine) ?? all.find(deniesFault);
+  return whole ?? (all.some(isUnmet) ? undefined : all.find(isFine));
 }
 
 export function healthOf(resource: CustomResource): Health {

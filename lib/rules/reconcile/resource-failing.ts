@@ -13,7 +13,7 @@ export default defineRule({
     meaning: 'A resource says in its own status that it is not ready, degraded or failed.',
     impact: 'What it describes does not work. The operator itself may be working well.',
     decided:
-      'From its conditions, each by its own polarity, or else from its phase. What it owns, what it refers to and what its errors name are followed, and may stand above it. Resources that fail alike stand beneath one finding on their CRD; ten of a kind get their own.',
+      'From its conditions, each by its own polarity and reason, and from the state words, errors and counts in its status. What it owns, what it refers to and what its errors name are followed, and may stand above it. Resources that fail alike stand beneath one finding on their CRD; ten of a kind get their own.',
     fix: "Fix the error in the resource's status.",
   },
   role: 'fallback',
