@@ -27,12 +27,13 @@ function CauseLine({ card: { cause, kinds } }: { card: Card }) {
 
 function Resources({ card: { resources, kinds } }: { card: Card }) {
   if (!resources) return <span>{kinds.length > 0 && 'Resources not read'}</span>;
-  const { failing, unreconciled, total, complete } = resources;
+  const { failing, unreconciled, total, complete, notUnderstood } = resources;
   if (total === 0) return <span>{complete ? 'No resources' : 'Resources not all read'}</span>;
   return (
     <span className={`truncate ${failing > 0 || unreconciled ? 'font-medium text-degraded' : ''}`}>
       {(unreconciled ?? failing).toLocaleString('en-US')} of {total.toLocaleString('en-US')}
       {!complete && '+'} {unreconciled ? 'not reconciled' : 'resources failing'}
+      {notUnderstood && `, ${notUnderstood.toLocaleString('en-US')} not understood`}
     </span>
   );
 }

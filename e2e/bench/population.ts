@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { ago, type Lab, type Manifest, manifest, type Operator, zap } from '@/e2e/lab';
+import { ago, type Lab, type Manifest, manifest, type Operator, until, zap } from '@/e2e/lab';
 import { INERT, NODE } from '@/e2e/lab/kubelet';
 import { HOUR, SECOND } from '@/lib/text/time';
 
@@ -90,10 +90,9 @@ export class Population {
         range(0, resources),
         async (number) => {
           const kind = ['Widget', ...more][number % kinds];
-          const { apiVersion, metadata } = await operator.resource(`item-${number}`, {
-            kind,
-            spec: { size: 3, version: '1.2.3' },
-          });
+          const { apiVersion, metadata } = await until('a webhook that is busy with the others', () =>
+            operator.resource(`item-${number}`, { kind, spec: { size: 3, version: '1.2.3' } }),
+          );
           this.resources.push({ apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } });
         },
         8,

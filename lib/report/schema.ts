@@ -42,6 +42,7 @@ export const operatorSchema = z.object({
       unreconciled: z.number().optional().describe('Those whose controller is down, whatever their status says.'),
       total: z.number(),
       complete: z.boolean(),
+      notUnderstood: z.number().optional().describe('How many have a status that is not understood. Unset if none.'),
     })
     .optional()
     .describe('Its custom resources. Unset where it has no kinds, or none was read.'),
