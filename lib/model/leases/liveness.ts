@@ -11,6 +11,12 @@ export type Liveness =
   | { state: 'live' | 'for-life' | 'released' | 'unwatched' | 'in-doubt' | 'late' }
   | { state: 'expired'; likely: boolean; how: string };
 
+const EXPIRED_BY_ITS_CLOCK: Liveness = {
+  state: 'expired',
+  likely: true,
+  how: "This is from one reading, so it rests on the holder's clock.",
+};
+
 export function observationOf(model: Model, lock: Lock): LockObservation | undefined {
   return model.view.snapshot.observations?.locks[keyOf(lock.object)];
 }
@@ -29,8 +35,7 @@ export const livenessOf = once((model, lock: Lock): Liveness => {
   const stampAge = model.age(record.renewTime ?? record.acquireTime);
   const observation = observationOf(model, lock);
   if (!observation) {
-    if (stampAge > limit + CLOCK_SKEW_MS)
-      return { state: 'expired', likely: true, how: "This is from one reading, so it rests on the holder's clock." };
+    if (stampAge > limit + CLOCK_SKEW_MS) return EXPIRED_BY_ITS_CLOCK;
     return { state: stampAge > duration + CLOCK_SKEW_MS ? 'late' : 'live' };
   }
 
@@ -48,7 +53,10 @@ export const livenessOf = once((model, lock: Lock): Liveness => {
     return { state: 'expired', likely: false, how: 'It was watched for longer than its duration, and did not change.' };
   if (quiet > duration) return { state: 'late' };
   if (!looksOld && !(stampAgeWhenRead > duration)) return { state: 'live' };
-  if (quiet < LEASE_WATCH_MS) return { state: 'in-doubt' };
+  // A snapshot file cannot be watched any longer.
+  const isSaved = model.view.snapshot.cluster.source === 'dump';
+  if (quiet < LEASE_WATCH_MS)
+    return isSaved && stampAgeWhenRead > limit + CLOCK_SKEW_MS ? EXPIRED_BY_ITS_CLOCK : { state: 'in-doubt' };
   return looksOld
     ? {
         state: 'expired',

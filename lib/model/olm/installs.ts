@@ -18,9 +18,14 @@ function listInstalls(model: Model): Map<string, Install[]> {
     model.inventory.operators.filter(({ subscription }) => subscription),
     ({ subscription }) => `${subscription?.metadata.namespace}/${subscription?.spec.name}`,
   );
+  // A Subscription is about to go with its namespace, in which OLM can no longer create anything.
+  const terminating = model.view
+    .known(Kinds.Namespace)
+    .flatMap(({ metadata }) => (metadata.deletionTimestamp ? metadata.name : []));
   const installs = sortBy(model.view.list(Kinds.Subscription).items, keyOf).flatMap((subscription) => {
     const [operator] = operators.get(`${namespaceOf(subscription)}/${subscription.spec.name}`) ?? [];
-    return operator && !subscription.metadata.deletionTimestamp ? [{ subscription, operator }] : [];
+    const isLeaving = subscription.metadata.deletionTimestamp || terminating.includes(namespaceOf(subscription));
+    return operator && !isLeaving ? [{ subscription, operator }] : [];
   });
   return groupBy(installs, ({ subscription }) => namespaceOf(subscription));
 }

@@ -1,3 +1,4 @@
+import { hasReason, parseError } from '@/lib/errors/parse';
 import { describeCondition } from '@/lib/snapshot/objects';
 import type { Condition } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
@@ -28,7 +29,9 @@ const SUCCESS = /^(Reconciled|(Reconcile)?Succe(ss|ssful|eded))$/i;
 
 const BAD_PHASE = /^(?!no\b).*(fail|error|degraded|unhealthy|invalid|unrecoverable)(?!over)/i;
 
-function isTrouble({ type, status, reason = '' }: Condition): boolean {
+function isTrouble({ type, status, reason = '', message = '' }: Condition): boolean {
+  // Most resources that are not Active are only idle, so it counts only where it names an object that is missing.
+  if (type === 'Active') return status === 'False' && hasReason(parseError(message), 'not-found');
   return GOOD_WHEN_TRUE.test(type)
     ? status === 'False' && !AT_REST.test(reason)
     : BAD_WHEN_TRUE.test(type) && status === 'True';
@@ -74,6 +77,9 @@ export function healthOf({ metadata, status }: CustomResource): Health {
     return ofCondition('failing', trouble);
   if (phase && BAD_PHASE.test(phase)) return byPhase('failing');
   const good = conditions.find(({ type, status: value }) => GOOD_WHEN_TRUE.test(type) && value === 'True');
+  // Beside a phase or a condition, a list of errors may be a history.
+  if (status.firstError && !phase && conditions.length === 0)
+    return { ...byPhase('failing'), detail: status.firstError, messages: [status.firstError] };
   const busy = conditions.find((condition) => isBusy(condition) && (!good || condition.type === 'Ready'));
   if (busy) return ofCondition('progressing', busy);
   if (!good && phase && BUSY_PHASE.test(phase)) return byPhase('progressing');

@@ -4,6 +4,7 @@ import { editedAgo, HOST } from '@/lib/testing/backends';
 import { installCertificate } from '@/lib/testing/certificates';
 
 const CODE = 'certificate/key-mismatch';
+const MISMATCH = 'level=error msg="reload failed: tls: private key does not match public key"';
 
 async function replaceKey(f) {
   f.secret.data['tls.key'] = btoa((await f.authority.issue({ dns: [HOST], keys: await generateKeys('rsa') })).key);
@@ -21,4 +22,32 @@ export default [
     editedAgo(f, f.secret, '5s');
   }),
   quiet(CODE, 'both were replaced', (f) => installCertificate(f, {})),
+  fires(
+    CODE,
+    'the key was left out, and the server logs the mismatch',
+    (f) => {
+      delete f.secret.data['tls.key'];
+      f.log(MISMATCH, { times: 4 });
+    },
+    { confidence: 'likely', object: { kind: 'Secret' } },
+  ),
+  quiet(
+    CODE,
+    'the key was left out, and the Secret has changed since the error',
+    (f) => {
+      delete f.secret.data['tls.key'];
+      f.log(MISMATCH, { times: 3, ago: '4m' });
+      editedAgo(f, f.secret, '3m');
+    },
+    ['reconcile/persistent-error'],
+  ),
+  quiet(
+    CODE,
+    'the server logs a mismatch, and the pair is seen to match',
+    (f) => {
+      f.secret.data['tls.key'] = btoa(f.leaf.key);
+      f.log(MISMATCH, { times: 4 });
+    },
+    ['reconcile/persistent-error'],
+  ),
 ];

@@ -57,11 +57,14 @@ function explainOutage(model: Model, { catalog, hasPodFault, active }: Outage): 
     );
   if (!podOwner) return orRemove(`nothing answers at ${spec.address}`, 'Start its server, or correct its address.');
   if (podOwner.unread) return orRemove('its pod could not be read to say why', 'Look at its pod.');
-  if (active.length > 0)
-    return orRemove(
-      'its pod runs, so the fault is on the way to it',
-      "Check NetworkPolicies, DNS and proxy settings between OLM's catalog operator and that pod.",
+  const [running] = active;
+  if (running) {
+    const { why, fix } = orRemove(
+      'its pod runs, so either its server hangs or the fault is on the way to it',
+      "Delete the pod, and OLM makes a new one. If that does not answer either, check NetworkPolicies, DNS and proxy settings between OLM's catalog operator and the pod.",
     );
+    return { why, fix: { ...fix, destructive: [kubectl.on(running, 'delete'), ...(fix.destructive ?? [])] } };
+  }
   const [dead] = podOwner.pods;
   if (!dead) return orRemove('it has no pod', "Look in the log of OLM's catalog operator for why it creates none.");
   const isTerminating = dead.metadata.deletionTimestamp !== undefined;

@@ -53,4 +53,13 @@ export default [
     }),
     { object: { kind: 'Job' }, fix: /^(?!.*kubectl.* delete ).*not confirmed/s },
   ),
+  quiet(
+    'olm/unpack-failed',
+    'its namespace is being deleted',
+    withOlm((f, olm) => {
+      unpacking('BundleLookupFailed', 'DeadlineExceeded', 'Job was active longer than specified deadline')(olm);
+      const namespace = f.objects.find(({ kind, metadata }) => kind === 'Namespace' && metadata.name === 'widgets');
+      (namespace ?? f.add('v1/Namespace', undefined, 'widgets')).metadata.deletionTimestamp = f.ago('10s');
+    }),
+  ),
 ];

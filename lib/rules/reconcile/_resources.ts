@@ -63,6 +63,12 @@ function sample(
   ];
 }
 
+function isOwnPod(model: Model, { workloads }: Operator, { metadata }: CustomResource, name: string): boolean {
+  return workloads
+    .flatMap((workload) => model.podsOf(workload))
+    .some((pod) => pod.metadata.name === name && pod.metadata.namespace === metadata.namespace);
+}
+
 export function onResources(wanted: ResourceState['state']) {
   const on = (model: Model): ResourceSubject[] =>
     resourcesOfAll(model).flatMap((listing) => {
@@ -71,8 +77,11 @@ export function onResources(wanted: ResourceState['state']) {
       const isChild = ({ resource }: ResourceState) =>
         wanted !== 'deleting' &&
         wanted !== 'behind' &&
-        resource.metadata.ownerReferences.some(({ kind }) =>
-          operator.crds.some(({ spec }) => spec.names.kind === kind),
+        resource.metadata.ownerReferences.some(
+          ({ kind, name }) =>
+            operator.crds.some(({ spec }) => spec.names.kind === kind) ||
+            // What one of the operator's own pods owns is that pod's report on another resource.
+            (kind === 'Pod' && wanted === 'failing' && isOwnPod(model, operator, resource, name)),
         );
       const states = troubledResources(model, listing).filter((each) => each.state === wanted && !isChild(each));
       return sample(model, listing, states).map((each) => ({ operator, listing, ...each }));

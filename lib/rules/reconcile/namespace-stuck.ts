@@ -3,7 +3,7 @@ import { parseError } from '@/lib/errors/parse';
 import { nodeOf } from '@/lib/graph/nodes';
 import { fromCondition, type ObservedError } from '@/lib/model/errors/observed';
 import type { Model } from '@/lib/model/model';
-import { hasUnreadResources } from '@/lib/model/resources/listings';
+import { hasUnreadResources, resourcesOf } from '@/lib/model/resources/listings';
 import { backendsNamedBy, describeCallee, failedCallIn } from '@/lib/model/webhooks/failed-calls';
 import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import { conditionOf, refOf } from '@/lib/snapshot/objects';
@@ -67,6 +67,9 @@ export default defineRule({
     const isBlind =
       whoClears.some((kind) => isRefused(model.view.list(kind).unread)) ||
       (operator && hasUnreadResources(model, operator));
+    // A kind that is read as custom resources has its own finding on their finalizers. OLM's kinds are not.
+    const isListed = operator && resourcesOf(model, operator).some(({ crd }) => remaining.includes(crd.metadata.name));
+    const controllers = isListed ? [] : (operator?.workloads.slice(0, 1) ?? []);
     return {
       at: nodeOf('deleted', namespace, variant),
       object: refOf(namespace),
@@ -78,7 +81,7 @@ export default defineRule({
       since: namespace.metadata.deletionTimestamp,
       transient: true,
       errors: failures,
-      dependsOn: [nodeOf('deleted', namespace, 'content')],
+      dependsOn: [nodeOf('deleted', namespace, 'content'), ...controllers.map((each) => nodeOf('reconciling', each))],
     };
   },
 

@@ -1,5 +1,6 @@
 import { fires, quiet } from '@/lib/testing';
-import { failing, notReady, says, WIDGET } from '@/lib/testing/resources';
+import { renewed } from '@/lib/testing/leases';
+import { failing, notReady, ownedBy, says, WIDGET } from '@/lib/testing/resources';
 
 const CODE = 'reconcile/resource-failing';
 const degradedThenAvailable = (reason) => (f) => {
@@ -46,4 +47,45 @@ export default [
   quiet(CODE, 'Degraded is False', says('Degraded', 'False')),
   quiet(CODE, 'an optional feature is off', says('BackupReady', 'False')),
   quiet(CODE, 'stopped on purpose', says('Ready', 'False', 'Hibernated')),
+  fires(
+    CODE,
+    'not Active, for lack of an object',
+    (f) => {
+      const message = 'references missing ConfigMap(s): limits-v2.';
+      f.resource.status.conditions = [{ type: 'Active', status: 'False', message, lastTransitionTime: f.ago('30m') }];
+    },
+    { causedBy: ['reconcile/object-missing'] },
+  ),
+  quiet(CODE, 'not Active, because it is idle', says('Active', 'False', 'ScalerNotActive')),
+  fires(
+    CODE,
+    "errors in its pods' reports, and no condition",
+    (f) => {
+      const errors = [{ code: 'ingest_error', message: 'undefined function shout' }];
+      f.resource.status = { byPod: [{ id: 'a' }, { id: 'b', errors }] };
+      f.add(WIDGET, 'widgets', 'report', { metadata: ownedBy(f.pod), status: { errors } });
+    },
+    { object: { kind: 'Widget', name: 'first' }, summary: /undefined function shout/ },
+  ),
+  quiet(CODE, 'old errors beside a Ready condition', (f) => {
+    f.resource.status.errors = ['timed out'];
+  }),
+  fires(
+    CODE,
+    'the leader stopped as it wrote the status',
+    (f) => {
+      says('Available', 'False', 'Rolling', '30m')(f);
+      renewed(f, '30m');
+    },
+    { causedBy: ['lease/expired'], fix: /may be out of date/ },
+  ),
+  fires(
+    CODE,
+    'it failed long before the leader stopped',
+    (f) => {
+      says('Available', 'False', 'NoStorage', '3h')(f);
+      renewed(f, '30m');
+    },
+    { causedBy: [] },
+  ),
 ];

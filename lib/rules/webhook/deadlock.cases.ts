@@ -70,4 +70,19 @@ export default [
     },
     ['service/no-ready-pod', 'webhook/no-ready-endpoint', 'workload/crash-loop'],
   ),
+  quiet(CODE, 'its pod has just been created, after it was refused for a while', (f) => {
+    f.hook.rules = POD_RULES;
+    f.pod.status.startTime = f.pod.metadata.creationTimestamp = f.ago('5s');
+    f.down({ state: { running: { startedAt: f.ago('3s') } } }, '5s');
+    const replicaSet = { kind: 'ReplicaSet', metadata: { namespace: 'widgets', name: 'widget-operator-6d5f7b9c4' } };
+    f.warn(replicaSet, 'FailedCreate', callError('no endpoints available for service "widget-webhook"'));
+  }),
+  quiet(CODE, 'a new pod waits for a Secret that the webhook would be asked about', (f) => {
+    f.hook.rules = [{ apiGroups: ['*'], operations: ['*'], resources: ['*'] }];
+    f.pod.status.startTime = f.pod.metadata.creationTimestamp = f.ago('5s');
+    f.down(
+      { state: { waiting: { reason: 'CreateContainerConfigError', message: 'secret "licence" not found' } } },
+      '5s',
+    );
+  }),
 ];

@@ -12,13 +12,13 @@ import {
   unreadyNodeOf,
 } from '@/lib/model/pods/owners';
 import { startFailuresOf } from '@/lib/model/pods/starting';
-import { RESTARTS_TO_RECUR } from '@/lib/model/thresholds';
+import { RESTARTS_TO_RECUR, SHORT_RUN_MS } from '@/lib/model/thresholds';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { isActive, keyOf, podStart, refOf, statusesOf, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { ContainerStatus, Pod } from '@/lib/snapshot/schemas/workloads';
 import { uniqueBy } from '@/lib/text/collections';
-import { formatTime } from '@/lib/text/time';
+import { formatTime, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import type { Problem, Severity } from '../rule';
 
@@ -99,14 +99,20 @@ export interface CrashSubject extends PodSubject {
 
 /** `afterwards` is the severity once the container runs again. */
 export function crashProblem(model: Model, subject: CrashSubject, afterwards: Severity) {
-  const { owner, crash } = subject;
+  const { owner, status, crash } = subject;
   const at = nodeOf('stable', owner);
-  const { finishedAt } = crash.termination;
+  const { startedAt, finishedAt } = crash.termination;
   if (!crash.isLooping) return { at, object: refOf(owner), severity: afterwards, since: finishedAt };
   // A loop is timed from the pod's start, because each pass through Ready resets every other clock. The first restarts
   // are part of many a normal start, and count only if the container then stays down.
   const problem = unreadyPod(model, subject);
-  return { ...problem, at, since: (crash.restarts < RESTARTS_TO_RECUR && finishedAt) || problem.since };
+  // The kubelet reports every exit before it restarts the container, also one that ends a long run.
+  const endsLongRun = status.state.terminated && toMs(finishedAt) - toMs(startedAt) > SHORT_RUN_MS;
+  return {
+    ...problem,
+    at,
+    since: ((crash.restarts < RESTARTS_TO_RECUR || endsLongRun) && finishedAt) || problem.since,
+  };
 }
 
 export function crashEvidence(

@@ -198,4 +198,8 @@ export default [
     restarted(f, 2, '3m');
     f.down({}, '4m');
   }),
+  quiet('workload/crash-loop', 'a long run has just ended, and the kubelet has yet to start the next', (f) => {
+    const terminated = { exitCode: 1, startedAt: f.ago('5h'), finishedAt: f.ago('1s') };
+    f.down({ restartCount: 4, state: { terminated } }, '1s');
+  }),
 ];

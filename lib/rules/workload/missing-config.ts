@@ -1,5 +1,6 @@
 import { nodeOf } from '@/lib/graph/nodes';
 import { objectsLike } from '@/lib/model/errors/named-objects';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf, titleOf } from '@/lib/snapshot/objects';
 import { defineRule } from '../rule';
 import { similarInWords } from '../subjects';
@@ -26,13 +27,16 @@ export default defineRule({
 
   describe({ object, owner, missing: { kind, key }, errors }, model) {
     const fault = key ? `has no key ${key}` : 'does not exist';
+    const isServingSecret =
+      !key && kind === Kinds.Secret && model.operatorOf(owner)?.secrets.some(({ name }) => name === object.name);
+    const orEmpty = isServingSecret ? ' An operator that issues its own certificate needs only an empty Secret.' : '';
     const similar = key ? [] : objectsLike(model, kind, object, undefined);
     return {
       headline: `${owner.metadata.name}: ${kind.kind} ${object.name} ${fault}`,
       summary: `${titleOf(object)} ${fault}, so ${titleOf(owner)} cannot start.${similarInWords(similar)}`,
       evidence: errors.map((error) => error.evidence()),
       fix: {
-        summary: `${key ? 'Add the key' : `Create the ${kind.kind}`}, or correct the reference to it. The pod then starts by itself.`,
+        summary: `${key ? 'Add the key' : `Create the ${kind.kind}`}, or correct the reference to it. The pod then starts by itself.${orEmpty}`,
         commands: [
           model.kubectl.run(object.namespace, 'get', kind.plural),
           model.kubectl.on(key ? object : owner, 'edit'),

@@ -1,4 +1,5 @@
 import { fires, quiet } from '@/lib/testing';
+import { USER } from '@/lib/testing/resources';
 
 export default [
   fires(
@@ -40,5 +41,16 @@ export default [
       );
     },
     { summary: /seems frozen/, fix: /^(?!.*delete).*rollout restart deployment\/widget-operator/s },
+  ),
+  fires(
+    'workload/not-ready',
+    'its log blames a permission that has been granted since',
+    (f) => {
+      f.down();
+      f.role.metadata.managedFields = [{ manager: 'kubectl', time: f.ago('30s') }];
+      const refusal = `widgets.widget.example.com is forbidden: ${USER} cannot list resource "widgets" in API group "widget.example.com" at the cluster scope`;
+      f.log(`E0101 10:00:00.000000       1 reflector.go:150] ${refusal}`, { times: 5, ago: '1m' });
+    },
+    { summary: /^(?!.*(permission|forbidden))/ },
   ),
 ];

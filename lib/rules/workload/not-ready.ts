@@ -2,6 +2,7 @@ import { hasReason, hintFor, parseError } from '@/lib/errors/parse';
 import { restart } from '@/lib/fixes/workloads';
 import { nodeOf } from '@/lib/graph/nodes';
 import { type LogError, persists } from '@/lib/model/errors/observed';
+import { isOutdated } from '@/lib/model/errors/outdated';
 import { logErrorsOfOwner } from '@/lib/model/errors/streams';
 import type { Model } from '@/lib/model/model';
 import { isStandby } from '@/lib/model/pods/logs';
@@ -35,6 +36,7 @@ function withPod(model: Model, subject: PodSubject) {
     (error) =>
       error.reporter.pod === pod &&
       persists(error) &&
+      !isOutdated(model, error) &&
       error.about.length === 0 &&
       !error.signature.resources.some(({ kind }) => kind),
   );

@@ -13,6 +13,7 @@ const statusShape = struct({
   observedGeneration: number,
   controlPaused: flag,
   conditions,
+  firstError: message,
 });
 const referencesShape = list({ type: name, namespace: text, name });
 const scheduleShape = maybe({ last: text, due: text });
@@ -41,6 +42,13 @@ function withConditionList(status: Record<string, unknown>): Record<string, unkn
   return { ...status, conditions: list };
 }
 
+/** Some operators list errors in place of conditions: in `status.errors`, or in a report from each of their pods. */
+function withFirstError(status: Record<string, unknown>): Record<string, unknown> {
+  const reports = [status, ...(Array.isArray(status.byPod) ? status.byPod : [])].filter(isRecord);
+  const [first] = reports.flatMap(({ errors }) => (Array.isArray(errors) ? errors : []));
+  return first ? { ...status, firstError: isRecord(first) ? first.message : first } : status;
+}
+
 function isPlainlyReady({ metadata, status }: CustomResource): boolean {
   const isCurrent = (status?.observedGeneration ?? metadata.generation) === metadata.generation;
   return (
@@ -61,7 +69,7 @@ export const customResource = {
       kind: name.parse(raw.kind),
       metadata: metadata.parse(raw.metadata),
       spec: specShape.parse(spec),
-      status: Object.keys(status).length > 0 ? statusShape.parse(withConditionList(status)) : undefined,
+      status: Object.keys(status).length > 0 ? statusShape.parse(withFirstError(withConditionList(status))) : undefined,
       tlsSecrets: texts.parse(isStored ? raw.tlsSecrets : tlsSecretsIn(spec)),
     };
     // A reference to another namespace is always kept, since an error that names the object seldom says where it is.

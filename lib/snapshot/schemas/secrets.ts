@@ -9,15 +9,14 @@ function mapValues(data: Record<string, string>, map: (value: string, key: strin
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, map(value, key)]));
 }
 
-/** Whether `tls.key` is a private key, and not that of `tls.crt`. */
-function hasForeignKey(data: Record<string, string>): boolean {
+/** Whether `tls.key` is a private key, and not that of `tls.crt`. Undefined where they cannot be compared. */
+function hasForeignKey(data: Record<string, string>): boolean | undefined {
+  if (!data['tls.key']) return undefined;
   const pem = (key: string) => Buffer.from(data[key] ?? '', 'base64');
   try {
-    return (
-      Boolean(data['tls.key']) && !new X509Certificate(pem('tls.crt')).checkPrivateKey(createPrivateKey(pem('tls.key')))
-    );
+    return !new X509Certificate(pem('tls.crt')).checkPrivateKey(createPrivateKey(pem('tls.key')));
   } catch {
-    return false;
+    return undefined;
   }
 }
 
@@ -34,7 +33,10 @@ const keptOfSecret = resource({
 /** Of a Secret's values, only public certificates survive arrival. */
 export const secret = lenient((raw) => {
   const fields = isRecord(raw) ? raw : {};
-  return keptOfSecret.parse(hasForeignKey(textMap.parse(fields.data)) ? { ...fields, hasForeignKey: true } : fields);
+  return keptOfSecret.parse({
+    ...fields,
+    hasForeignKey: hasForeignKey(textMap.parse(fields.data)) ?? fields.hasForeignKey,
+  });
 });
 
 /** Of a ConfigMap's values, only the lines that could set a watch scope do. */
