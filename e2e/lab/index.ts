@@ -1,5 +1,6 @@
 export { AggregatedApi } from './aggregated-api';
 export { type Manifest, manifest, refTo } from './api';
+export { CronController } from './cron-controller';
 export { Election } from './election';
 export { type Lab, startLab } from './lab';
 export { goLog, klog, render, zap } from './log-formats';

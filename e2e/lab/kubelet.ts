@@ -6,7 +6,7 @@ import { MINUTE } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
 import { type Api, type Manifest, manifest, pathOf, Refusal } from './api';
 import { LabPod, type Program } from './pod';
-import { statusOf } from './pod-status';
+import { statusesBetween, statusOf } from './pod-status';
 import { ago } from './wait';
 
 export const NODE = { name: 'worker-1', ip: '192.0.2.1', port: 10250 };
@@ -143,7 +143,8 @@ export class Kubelet {
     for (const [reason, message] of Object.entries(state.warnings ?? {})) await this.warn(pod, reason, message);
     const status = statusOf(pod);
     if (JSON.stringify(status) === pod.reported) return;
-    pod.object = await this.api.setStatus(pod.object, status, 'kubelet');
+    for (const step of [...statusesBetween(JSON.parse(pod.reported || '{}'), status), status])
+      pod.object = await this.api.setStatus(pod.object, step, 'kubelet');
     pod.reported = JSON.stringify(status);
   }
 

@@ -46,6 +46,32 @@ test('pods take the state that they are given, and can be repaired', async () =>
   expect(await kubectl(`logs ${operator.pods[0].name} --tail=1`)).toContain('successfully acquired lease');
 });
 
+test('a restart is written in the order in which a kubelet writes it', async () => {
+  const worker = await lab.workload({ name: 'worker' });
+  const seen = [];
+  lab.api
+    .watch('v1/Pod', `app.kubernetes.io/name=${worker.name}`, (_, { status }) => {
+      const [{ state, lastState, restartCount }] = status.containerStatuses;
+      seen.push(`${Object.keys(state)} ${restartCount} after ${lastState.terminated?.exitCode}`);
+    })
+    .catch(() => {});
+  await until('the watch', () => seen.length > 0);
+  await worker.setState({ restarts: 1, lastExit: { reason: 'Error', exitCode: 1 } });
+  await worker.setState({ ...crashLoop([], 2), restarts: 1 });
+  worker.pods[0].crashAgain();
+  await until('the third exit', () => seen.at(-1).startsWith('waiting 2'));
+  expect(seen).toEqual([
+    'running 0 after undefined',
+    'terminated 0 after undefined',
+    'running 1 after 1',
+    'terminated 1 after 1',
+    'waiting 1 after 2',
+    'running 2 after 2',
+    'terminated 2 after 2',
+    'waiting 2 after 2',
+  ]);
+});
+
 test('a watch begins with what is there, though its kind was not the last to be written', async () => {
   await lab.apply(manifest('v1/ConfigMap', 'default', 'written-after-the-node'));
   const first = await new Promise((resolve, reject) => {

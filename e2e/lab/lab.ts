@@ -108,7 +108,12 @@ export class Lab {
     const account = new Workload(this.fork(), { name: user, namespace: 'default' });
     await this.api.apply(manifest('v1/ServiceAccount', 'default', account.name));
     await grant(account, rules, namespace);
-    const tokens = `/api/v1/namespaces/default/serviceaccounts/${account.name}/token`;
+    return this.kubeconfigOf(account, user);
+  }
+
+  /** The path of a kubeconfig for a workload's ServiceAccount. */
+  async kubeconfigOf({ namespace, name }: Workload, user = name): Promise<string> {
+    const tokens = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}/token`;
     const { status } = await this.api.request('POST', tokens, { spec: { expirationSeconds: 86_400 } });
     return this.plane.writeKubeconfig(user, status.token);
   }

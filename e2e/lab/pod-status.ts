@@ -27,7 +27,7 @@ function containerStatus(
     reason: lastExit.reason,
     exitCode: lastExit.exitCode,
     message: lastExit.message,
-    startedAt: stamp(ended - 15 * SECOND),
+    startedAt: stamp(ended - (lastExit.ranFor ?? 15 * SECOND)),
     finishedAt: stamp(ended),
   };
   return {
@@ -80,4 +80,35 @@ export function statusOf(pod: LabPod): Manifest {
     initContainerStatuses: inits.map((spec) => containerStatus(pod, spec, 'init', false)),
     containerStatuses,
   };
+}
+
+/** The restart count of a container's last run to have ended. It rises only when the next run starts. */
+function lastEndedRun({ restartCount, state, lastState }: Manifest): number {
+  if (!lastState.terminated) return -1;
+  return state.waiting ? restartCount : restartCount - 1;
+}
+
+/**
+ * What a kubelet writes on the way to a status with a new exit in it: the run, if it was not yet reported, and then its
+ * end as the present state. Only after that does the exit move to `lastState`.
+ */
+export function statusesBetween(before: Manifest, after: Manifest): Manifest[] {
+  return ['initContainerStatuses', 'containerStatuses'].flatMap((list) =>
+    (after[list] ?? []).flatMap((container: Manifest) => {
+      const earlier = before[list]?.find(({ name }: Manifest) => name === container.name);
+      const restartCount = lastEndedRun(container);
+      if (!earlier || restartCount <= lastEndedRun(earlier)) return [];
+      const { terminated } = container.lastState;
+      const conditions = after.conditions.map((condition: Manifest) =>
+        /Ready$/.test(condition.type) && condition.status === 'True'
+          ? { ...condition, status: 'False', lastTransitionTime: terminated.finishedAt }
+          : condition,
+      );
+      const states = [...(earlier.state.running ? [] : [{ running: { startedAt: terminated.startedAt } }]), { terminated }];
+      return states.map((state) => {
+        const step = { ...container, ready: false, started: 'running' in state, restartCount, state, lastState: earlier.lastState };
+        return { ...after, conditions, [list]: after[list].map((each: Manifest) => (each === container ? step : each)) };
+      });
+    }),
+  );
 }

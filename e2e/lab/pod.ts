@@ -34,6 +34,7 @@ export class LabPod {
   reported = '';
   readonly startedAt: number;
   readonly lines: LogLine[] = [];
+  readonly onStop: (() => void)[] = [];
   private readonly listeners = new Map<number, { server: net.Server; loopbackPort: number }>();
   private readonly connections = new Set<net.Socket>();
 
@@ -94,6 +95,7 @@ export class LabPod {
 
   stop(): void {
     this.started = false;
+    for (const step of this.onStop.splice(0)) step();
     for (const { server } of this.listeners.values()) server.close();
     this.listeners.clear();
     this.hangUp();

@@ -38,8 +38,8 @@ export class Workspace {
     return this.path(name);
   }
 
-  start(program: string, flags: Record<string, string | number | boolean>): void {
-    const name = path.basename(program);
+  /** Its output goes to `<name>.log`. */
+  start(program: string, flags: Record<string, string | number | boolean>, name = path.basename(program)): ChildProcess {
     const log = openSync(this.path(`${name}.log`), 'a');
     const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
     // An empty environment keeps proxy settings, and so any route off this machine, from the control plane.
@@ -51,6 +51,7 @@ export class Workspace {
       this.running.delete(name);
       this.tellReaper();
     });
+    return child;
   }
 
   /** Why a program is not running. Undefined while it is. */

@@ -7,8 +7,8 @@ export interface PodState {
   ready?: boolean;
   waiting?: { reason: string; message?: string };
   restarts?: number;
-  /** The run before this one, and how long ago it ended. */
-  lastExit?: { reason: string; exitCode: number; message?: string; ago?: number; log?: string[] };
+  /** The run before this one, how long ago it ended, and how long it had lasted. */
+  lastExit?: { reason: string; exitCode: number; message?: string; ago?: number; ranFor?: number; log?: string[] };
   /** The scheduler's message. Holds only for a pod that has no node yet. */
   unschedulable?: string;
   evicted?: string;

@@ -61,11 +61,11 @@ export default [
     CODE,
     "errors in its pods' reports, and no condition",
     (f) => {
-      const errors = [{ code: 'ingest_error', message: 'undefined function shout' }];
+      const errors = [{ code: 'ingest_error', message: 'unknown function shout' }];
       f.resource.status = { byPod: [{ id: 'a' }, { id: 'b', errors }] };
       f.add(WIDGET, 'widgets', 'report', { metadata: ownedBy(f.pod), status: { errors } });
     },
-    { object: { kind: 'Widget', name: 'first' }, summary: /undefined function shout/ },
+    { object: { kind: 'Widget', name: 'first' }, summary: /unknown function shout/ },
   ),
   quiet(CODE, 'old errors beside a Ready condition', (f) => {
     f.resource.status.errors = ['timed out'];
