@@ -7,9 +7,9 @@ import { ANSWERS, HARMLESS, MISSED, NAMESPACES } from './answers';
 import { flawsOf, ownRoots } from './judge';
 import { labelOf, snapshotOf } from './recording';
 
-async function reportOf(state, file = undefined) {
+async function reportOf(state) {
   const settings = settingsFrom(ANSWERS[state]?.isYoung ? { graceMs: 0 } : {});
-  return diagnose(await snapshotOf(state, file), settings).report;
+  return diagnose(await snapshotOf(state), settings).report;
 }
 
 const statusesOf = (state, { operators }) =>

@@ -61,8 +61,8 @@ async function readObjectsAndLogs(state: string, now: string): Promise<Snapshot>
 }
 
 /** The snapshot is from an earlier release. The objects and logs saved beside it supply what that release did not read. */
-export async function snapshotOf(state: string, name = 'snapshot.json.gz'): Promise<Snapshot> {
-  const file = JSON.parse(String(gunzipSync(readFileSync(path.join(folderOf(state), name)))));
+export async function snapshotOf(state: string): Promise<Snapshot> {
+  const file = JSON.parse(String(gunzipSync(readFileSync(path.join(folderOf(state), 'snapshot.json.gz')))));
   const stored: Snapshot = file.snapshot;
   const dump = await readObjectsAndLogs(state, stored.asOf);
   const objectsOf = (kind: string) =>

@@ -200,6 +200,15 @@ describe('ways in which operators are laid out', () => {
     expect(await cards(objects)).toEqual(['rescheduler', 'widgets']);
   });
 
+  test('a controller that has lost its rights to its Lease keeps its card', async () => {
+    const objects = [
+      crd('other.io', 'things'),
+      app('widgets', { rules: [reconciles('acme.io', 'widgets')] }),
+      app('rescheduler', { args: ['--leader-elect'], rules: [rule('batch', 'jobs')] }),
+    ];
+    expect(await cards(objects)).toEqual(['rescheduler', 'widgets']);
+  });
+
   test('with only workloads to go by, names decide, and a webhook server joins its kin', async () => {
     const image = 'acme/db-operator';
     const objects = [

@@ -16,7 +16,10 @@ const CONTROLLER_RESOURCES = [
 
 /** Set up to hold a lock. One that has crashed since it was installed has never made it. */
 export function usesLeaderElection(workload: Workload, rbac: Rbac): boolean {
-  return electsByFlag(workload) === true && mayWrite(workload, rbac, ['leases']);
+  if (electsByFlag(workload) !== true) return false;
+  // A controller that has lost its rights to the Lease is broken, and must not lose its card for that.
+  const watches = rbac.ownGrants(workload).some(({ rule }) => rule.verbs.includes('watch'));
+  return watches || mayWrite(workload, rbac, ['leases']);
 }
 
 /** A mount with no volume is of a StatefulSet's claim template. */
