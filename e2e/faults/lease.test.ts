@@ -13,8 +13,10 @@ beforeAll(async () => {
 afterAll(() => lab?.stop());
 
 const holder = async () =>
-  (await lab.api.get(manifest('coordination.k8s.io/v1/Lease', controller.namespace, controller.name))).spec.holderIdentity;
-const rootsIn = ({ findings }) => findings.filter(({ severity, causedBy }) => severity !== 'info' && causedBy.length === 0);
+  (await lab.api.get(manifest('coordination.k8s.io/v1/Lease', controller.namespace, controller.name))).spec
+    .holderIdentity;
+const rootsIn = ({ findings }) =>
+  findings.filter(({ severity, causedBy }) => severity !== 'info' && causedBy.length === 0);
 const leaseIn = ({ operators }) => operators.find(({ id }) => id === controller.id)?.signals.lease;
 const check = async (options = { graceMs: 0 }) => (await checkOnce({ kubeconfig: lab.kubeconfig, ...options })).report;
 
@@ -60,7 +62,9 @@ test('a leader that is killed once raises no warning while its successor waits f
     return (await holder()) !== killed;
   });
   expect(roots).toEqual([]);
-  expect((await leads()).findings).toMatchObject([{ code: 'workload/restarted', summary: expect.stringContaining('137') }]);
+  expect((await leads()).findings).toMatchObject([
+    { code: 'workload/restarted', summary: expect.stringContaining('137') },
+  ]);
 });
 
 test('a leader that may not renew its Lease exits, the Role is blamed, and the suggested rule mends it', async () => {
@@ -69,10 +73,17 @@ test('a leader that may not renew its Lease exits, the Role is blamed, and the s
   const { electionRole: role } = controller;
   await lab.api.patch(role, { rules: [{ ...role.rules[0], verbs: ['get', 'create'] }] });
   await until('its exit and restart', () => pod.state.lastExit?.exitCode === 1 && pod.running);
-  await until('the new run to be refused', () => pod.lines.filter(({ text }) => text.includes('forbidden')).length >= 3);
+  await until(
+    'the new run to be refused',
+    () => pod.lines.filter(({ text }) => text.includes('forbidden')).length >= 3,
+  );
   const roots = rootsIn(await finds('lease/forbidden'));
-  expect(roots).toMatchObject([{ object: { kind: 'Role', name: role.metadata.name }, summary: expect.stringContaining('update') }]);
+  expect(roots).toMatchObject([
+    { object: { kind: 'Role', name: role.metadata.name }, summary: expect.stringContaining('update') },
+  ]);
   await applyFix(roots[0]);
   await until('another leader', async () => (await holder()) !== refused);
-  await reportThat('the refusal to be over', ({ findings }) => findings.every(({ code }) => code !== 'lease/forbidden'));
+  await reportThat('the refusal to be over', ({ findings }) =>
+    findings.every(({ code }) => code !== 'lease/forbidden'),
+  );
 });

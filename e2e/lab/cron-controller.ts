@@ -11,11 +11,17 @@ import { Workload } from './workload';
 
 const NAME = 'cron-controller';
 const RULES = [
-  { apiGroups: ['batch'], resources: ['cronjobs', 'cronjobs/status', 'jobs'], verbs: ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'] },
+  {
+    apiGroups: ['batch'],
+    resources: ['cronjobs', 'cronjobs/status', 'jobs'],
+    verbs: ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'],
+  },
   { apiGroups: ['', 'events.k8s.io'], resources: ['events'], verbs: ['create', 'patch', 'update'] },
   { apiGroups: [''], resources: ['configmaps', 'secrets', 'serviceaccounts'], verbs: ['get', 'list', 'watch'] },
 ];
-const ELECTION_RULES = [{ apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['get', 'create', 'update'] }];
+const ELECTION_RULES = [
+  { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['get', 'create', 'update'] },
+];
 /** The process puts this machine's name into its Lease, as it would a node's on the host network. */
 const HOST = hostname().toLowerCase();
 const LOG_POLL_MS = 200;
@@ -88,7 +94,10 @@ export class CronController extends Workload {
     this.processes.set(pod, running);
 
     pod.lines.length = 0;
-    const output = () => readFileSync(workspace.path(`${name}.log`), 'utf8').split('\n').slice(0, -1);
+    const output = () =>
+      readFileSync(workspace.path(`${name}.log`), 'utf8')
+        .split('\n')
+        .slice(0, -1);
     const stopCopying = this.lab.every(LOG_POLL_MS, async () => {
       for (const line of output().slice(pod.lines.length)) pod.log(line);
     });
@@ -97,7 +106,13 @@ export class CronController extends Workload {
       stopCopying();
       if (!this.processes.has(pod)) return;
       const exitCode = signal ? 128 + constants.signals[signal] : Number(code);
-      const lastExit = { reason: exitCode === 0 ? 'Completed' : 'Error', exitCode, ranFor: Date.now() - startedAt, log: output(), ago: 0 };
+      const lastExit = {
+        reason: exitCode === 0 ? 'Completed' : 'Error',
+        exitCode,
+        ranFor: Date.now() - startedAt,
+        log: output(),
+        ago: 0,
+      };
       const pause = backOff(restarts);
       if (pause > 0) this.states.set(pod, { waiting: { reason: 'CrashLoopBackOff' }, restarts, lastExit, age: 0 });
       const timer = setTimeout(() => {

@@ -104,10 +104,24 @@ export function statusesBetween(before: Manifest, after: Manifest): Manifest[] {
           ? { ...condition, status: 'False', lastTransitionTime: terminated.finishedAt }
           : condition,
       );
-      const states = [...(earlier.state.running ? [] : [{ running: { startedAt: terminated.startedAt } }]), { terminated }];
+      const states = [
+        ...(earlier.state.running ? [] : [{ running: { startedAt: terminated.startedAt } }]),
+        { terminated },
+      ];
       return states.map((state) => {
-        const step = { ...container, ready: false, started: 'running' in state, restartCount, state, lastState: earlier.lastState };
-        return { ...after, conditions, [list]: after[list].map((each: Manifest) => (each === container ? step : each)) };
+        const step = {
+          ...container,
+          ready: false,
+          started: 'running' in state,
+          restartCount,
+          state,
+          lastState: earlier.lastState,
+        };
+        return {
+          ...after,
+          conditions,
+          [list]: after[list].map((each: Manifest) => (each === container ? step : each)),
+        };
       });
     }),
   );

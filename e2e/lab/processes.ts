@@ -39,7 +39,11 @@ export class Workspace {
   }
 
   /** Its output goes to `<name>.log`. */
-  start(program: string, flags: Record<string, string | number | boolean>, name = path.basename(program)): ChildProcess {
+  start(
+    program: string,
+    flags: Record<string, string | number | boolean>,
+    name = path.basename(program),
+  ): ChildProcess {
     const log = openSync(this.path(`${name}.log`), 'a');
     const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
     // An empty environment keeps proxy settings, and so any route off this machine, from the control plane.
