@@ -1,3 +1,4 @@
+import { hasReason, parseError } from '@/lib/errors/parse';
 import {
   saysFailure,
   saysFault,
@@ -39,11 +40,13 @@ export interface Statement {
 
 function ofCondition(condition: Condition): Statement {
   const { type, status, reason, message, lastTransitionTime, lastUpdateTime } = condition;
+  // Most resources that are not Active are only idle, so that counts only where it names an object that is missing.
+  const lacksObject = type === 'Active' && status === 'False' && hasReason(parseError(message ?? ''), 'not-found');
   return {
     source: 'condition',
     name: type,
     value: status,
-    tone: toneOfCondition(condition),
+    tone: lacksObject ? 'bad' : toneOfCondition(condition),
     reason,
     message,
     detail: describeCondition(condition),
