@@ -5,6 +5,7 @@ import { Ago } from '@/components/shell/frame';
 import { Disclosure, Empty, Section, Table, Unread } from '@/components/ui/blocks';
 import { StatusText } from '@/components/ui/status';
 import type { Details } from '@/lib/pages/operator';
+import { formatDuration, formatTime } from '@/lib/text/time';
 import { capitalise, count, listOf, printable } from '@/lib/text/words';
 import { Proxied, TextPane } from './proxied';
 
@@ -112,6 +113,8 @@ export function Logs({ logs }: { logs: Details['logs'] }) {
               {log.readAt && (
                 <span>
                   Read <Ago time={log.readAt} />
+                  {log.from && `, from ${formatTime(log.from)} on`}
+                  {log.skippedMs ? `, with ${formatDuration(log.skippedMs)} missing` : ''}
                 </span>
               )}
               <button

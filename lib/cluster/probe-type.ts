@@ -8,7 +8,7 @@ export interface ProbeContext<Result> {
   client: ApiClient;
   options: RequestOptions;
   handshake(target: HandshakeTarget): Promise<Handshake>;
-  /** Its last result, if its inputs are still the same. */
+  /** Its last result, if its series, or else its inputs, are still the same. */
   before?: Result;
 }
 

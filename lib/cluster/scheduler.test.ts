@@ -17,6 +17,7 @@ test('refused probes get their turn among many that pass, once the permission is
       if (path.includes('/proxy') && !isGranted) throw new ApiError(403, 'cannot get resource "services/proxy"');
       return '';
     },
+    open: async () => [],
   };
   const many = (count, make) => Array.from({ length: count }, (_, index) => make(`name-${index}`));
   const scheduler = new ProbeScheduler(client, () => {});

@@ -22,6 +22,8 @@ interface Slot {
   result?: Probed<unknown>;
   /** The inputs that `result` was made with. */
   inputs?: string;
+  /** The last value that was found for a probe with a series. It outlives a failed read and a lost connection. */
+  kept?: { series: string; value: unknown };
   finishedAt: number;
   /** When its inputs last changed while it was being polled. */
   changedAt?: number;
@@ -45,6 +47,11 @@ function restOf(slot: Slot): number {
   const { restMs } = slot.probe.definition;
   if (slot.isDoubted || !passes(slot)) return restMs;
   return Math.max(restMs, Math.min(slot.finishedAt - (slot.changedAt ?? 0), REST_WHILE_PASSING_MS));
+}
+
+function lastValueOf({ probe, result, inputs, kept }: Slot): unknown {
+  if (probe.series) return kept?.series === probe.series ? kept.value : undefined;
+  return result && inputs === probe.inputs ? foundValue(result.read) : undefined;
 }
 
 const isForbidden = ({ result }: Slot) => result?.read.state === 'forbidden';
@@ -171,12 +178,13 @@ export class ProbeScheduler {
       if (this.lifetime.signal.aborted) return;
       const { probe } = slot;
       const { outages } = this;
-      const before = slot.result && slot.inputs === probe.inputs ? foundValue(slot.result.read) : undefined;
+      const before = lastValueOf(slot);
       const isOff = probe.definition.reachesPods && !this.mayReachPods;
       const read = isOff ? TURNED_OFF : await runProbe(this.client, probe, before, this.lifetime.signal);
       // The timeout of a probe that began during an outage says nothing about its backend.
       wasInterrupted = outages !== this.outages;
       if (wasInterrupted) return;
+      if (probe.series && read.state === 'found') slot.kept = { series: probe.series, value: read.value };
       Object.assign(slot, {
         result: { at: toIso(this.client.now()), read },
         inputs: probe.inputs,

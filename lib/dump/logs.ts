@@ -1,4 +1,4 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { inflateRawSync } from 'node:zlib';
 import { digestLog, type LogDigest } from '@/lib/logs/digest';
 import { logProbe } from '@/lib/probes/log';
 import { maskText } from '@/lib/redact/text';
@@ -7,6 +7,7 @@ import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import type { Probed, Read, Snapshot } from '@/lib/snapshot/snapshot';
 import { groupBy, sortBy } from '@/lib/text/collections';
 import { excerpt } from '@/lib/text/words';
+import type { Packed, Tail } from './log-tail';
 
 export interface LogAddress {
   namespace: string;
@@ -15,49 +16,16 @@ export interface LogAddress {
   previous: boolean;
 }
 
-const TAIL_LINES = 1000;
-const TAIL_LENGTH = 4 * 1024 * 1024;
-
-/** The end of a log, as much as a live read would take. */
-export class Tail {
-  private chunks: string[] = [];
-  private size = 0;
-
-  write(chunk: string): void {
-    this.chunks.push(chunk);
-    this.size += chunk.length;
-    // A log inside another file comes line by line, and a short line costs more to hold than its length.
-    if (this.size < 2 * TAIL_LENGTH && this.chunks.length < 10 * TAIL_LINES) return;
-    const kept = this.text();
-    this.chunks = [kept];
-    this.size = kept.length;
-  }
-
-  /** Compressed, since most logs in a dump are of pods that no check will ask about. Undefined if empty. */
-  pack(): Buffer | undefined {
-    const tail = this.text();
-    // Copied, because zlib returns a view of a larger buffer.
-    return tail ? Buffer.from(new Uint8Array(deflateRawSync(tail, { level: 1 })).buffer) : undefined;
-  }
-
-  private text(): string {
-    const text = this.chunks.join('');
-    let start = text.length - 1;
-    for (let lines = 0; lines < TAIL_LINES && start > 0; lines += 1) start = text.lastIndexOf('\n', start - 1);
-    return text.slice(start > 0 ? start + 1 : 0).slice(-TAIL_LENGTH);
-  }
-}
-
-function readLog(packed: Buffer | undefined, at: string): Read<LogDigest> {
-  const text = packed ? inflateRawSync(packed).toString() : '';
+function readLog(packed: Packed | undefined, at: string): Read<LogDigest> {
+  const text = packed ? inflateRawSync(packed.bytes).toString() : '';
   const failure = /^(?:Request log error: |unable to retrieve container logs|Error from server).*/.exec(text)?.[0];
   return failure
     ? { state: 'failed', detail: excerpt(maskText(failure)) }
-    : { state: 'found', value: digestLog(text, at) };
+    : { state: 'found', value: { ...digestLog(text, at), isCut: packed?.isCut || undefined } };
 }
 
 /** Digested when it is first asked for. To a reader, and to JSON, it is plain data. */
-function probed(packed: Buffer | undefined, at: string): Probed<LogDigest> {
+function probed(packed: Packed | undefined, at: string): Probed<LogDigest> {
   let read: Read<LogDigest> | undefined;
   return {
     at,
@@ -101,8 +69,8 @@ function addressIn(path: string, podsByName: Map<string, Pod[]>): LogAddress | u
 
 /** The container logs of a dump. */
 export class Logs {
-  private readonly placed = new Map<string, Buffer | undefined>();
-  private readonly loose = new Map<string, Buffer>();
+  private readonly placed = new Map<string, Packed | undefined>();
+  private readonly loose = new Map<string, Packed>();
 
   /** `where` is a path if no layout says whose log it is. */
   add(where: LogAddress | string, tail: Tail): void {
@@ -120,7 +88,7 @@ export class Logs {
     return Object.fromEntries([...this.placed].map(([key, packed]) => [key, probed(packed, at)]));
   }
 
-  private place(address: LogAddress, packed: Buffer | undefined): void {
+  private place(address: LogAddress, packed: Packed | undefined): void {
     const key = logProbe(address).key;
     // Collectors leave an empty file where there was no earlier run.
     if (!this.placed.get(key) && (packed || !address.previous)) this.placed.set(key, packed);

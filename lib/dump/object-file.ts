@@ -4,7 +4,8 @@ import { count } from '@/lib/text/words';
 import { groupOf, kindsOf, type Raw, record, type Type, typeByShape } from './kinds';
 import { type Place, placeOf } from './layouts';
 import { LIMITS, LimitError } from './limits';
-import { type Logs, Tail } from './logs';
+import { Tail } from './log-tail';
+import type { Logs } from './logs';
 import type { SectionSink } from './parse/sections';
 import type { Store } from './store';
 

@@ -9,6 +9,10 @@ export const digestSchema: z.ZodType<LogDigest> = z.looseObject({
   readAt: time,
   entries: z.number(),
   cursor: text.optional(),
+  from: time.optional(),
+  until: time.optional(),
+  isCut: z.boolean().optional(),
+  skippedMs: z.number().optional(),
   signatures: z.array(
     z.looseObject({
       key: text,

@@ -1,6 +1,7 @@
 import { sortBy } from '@/lib/text/collections';
 import { MINUTE, toIso, toMs } from '@/lib/text/time';
 import { clipMiddle } from '@/lib/text/words';
+import { Batches } from './batches';
 import { type Entry, logLines, maskAndClip, parseEntries, splitStamp } from './entries';
 import type { Level } from './formats';
 
@@ -28,6 +29,13 @@ export interface LogDigest {
   entries: number;
   /** The kubelet's time on the last line: the next read starts here. */
   cursor?: string;
+  /** Where reading began, and the time of the last entry. */
+  from?: string;
+  until?: string;
+  /** The log has lines before `from`, which were not read. */
+  isCut?: boolean;
+  /** How much of the time since `from` was not read, because lines came faster than the bound or were rotated away. */
+  skippedMs?: number;
   signatures: Signature[];
   election?: { state: 'waiting' | 'leading'; lock?: string; at?: string; peers?: string };
   /** The last lines, masked. */
@@ -35,6 +43,8 @@ export interface LogDigest {
 }
 
 const MAX_SIGNATURES = 60;
+/** While a log is being read, a rare error needs room to come again. */
+const MAX_OPEN_SIGNATURES = 1000;
 const MAX_RESOURCES = 20;
 const MAX_MESSAGE = 1500;
 const TAIL_LINES = 60;
@@ -129,39 +139,80 @@ function after(lines: string[], cursor: string | undefined): string[] {
   return start < 0 ? [] : lines.slice(start);
 }
 
-/** Folds a log, or what is new in it since `before`, into a digest of bounded size. */
-export function digestLog(log: string, readAt: string, before?: LogDigest): LogDigest {
-  const lines = after(logLines(log), before?.cursor);
-  const signatures = new Map(before?.signatures.map((signature) => [signature.key, signature]));
-  let entries = before?.entries ?? 0;
-  let election = before?.election;
-  for (const entry of parseEntries(lines, toMs(readAt))) {
-    entries += 1;
-    election = electionStep(entry, election);
-    // client-go reports a lost election at the info level, as some operators do a refusal or a panic.
-    if (
-      entry.level !== 'info' ||
-      /failed to renew|Stopped leading|failed calling|is forbidden|Observed a panic|panic serving/i.test(entry.message)
-    ) {
-      fold(signatures, entry, entries);
-    }
+/** Folds a log as it arrives, or what is new in it since `before`, into a digest of bounded size. */
+export class Digester {
+  private readonly batches = new Batches((text) => this.take(text));
+  private signatures: Map<string, Signature>;
+  private entries: number;
+  private election: LogDigest['election'];
+  private from?: number;
+  private until?: number;
+  /** The newest lines, not yet masked. Empty until a line that `before` has not counted. */
+  private lastLines: string[] = [];
+
+  constructor(
+    private readonly readAt: string,
+    private readonly before?: LogDigest,
+  ) {
+    this.signatures = new Map(before?.signatures.map((signature) => [signature.key, signature]));
+    this.entries = before?.entries ?? 0;
+    this.election = before?.election;
   }
-  // One-off lines go first, so that a flood of them cannot push out an error that persists.
-  const kept = sortBy(
-    signatures.values(),
-    (s) => s.count < 3 && entries - s.position > 10,
-    (s) => -s.position,
-  );
-  return {
-    readAt,
-    entries,
-    cursor: splitStamp(lines.at(-1) ?? '').stamp ?? before?.cursor,
-    signatures: kept.slice(0, MAX_SIGNATURES),
-    election,
-    tail: [...(before?.tail ?? []), ...lines.slice(-TAIL_LINES).map((line) => maskAndClip(line, 600))].slice(
-      -TAIL_LINES,
-    ),
-  };
+
+  write(text: string): void {
+    this.batches.write(text);
+  }
+
+  end(): LogDigest {
+    this.batches.end();
+    const { readAt, before, entries, election, lastLines, from, until } = this;
+    return {
+      ...before,
+      readAt,
+      entries,
+      cursor: splitStamp(lastLines.at(-1) ?? '').stamp ?? before?.cursor,
+      from: before?.from ?? (from ? toIso(from) : undefined),
+      until: until ? toIso(until) : before?.until,
+      signatures: this.mostTelling(MAX_SIGNATURES),
+      election,
+      tail: [...(before?.tail ?? []), ...lastLines.map((line) => maskAndClip(line, 600))].slice(-TAIL_LINES),
+    };
+  }
+
+  private take(text: string): void {
+    const lines = after(logLines(text), this.lastLines.length > 0 ? undefined : this.before?.cursor);
+    this.lastLines = [...this.lastLines, ...lines.slice(-TAIL_LINES)].slice(-TAIL_LINES);
+    for (const entry of parseEntries(lines, toMs(this.readAt))) {
+      this.entries += 1;
+      this.from ||= entry.time;
+      this.until = entry.time || this.until;
+      this.election = electionStep(entry, this.election);
+      // client-go reports a lost election at the info level, as some operators do a refusal or a panic.
+      if (
+        entry.level !== 'info' ||
+        /failed to renew|Stopped leading|failed calling|is forbidden|Observed a panic|panic serving/i.test(entry.message)
+      ) {
+        fold(this.signatures, entry, this.entries);
+      }
+    }
+    if (this.signatures.size > 2 * MAX_OPEN_SIGNATURES)
+      this.signatures = new Map(this.mostTelling(MAX_OPEN_SIGNATURES).map((each) => [each.key, each]));
+  }
+
+  /** One-off lines go first, so that a flood of them cannot push out an error that persists. */
+  private mostTelling(limit: number): Signature[] {
+    return sortBy(
+      this.signatures.values(),
+      (s) => s.count < 3 && this.entries - s.position > 10,
+      (s) => -s.position,
+    ).slice(0, limit);
+  }
+}
+
+export function digestLog(log: string, readAt: string, before?: LogDigest): LogDigest {
+  const digester = new Digester(readAt, before);
+  digester.write(log);
+  return digester.end();
 }
 
 const SHORTEST_PAUSE = 5 * MINUTE;

@@ -98,6 +98,19 @@ export function* parseEntries(lines: Iterable<string>, reference: number): Gener
   if (open) yield withRootException(open, exception);
 }
 
+/** When a line was written: by the kubelet, or else by its own account. */
+export function timeOfLine(raw: string, reference: number): number | undefined {
+  return parseEntries([raw], reference).next().value?.time || undefined;
+}
+
+/** Whether a line surely belongs to nothing above it: no trace, key or block of YAML. */
+export function startsEntry(raw: string): boolean {
+  const { stamp, text: whole } = splitStamp(raw);
+  const text = whole.slice(0, MAX_LINE).replace(COLOUR, '');
+  const structured = parseStructured(text, 0) ?? (stamp ? parseAsOwnStamp(raw, 0) : undefined);
+  return structured !== undefined || /^\{"|^\[?\d{4}[-/]\d\d[-/]\d\d[ T]/.test(text);
+}
+
 /** In a log saved without the kubelet's times, a leading time is the line's own first column. */
 function parseAsOwnStamp(raw: string, reference: number): Line | undefined {
   return parseStructured(raw.slice(0, MAX_LINE), reference);

@@ -1,6 +1,7 @@
 import type { Settings } from '@/lib/config/schema';
 import type { Inventory, Operator } from '@/lib/discovery/inventory';
 import type { LogDigest } from '@/lib/logs/digest';
+import { LOG_SPAN_MS } from '@/lib/logs/span';
 import { logProbe } from '@/lib/probes/log';
 import { objectProbe } from '@/lib/probes/object';
 import { type Kind, Kinds } from '@/lib/snapshot/kinds';
@@ -21,7 +22,7 @@ import { memoizeWeakly } from '@/lib/text/collections';
 import { formatTime, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import { Kubectl } from './kubectl';
-import { EVENT_FRESH_MS } from './thresholds';
+import { EVENT_FRESH_MS, GRACES_OF_LOG } from './thresholds';
 
 export interface Evidence {
   source: string;
@@ -95,9 +96,11 @@ export class Model {
 
   log(pod: Pod, container: string, previous = false): Read<LogDigest> {
     const status = statusesOf(pod).find(({ name }) => name === container);
-    const inputs = `${pod.metadata.uid} ${status?.restartCount} ${Object.values(status?.state ?? {}).map(Boolean)} ${status?.ready}`;
+    const series = `${pod.metadata.uid} ${status?.restartCount} ${Object.values(status?.state ?? {}).map(Boolean)}`;
+    const spanMs = Math.max(LOG_SPAN_MS, (GRACES_OF_LOG + 1) * this.settings.graceMs);
     const target = { namespace: namespaceOf(pod), pod: pod.metadata.name, container, previous };
-    return this.view.probe(logProbe({ ...target, inputs, suspect: !status?.ready }));
+    const inputs = `${series} ${status?.ready}`;
+    return this.view.probe(logProbe({ ...target, spanMs, inputs, series, suspect: !status?.ready }));
   }
 
   recentEvents(object: KubeObject, reason?: RegExp): KubeEvent[] {

@@ -17,6 +17,15 @@ export const TELLING_ERROR_LENGTH = 25;
 /** Two workloads or kinds can meet the same error by chance. */
 export const PEERS_FOR_SHARED_CAUSE = 3;
 
+// Logs
+
+/** An error counts once its repeats span the grace, so part of a log shows health only if it is longer than that. */
+export const GRACES_OF_LOG = 2;
+/** However short the grace, an error that comes every half minute should have shown. */
+export const SHORTEST_LOG_MS = MINUTE;
+/** A log with this many entries, and none from its container's first minute, was rotated or saved with `--tail`. */
+export const ENTRIES_OF_BUSY_LOG = 100;
+
 // Following errors and dependencies
 
 /** Resource, workload, claim, StorageClass is the longest usual chain. */

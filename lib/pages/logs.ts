@@ -39,6 +39,8 @@ export function logsTab(model: Model, operator: Operator) {
         previous,
         unread: isUnread(log) ? { state: log.state, detail: log.detail } : undefined,
         readAt: digest?.readAt,
+        from: digest?.from,
+        skippedMs: digest?.skippedMs,
         entries: digest?.entries ?? 0,
         signatures: digest ? signaturesOf(operator, digest, !previous && Boolean(status.state.running)) : [],
       };

@@ -37,6 +37,8 @@ export interface Probe<Result = unknown> {
   definition: ProbeDescription & { schema: { parse(value: unknown): Result } };
   /** What the result depends on. When this changes, the probe is run again at once. */
   inputs?: string;
+  /** While this stays the same, each result builds on the last that was found, whatever failed in between. */
+  series?: string;
   /** Something nearby fails, so it is polled more often. */
   suspect?: boolean;
 }

@@ -1,17 +1,28 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import { isSidecar } from '@/lib/discovery/names';
+import { persists } from '@/lib/model/errors/observed';
+import { logErrorsOf } from '@/lib/model/errors/streams';
 import { type Model, whyUnread } from '@/lib/model/model';
-import { logsOf } from '@/lib/model/pods/logs';
+import { logNeededMs, logsOf, partReadMs } from '@/lib/model/pods/logs';
 import { resourcesOf, watchesBeyondReading } from '@/lib/model/resources/listings';
 import { countNotUnderstood } from '@/lib/model/resources/states';
 import { logProbe } from '@/lib/probes/log';
 import { type Kind, Kinds, resourceName } from '@/lib/snapshot/kinds';
 import type { Pod } from '@/lib/snapshot/schemas/workloads';
 import { isRefused, isUnread } from '@/lib/snapshot/snapshot';
-import { sum } from '@/lib/text/collections';
-import { capitalise, count } from '@/lib/text/words';
+import { sortBy, sum } from '@/lib/text/collections';
+import { formatDuration } from '@/lib/text/time';
+import { capitalise, count, excerpt } from '@/lib/text/words';
 import type { Baseline } from './baseline';
 import { unknown } from './baseline';
+
+function tooLittleLog(model: Model, operator: Operator, spanMs: number): Baseline {
+  const [loudest] = sortBy(logErrorsOf(model, operator).filter(persists), (error) => -error.count);
+  const seen = loudest ? `. It repeats an error ${count(loudest.count, 'time')}: ${excerpt(loudest.text, 160)}` : '';
+  return unknown(
+    `Logs: only ${formatDuration(spanMs)} of a busy log could be read, and it takes ${formatDuration(logNeededMs(model))} to tell whether an error lasts${seen}`,
+  );
+}
 
 export function reconcileBaseline(model: Model, operator: Operator): Baseline {
   if (operator.workloads.length === 0) return { status: 'none', summary: 'No workload that reconciles' };
@@ -46,11 +57,14 @@ export function reconcileBaseline(model: Model, operator: Operator): Baseline {
   const runs = (pod: Pod) => pod.status.containerStatuses.some(({ name, state }) => state.running && !isSidecar(name));
   const pods = operator.workloads.slice(0, 1).flatMap((controller) => model.podsOf(controller));
   if (pods.length > 0 && !pods.some(runs)) return unknown('Its controller is not running');
+  const spanMs = Math.min(...logsOf(model, operator).flatMap((log) => partReadMs(log) ?? []));
+  if (spanMs < logNeededMs(model)) return tooLittleLog(model, operator, spanMs);
+  const stretch = Number.isFinite(spanMs) ? `the ${formatDuration(spanMs)} of log that were read` : 'the log';
   const notUnderstood = countNotUnderstood(model, listings);
   const parts = [
     listings.length > unreadKinds && count(total, 'resource'),
     notUnderstood > 0 && `${notUnderstood.toLocaleString('en-US')} with a status that is not understood`,
-    logsWereRead ? 'nothing failing in the log' : 'logs not read',
+    logsWereRead ? `nothing failing in ${stretch}` : 'logs not read',
     unreadKinds > 0 && `${count(unreadKinds, 'kind')} not read in full`,
     watchesBeyondReading(model, operator) && 'other namespaces left out',
   ];

@@ -1,13 +1,15 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import { isSidecar } from '@/lib/discovery/names';
 import type { LogDigest } from '@/lib/logs/digest';
+import { spanReadMs } from '@/lib/logs/span';
 import { isActive, isReady, statusesOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { ContainerStatus, Pod } from '@/lib/snapshot/schemas/workloads';
 import { foundValue, type Read } from '@/lib/snapshot/snapshot';
 import { sortBy } from '@/lib/text/collections';
+import { MINUTE, toMs } from '@/lib/text/time';
 import { type Model, once } from '../model';
-import { MAX_PODS_READ } from '../thresholds';
+import { ENTRIES_OF_BUSY_LOG, GRACES_OF_LOG, MAX_PODS_READ, SHORTEST_LOG_MS } from '../thresholds';
 import { crashOf } from './crashes';
 import { type PodOwner, podOwnerOf, revisionOf } from './owners';
 
@@ -35,6 +37,20 @@ export const logsOfOwner = once((model, { owner, operator, pods }: PodOwner): Co
 
 export function logsOf(model: Model, operator: Operator): ContainerLog[] {
   return operator.workloads.flatMap((workload) => logsOfOwner(model, podOwnerOf(model, workload)));
+}
+
+/** How long a stretch of a running container's log was read. Undefined if that is all of it, or it has no times. */
+export function partReadMs({ status, read }: ContainerLog): number | undefined {
+  const digest = foundValue(read);
+  if (!digest || !status.state.running) return undefined;
+  const lacksStart =
+    digest.entries >= ENTRIES_OF_BUSY_LOG && toMs(digest.from) - toMs(status.state.running.startedAt) > MINUTE;
+  return digest.isCut || digest.skippedMs || lacksStart ? spanReadMs(digest) : undefined;
+}
+
+/** How much of a log it takes to say that nothing keeps failing in it. */
+export function logNeededMs({ settings }: Model): number {
+  return Math.max(GRACES_OF_LOG * settings.graceMs, SHORTEST_LOG_MS);
 }
 
 /** Whether a pod's log ends with it waiting for a Lease. Undefined where no log was read. */
