@@ -100,3 +100,27 @@ test('the result of a probe that was under way during an outage is dropped', asy
   expect(await madeIn(1000)).toBe(2);
   expect(Object.values(scheduler.results())).toMatchObject([{ read: { value: { outcome: 'tls' } } }]);
 });
+
+test('a log builds on its digest after a failed read, a reconnection and a change of readiness, but not a restart', async () => {
+  vi.useFakeTimers();
+  let isDown = false;
+  const run = async (_, { before = 0 }) => (isDown ? Promise.reject(new Error('no answer')) : before + 1);
+  const scheduler = new ProbeScheduler({ now: Date.now }, () => {});
+  onTestFinished(() => scheduler.stop());
+  const probe = logProbe({ namespace: 'a', pod: 'p', container: 'c', previous: false });
+  const ask = (series, ready) =>
+    scheduler.request([{ ...probe, series, inputs: `${series} ${ready}`, definition: { restMs: MINUTE, run } }]);
+  const after = async (step) => {
+    step();
+    await vi.advanceTimersByTimeAsync(1000);
+    const { read } = scheduler.results()[probe.key];
+    return read.value ?? read.state;
+  };
+  expect(await after(() => ask('first run', true))).toBe(1);
+  isDown = true;
+  expect(await after(() => scheduler.invalidate())).toBe('failed');
+  isDown = false;
+  expect(await after(() => scheduler.invalidate())).toBe(2);
+  expect(await after(() => ask('first run', false))).toBe(3);
+  expect(await after(() => ask('second run', false))).toBe(1);
+});

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { PROBES } from '@/lib/probes';
+import { recurrenceSchema } from '@/lib/snapshot/recurrence';
 import type { Observations } from '@/lib/snapshot/snapshot';
 
 // Files written by earlier releases must keep opening: a field that is added here needs a default.
@@ -65,6 +66,7 @@ const observations: z.ZodType<Observations> = z.looseObject({
       }),
     )
     .optional(),
+  recurrences: z.record(text, recurrenceSchema).optional(),
 });
 
 export const storedSnapshot = z.looseObject({

@@ -35,7 +35,7 @@ export function* diagnoseInSteps(snapshot: Snapshot, settings: Settings, rules =
   const isBlind = !model.inventory.workloads.readable || (model.inventory.operators.length === 0 && view.gaps.size > 0);
   const [graph, crashes] = [new Graph(model), new Map<Signal, string>()];
   yield;
-  const explanation = explain(model, graph, yield* findProblems(model, graph, rules, crashes));
+  const explanation = explain(model, graph, yield* findProblems(model, graph, rules, crashes), rules);
   yield;
   const findings = findingsOf(model, graph, explanation, crashes);
   yield;

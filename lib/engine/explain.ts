@@ -1,8 +1,10 @@
 import type { Graph } from '@/lib/graph/graph';
 import type { Node } from '@/lib/graph/nodes';
 import type { Model } from '@/lib/model/model';
+import type { Rule } from '@/lib/rules/rule';
 import { groupBy, sortBy, unique, uniqueBy } from '@/lib/text/collections';
 import { earliest } from '@/lib/text/time';
+import { markFlapping, problemsAway } from './flapping';
 import { treesOf, whollyFailedBy } from './hurt';
 import { joinSiblings, withPeersCombined } from './peers';
 import { ancestorsOf, idOf, type LinkedProblem, merged, rankOf } from './problems';
@@ -85,7 +87,7 @@ function restrict(problems: LinkedProblem[]): LinkedProblem[] {
 }
 
 function hasSettled(model: Model, problem: LinkedProblem): boolean {
-  if (!problem.transient || model.settings.graceMs === 0) return true;
+  if (!problem.transient || problem.flapping || model.settings.graceMs === 0) return true;
   if (problem.since) return model.hasSettled(problem.since);
   const firstSeen = model.view.snapshot.observations?.firstSeen;
   if (firstSeen) return model.hasSettled(firstSeen[idOf(problem)]);
@@ -180,8 +182,10 @@ export function explain(
   model: Model,
   graph: Graph,
   found: LinkedProblem[],
+  rules: Rule[],
 ): Explanation & { above: Map<LinkedProblem, Node[]> } {
   const all = standing(graph, found);
+  markFlapping(model, all, (problem) => hasSettled(model, problem));
   const kept = worthReporting(model, all);
   const untimed = all.filter(({ transient, since }) => transient && !since);
   const untimedIds = untimed.map(idOf);
@@ -191,6 +195,8 @@ export function explain(
     // A single reading cannot show that it has lasted.
     problem.likely ||= !firstSeen && model.settings.graceMs > 0 && !problem.isFollowed;
   }
+  for (const problem of all)
+    if (problem.flapping) problem.since = earliest([problem.since, problem.flapping.recurrence.since]);
   const nodesOf = ({ at, via }: LinkedProblem) => [at, ...via.map(({ from }) => from)];
   const above = new Map(all.map((problem) => [problem, [...ancestorsOf(problem)].flatMap(nodesOf)]));
   const settling = all.filter((problem) => !kept.has(problem) && problem.role !== 'symptom' && !problem.isFollowed);
@@ -207,5 +213,5 @@ export function explain(
     );
   spreadImpact(problems);
   raiseWholeFailures(model, problems);
-  return { problems, settling, untimed: untimedIds, above };
+  return { problems: [...problems, ...problemsAway(model, problems, rules)], settling, untimed: untimedIds, above };
 }

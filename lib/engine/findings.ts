@@ -13,6 +13,7 @@ import { toIso, toMs } from '@/lib/text/time';
 import { clipMiddle } from '@/lib/text/words';
 import { affectsOf } from './affects';
 import type { explain } from './explain';
+import { withFlapping } from './flapping';
 import { treesOf } from './hurt';
 import { aliasesOf, idOf, type LinkedProblem } from './problems';
 import { type Crashes, guarded } from './run';
@@ -76,7 +77,7 @@ export function findingsOf(
   const ids = new Set(explanation.problems.map(idOf));
   const findings = explanation.problems.map((problem): Finding => {
     const { rule, severity, object, since, causes } = problem;
-    const { headline, summary, impact, evidence, fix } = guarded(crashes, rule.signal, () =>
+    const { headline, impact, fix, ...described } = guarded(crashes, rule.signal, () =>
       describeProblem(model, problem, explanation.above.get(problem)),
     ) ?? {
       headline: rule.docs.title,
@@ -85,6 +86,7 @@ export function findingsOf(
       fix: { summary: rule.docs.fix, commands: [] },
     };
     const blindSpots = blindSpotsOf(graph, problem);
+    const { summary, evidence } = withFlapping(described, problem);
     const isLikely = problem.likely || blindSpots.length > 0 || (problem.isUnexplained && causes.length === 0);
     const tree = trees.get(problem);
     const ofParent = causes.filter((cause) => cause.rule === rule).flatMap(aliasesOf);

@@ -2,6 +2,7 @@ import type { Operator } from '@/lib/discovery/inventory';
 import type { Edge, Node } from '@/lib/graph/nodes';
 import type { Problem, Role, Rule, Severity, Signal } from '@/lib/rules/rule';
 import { keyOf } from '@/lib/snapshot/objects';
+import type { Recurrence } from '@/lib/snapshot/recurrence';
 import { groupBy, type Some, sortBy, uniqueBy } from '@/lib/text/collections';
 import { earliest } from '@/lib/text/time';
 
@@ -19,6 +20,10 @@ export interface LinkedProblem extends Problem {
   causes: LinkedProblem[];
   /** The edges that led to its causes. */
   via: Edge[];
+  /** The keys under which the monitor notes when it is seen. */
+  recurrenceKeys?: string[];
+  /** Set if it comes and goes. `isAway` if the rules do not find it at this moment. */
+  flapping?: { recurrence: Recurrence; isAway?: boolean };
 }
 
 const WORST_FIRST: Severity[] = ['critical', 'warning', 'info'];

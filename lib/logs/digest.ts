@@ -190,7 +190,9 @@ export class Digester {
       // client-go reports a lost election at the info level, as some operators do a refusal or a panic.
       if (
         entry.level !== 'info' ||
-        /failed to renew|Stopped leading|failed calling|is forbidden|Observed a panic|panic serving/i.test(entry.message)
+        /failed to renew|Stopped leading|failed calling|is forbidden|Observed a panic|panic serving/i.test(
+          entry.message,
+        )
       ) {
         fold(this.signatures, entry, this.entries);
       }

@@ -90,7 +90,7 @@ async function readBack(open: Open, sample: Tail, since: number, wanted: Wanted)
   const tail = lines > sample.records ? await readTail(open, lines, since, wanted) : sample;
   if (tail.isFull) return tail;
   // Nothing between `since` and the first line: either nothing was logged then, or the log has been rotated.
-  const hasOlder = !(tail.start <= since) && (await startOfLog(open)) < since;
+  const hasOlder = tail.start <= since || (await startOfLog(open)) < since;
   return hasOlder ? { ...tail, start: since, isFull: true } : tail;
 }
 
@@ -99,7 +99,10 @@ function withSpan({ digest, start, isFull }: Tail, before: LogDigest | undefined
   if (!before?.cursor) return { ...digest, from: toIso(start), isCut: isFull || undefined };
   // A reply that leaves nothing out starts with the last line of the one before.
   const skippedMs = start > toMs(before.cursor) ? Math.max(start - toMs(before.readAt), 0) : 0;
-  return skippedMs > 0 ? { ...digest, skippedMs: (before.skippedMs ?? 0) + skippedMs } : digest;
+  if (skippedMs === 0) return digest;
+  // It may have won its Lease in the lines that are missing.
+  const isInDoubt = digest.election === before.election && digest.election?.state === 'waiting';
+  return { ...digest, election: isInDoubt ? undefined : digest.election, skippedMs: (before.skippedMs ?? 0) + skippedMs };
 }
 
 /** Reads the end of a container's log, or what is new in it. A quiet log takes one request. */

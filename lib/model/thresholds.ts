@@ -26,6 +26,15 @@ export const SHORTEST_LOG_MS = MINUTE;
 /** A log with this many entries, and none from its container's first minute, was rotated or saved with `--tail`. */
 export const ENTRIES_OF_BUSY_LOG = 100;
 
+// Flapping
+
+/** A problem that comes twice can be one rollout and its rollback. */
+export const TIMES_TO_FLAP = 3;
+/** A problem that stays away for this many graces is over. If it stays for as long, it no longer flaps. */
+export const GRACES_BETWEEN_FLAPS = 2;
+/** The share of the time for which it must be there. Many a healthy resource is unready for a moment at each resync. */
+export const FLAPPING_SHARE = 0.1;
+
 // Following errors and dependencies
 
 /** Resource, workload, claim, StorageClass is the longest usual chain. */

@@ -29,6 +29,8 @@ export class Observer {
   private readonly rewrites = new Map<string, Observations['rewrites'][string]>();
   private readonly operators = new Map<string, SeenOperator>();
   private restarts: Restart[] = [];
+  /** Noted after each judgement, since only the rules can say what a problem is. */
+  recurrences?: Observations['recurrences'];
   private firstSeen?: Record<string, string>;
 
   /** Only a run that goes on can time a fault from first sight. */
@@ -38,6 +40,7 @@ export class Observer {
   ) {
     this.since = this.now();
     this.firstSeen = goesOn ? {} : undefined;
+    this.recurrences = goesOn ? {} : undefined;
   }
 
   see(kind: Kind, before: KubeObject | undefined, after: KubeObject): void {
@@ -80,6 +83,7 @@ export class Observer {
       rewrites: Object.fromEntries(this.rewrites),
       firstSeen: this.firstSeen,
       operators: this.firstSeen && [...this.operators.values()],
+      recurrences: this.recurrences,
     };
   }
 

@@ -6,6 +6,7 @@ import type { Target } from '@/lib/cluster/kubeconfig';
 import { ClusterReader } from '@/lib/cluster/reader';
 import type { Settings } from '@/lib/config/schema';
 import { type Diagnosis, diagnoseInSteps } from '@/lib/engine/diagnose';
+import { longestGapMs } from '@/lib/engine/flapping';
 import { storedIn } from '@/lib/model/certificates/stored';
 import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import type { Secret } from '@/lib/snapshot/schemas/secrets';
@@ -13,6 +14,7 @@ import type { ClusterInfo } from '@/lib/snapshot/snapshot';
 import { toMs } from '@/lib/text/time';
 import { idOf } from './cluster-ids';
 import { Observer } from './observer';
+import { recurrencesAfter } from './recurrences';
 import type { SourceOptions } from './source';
 
 /** Read before anything is judged: without these, discovery would ask by name for what they are about to bring. */
@@ -73,12 +75,10 @@ export async function connect(target: Target, options: SourceOptions = {}): Prom
 }
 
 /** Where a probe that passes may hide the start or the end of a problem. A problem within its grace counts too. */
-function troubledNamespaces({ explanation: { problems, settling } }: Diagnosis): Set<string | undefined> {
-  return new Set(
-    [...problems, ...settling]
-      .filter(({ rule, severity }) => severity !== 'info' && ['webhooks', 'certificates'].includes(rule.signal))
-      .flatMap(({ object, operator }) => [object.namespace, operator?.namespace]),
-  );
+function troubledNamespaces({ explanation: { problems, settling } }: Diagnosis): (string | undefined)[] {
+  return [...problems, ...settling]
+    .filter(({ rule, severity }) => severity !== 'info' && ['webhooks', 'certificates'].includes(rule.signal))
+    .flatMap(({ object, operator }) => [object.namespace, operator?.namespace]);
 }
 
 /** Lets the event loop turn whenever it has been held for a while. */
@@ -99,6 +99,7 @@ export class Session extends EventEmitter<{ change: [] }> {
   /** Whether the last judgement had an answer to everything that it asked. */
   isWhole = false;
   readonly observer: Observer;
+  private readonly troubledAt = new Map<string | undefined, number>();
 
   constructor(
     { client, cluster, probes }: Connection,
@@ -130,9 +131,19 @@ export class Session extends EventEmitter<{ change: [] }> {
     observer.time(diagnosis.explanation.untimed);
     const { operators, asOf, stale } = diagnosis.report;
     if (!stale) for (const operator of operators) observer.seeOperator(operator, asOf);
-    reader.request([...diagnosis.model.view.requests.values()], troubledNamespaces(diagnosis));
+    reader.request([...diagnosis.model.view.requests.values()], this.doubted(diagnosis));
     this.isWhole = wasAnswered && reader.pending === 0;
+    observer.recurrences = recurrencesAfter(diagnosis, this.isWhole);
     return diagnosis;
+  }
+
+  /** The namespaces that are troubled, or were so lately that a problem which flaps may be about to return. */
+  private doubted(diagnosis: Diagnosis): Set<string | undefined> {
+    const { now } = diagnosis.model;
+    for (const [namespace, at] of this.troubledAt)
+      if (now - at >= longestGapMs(this.settings)) this.troubledAt.delete(namespace);
+    for (const namespace of troubledNamespaces(diagnosis)) this.troubledAt.set(namespace, now);
+    return new Set(this.troubledAt.keys());
   }
 
   /** Resolves once every want has its answer, or the signal says to wait no longer. */

@@ -1,3 +1,4 @@
+import type { Recurrence } from './recurrence';
 import type { KubeObject } from './schemas/common';
 
 /** Why we do not know. None of these may ever support "it is missing" or "it is fine". */
@@ -66,6 +67,8 @@ export interface Observations {
   firstSeen?: Record<string, string>;
   /** The operators that earlier readings had, whether or not they are still there. */
   operators?: SeenOperator[];
+  /** When each recent problem was seen, to tell one that comes and goes. Unset in a one-shot run. */
+  recurrences?: Record<string, Recurrence>;
 }
 
 export interface ClusterInfo {
