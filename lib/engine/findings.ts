@@ -89,6 +89,7 @@ export function findingsOf(
     const { summary, evidence } = withFlapping(described, problem);
     const isLikely = problem.likely || blindSpots.length > 0 || (problem.isUnexplained && causes.length === 0);
     const tree = trees.get(problem);
+    const last = problem.flapping?.last;
     const ofParent = causes.filter((cause) => cause.rule === rule).flatMap(aliasesOf);
     const aliases = unique(aliasesOf(problem)).filter((alias) => !ids.has(alias) && !ofParent.includes(alias));
     return {
@@ -104,7 +105,10 @@ export function findingsOf(
       object,
       summary,
       impact,
-      ...(tree && guarded(crashes, rule.signal, () => affectsOf(model, problem, tree))),
+      ...(tree &&
+        (last
+          ? { faultOf: last.faultOf, affects: last.affects }
+          : guarded(crashes, rule.signal, () => affectsOf(model, problem, tree)))),
       since,
       evidence: [...evidence, ...blindSpots],
       fix: finishFix(model, fix, !isLikely),

@@ -67,7 +67,7 @@ function restored(model: Model, rule: Rule, last: LastReport): LinkedProblem {
   const problem = { at: nodeOf('stable', object, 'flapping'), object, variant, severity, likely, since };
   return {
     ...linked({ ...rule, describe }, { operator: operatorOf(last.operator) }, problem, false),
-    affects: last.affects.flatMap((each) => {
+    affects: last.signals.flatMap((each) => {
       const [operator, signal] = [operatorOf(each.operator), SIGNALS.find((name) => name === each.signal)];
       return operator && signal ? { operator, signal } : [];
     }),
@@ -93,13 +93,13 @@ export function problemsAway(model: Model, found: LinkedProblem[], rules: Rule[]
       if (!rule || byId.has(last.id)) continue;
       const problem = restored(model, rule, last);
       if (last.operator && !problem.operator) continue;
-      problem.flapping = { recurrence, isAway: true };
+      problem.flapping = { recurrence, last };
       byId.set(last.id, problem);
       away.set(problem, last);
     }
   }
+  // Reports of different moments can disagree on which of two is the cause.
   for (const [problem, { causedBy }] of away)
-    // Reports of different moments can disagree on which of two is the cause.
     for (const cause of causedBy.flatMap((id) => byId.get(id) ?? []))
       if (cause !== problem && !ancestorsOf(cause).has(problem)) problem.causes.push(cause);
   return [...away.keys()];
@@ -107,7 +107,7 @@ export function problemsAway(model: Model, found: LinkedProblem[], rules: Rule[]
 
 function inWords({ flapping }: LinkedProblem): { summary: string; evidence: Evidence } | undefined {
   if (!flapping) return undefined;
-  const { recurrence, isAway } = flapping;
+  const { recurrence, last: isAway } = flapping;
   const longest = formatDuration(Math.max(...lengthsOf(recurrence)));
   const state = isAway ? `last at ${formatTime(recurrence.periods.at(-1)?.to)}` : 'and is there now';
   return {

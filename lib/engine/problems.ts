@@ -2,7 +2,7 @@ import type { Operator } from '@/lib/discovery/inventory';
 import type { Edge, Node } from '@/lib/graph/nodes';
 import type { Problem, Role, Rule, Severity, Signal } from '@/lib/rules/rule';
 import { keyOf } from '@/lib/snapshot/objects';
-import type { Recurrence } from '@/lib/snapshot/recurrence';
+import type { LastReport, Recurrence } from '@/lib/snapshot/recurrence';
 import { groupBy, type Some, sortBy, uniqueBy } from '@/lib/text/collections';
 import { earliest } from '@/lib/text/time';
 
@@ -22,8 +22,8 @@ export interface LinkedProblem extends Problem {
   via: Edge[];
   /** The keys under which the monitor notes when it is seen. */
   recurrenceKeys?: string[];
-  /** Set if it comes and goes. `isAway` if the rules do not find it at this moment. */
-  flapping?: { recurrence: Recurrence; isAway?: boolean };
+  /** Set if it comes and goes. `last` is set if the rules do not find it at this moment. */
+  flapping?: { recurrence: Recurrence; last?: LastReport };
 }
 
 const WORST_FIRST: Severity[] = ['critical', 'warning', 'info'];

@@ -102,7 +102,11 @@ function withSpan({ digest, start, isFull }: Tail, before: LogDigest | undefined
   if (skippedMs === 0) return digest;
   // It may have won its Lease in the lines that are missing.
   const isInDoubt = digest.election === before.election && digest.election?.state === 'waiting';
-  return { ...digest, election: isInDoubt ? undefined : digest.election, skippedMs: (before.skippedMs ?? 0) + skippedMs };
+  return {
+    ...digest,
+    election: isInDoubt ? undefined : digest.election,
+    skippedMs: (before.skippedMs ?? 0) + skippedMs,
+  };
 }
 
 /** Reads the end of a container's log, or what is new in it. A quiet log takes one request. */

@@ -30,7 +30,12 @@ function watch(fault, isOn, duration, { graceMs = 2 * MINUTE, isWhole = () => tr
     observer.time(diagnosis.explanation.untimed);
     observer.recurrences = recurrencesAfter(diagnosis, isWhole(seconds));
     const { findings, status } = diagnosis.report;
-    const tree = findings.map(({ id, severity, causedBy }) => `${id} ${severity} < ${causedBy}`).join('\n');
+    const tree = findings
+      .map(
+        ({ id, severity, causedBy, faultOf, affects }) =>
+          `${id} ${severity} < ${causedBy} ${faultOf} ${affects?.count}`,
+      )
+      .join('\n');
     moments.push({ seconds, tree, status, findings });
     moments.diagnosis = diagnosis;
   }

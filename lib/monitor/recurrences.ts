@@ -12,14 +12,14 @@ const MAX_TRACKED = 2000;
 const MAX_PERIODS = 10;
 
 function lastReportOf(finding: Finding, problem: LinkedProblem): LastReport {
-  const { id, code, object, severity, since, causedBy, confidence, headline, impact, fix } = finding;
+  const { id, code, object, severity, since, causedBy, confidence, headline, impact, fix, faultOf, affects } = finding;
   return {
-    ...{ id, code, object, severity, since, causedBy, headline, impact },
+    ...{ id, code, object, severity, since, causedBy, headline, impact, faultOf, affects },
     ...withoutFlapping(finding, problem),
     variant: problem.variant,
     operator: problem.operator?.id,
     likely: confidence === 'likely',
-    affects: problem.affects.map(({ operator, signal }) => ({ operator: operator.id, signal })),
+    signals: problem.affects.map(({ operator, signal }) => ({ operator: operator.id, signal })),
     yieldsTo: problem.role === 'fallback' ? (problem.yieldsTo ?? [problem.at]).map(({ key }) => key) : [],
     // It may be away because it was repaired, and a command that changes something could then undo the repair.
     fix: { summary: fix.summary, commands: fix.commands.filter(isReadOnly) },

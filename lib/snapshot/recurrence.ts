@@ -3,18 +3,23 @@ import * as z from 'zod';
 const text = z.string();
 const time = text.refine((value) => !Number.isNaN(Date.parse(value)), 'is not a time');
 const texts = z.array(text);
+const ref = z.object({ kind: text, namespace: text.optional(), name: text });
 
 /** A problem as it was last reported, to report it while it is away. */
 const lastReport = z.object({
   id: text,
   code: text,
-  object: z.object({ kind: text, namespace: text.optional(), name: text }),
+  object: ref,
   variant: text.optional(),
   operator: text.optional(),
   severity: z.enum(['critical', 'warning', 'info']),
   likely: z.boolean(),
   since: time.optional(),
-  affects: z.array(z.object({ operator: text, signal: text })),
+  signals: z.array(z.object({ operator: text, signal: text })),
+  faultOf: z.enum(['resource', 'operator', 'cluster']).optional(),
+  affects: z
+    .object({ count: z.number(), namespaces: texts, resources: z.array(ref), summary: text.optional() })
+    .optional(),
   causedBy: texts,
   /** The keys of the nodes at which it gives way to a problem of another code. */
   yieldsTo: texts,
