@@ -17,7 +17,8 @@ let shop;
 beforeAll(async () => {
   lab = await startLab();
   shop = await lab.operator({ name: 'shop-operator' });
-  await shop.resource('orders');
+  const ready = { type: 'Ready', status: 'True', reason: 'Reconciled', lastTransitionTime: new Date(Date.now() - DAY) };
+  await shop.resource('orders', { status: { observedGeneration: 1, conditions: [ready] } });
   // Twenty lines a second, with an error every 30 seconds.
   const fields = { namespace: shop.namespace, name: 'orders', error: 'cannot reach the database' };
   for (let line = 0; line < 12_000; line += 1)
