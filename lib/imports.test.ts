@@ -23,7 +23,7 @@ const ALLOWED = {
   fixes: 'text x509 errors snapshot discovery model',
   rules: 'text x509 errors logs snapshot probes discovery model graph fixes',
   engine: 'text errors report config snapshot probes discovery model graph fixes rules',
-  pages: 'text x509 errors report logs snapshot probes discovery model graph rules engine',
+  pages: 'text x509 errors report config logs snapshot probes discovery model graph rules engine',
   history: 'text redact report',
   monitor: 'text redact report config logs snapshot cluster probes dump discovery model engine pages history',
   server: 'text report monitor',

@@ -23,7 +23,13 @@ const warp = (offset: number) => Math.asinh(offset / (6 * HOUR));
 const SCALE = { from: warp(-3 * YEAR), to: warp(12 * YEAR) };
 const placeOf = (offset: number) => positionOf(SCALE, warp(offset));
 
-function LifetimeBar({ lifetime: { notBefore, notAfter, renewAt, status }, now }: { lifetime: Lifetime; now: number }) {
+export function LifetimeBar({
+  lifetime: { notBefore, notAfter, renewAt, status },
+  now,
+}: {
+  lifetime: Pick<Lifetime, 'notBefore' | 'notAfter' | 'renewAt' | 'status'>;
+  now: number;
+}) {
   const extent = extentOf(SCALE, { from: warp(notBefore - now), to: warp(notAfter - now) });
   const label = `Valid from ${formatTime(notBefore)} to ${formatTime(notAfter)}; due for renewal at ${formatTime(renewAt)}`;
   return (
@@ -39,30 +45,37 @@ function LifetimeBar({ lifetime: { notBefore, notAfter, renewAt, status }, now }
   );
 }
 
+/** The first row of a table whose fourth column holds the bars. */
+export function LifetimeScale() {
+  return (
+    <tr>
+      <td colSpan={3} className="text-xs text-muted">
+        The scale is logarithmic around now. A ring marks when renewal is due.
+      </td>
+      <td className="w-3/10 min-w-80">
+        <svg
+          role="img"
+          aria-label="From three years ago to twelve years ahead"
+          className="inline h-4 w-full fill-muted align-middle text-[0.6875rem]"
+        >
+          {MARKS.map(([offset, label]) => (
+            <text key={offset} x={placeOf(offset)} y="80%" textAnchor="middle">
+              {label}
+            </text>
+          ))}
+        </svg>
+      </td>
+    </tr>
+  );
+}
+
 /** Every lifetime on one timeline. */
 export function Lifetimes({ lifetimes, withOperator }: { lifetimes: Lifetime[]; withOperator?: boolean }) {
   const now = toMs(useFrame().asOf);
   const columns = ['Certificate', 'State', 'Expires', 'Lifetime'];
   return (
     <Table label="Certificate lifetimes" columns={columns}>
-      <tr>
-        <td colSpan={columns.length - 1} className="text-xs text-muted">
-          The scale is logarithmic around now. A ring marks when renewal is due.
-        </td>
-        <td className="w-3/10 min-w-80">
-          <svg
-            role="img"
-            aria-label="From three years ago to twelve years ahead"
-            className="inline h-4 w-full fill-muted align-middle text-[0.6875rem]"
-          >
-            {MARKS.map(([offset, label]) => (
-              <text key={offset} x={placeOf(offset)} y="80%" textAnchor="middle">
-                {label}
-              </text>
-            ))}
-          </svg>
-        </td>
-      </tr>
+      <LifetimeScale />
       {lifetimes.map((lifetime) => {
         const { operator, fingerprint, name, isCa, places, issuer, status, verdict, notAfter, renewedBy } = lifetime;
         return (

@@ -1,5 +1,6 @@
 'use client';
 
+import { createContext, use } from 'react';
 import { useFrame } from '@/components/shell/frame';
 import { Disclosure } from '@/components/ui/blocks';
 import { Command, Snippet } from '@/components/ui/copy';
@@ -13,12 +14,16 @@ import { formatTime } from '@/lib/text/time';
 import { printable } from '@/lib/text/words';
 import { CopyForChat, PostmortemLinks } from './share';
 
+/** Ids of findings that were made for one page, and are not in the report. No link or silence can name them. */
+export const UnlistedContext = createContext<string[]>([]);
+
 /** `then` is a moment at which it stood, for a finding that the page's own moment does not have. */
 export function FindingDetail({ finding, then }: { finding: Finding; then?: string }) {
   const frame = useFrame();
   const { cluster, asOf } = frame;
   const at = then ?? frame.at;
   const { id, code, summary, impact, evidence, fix, silenced, operator } = finding;
+  const isListed = !use(UnlistedContext).includes(id);
   const verdict = `${STATUS_WORDS[toneOf(finding)]} on ${cluster.name}${finding.confidence === 'likely' ? ' (likely)' : ''}: ${summary}`;
   return (
     <div className="@container space-y-3">
@@ -50,9 +55,9 @@ export function FindingDetail({ finding, then }: { finding: Finding; then?: stri
         </div>
       </div>
       <div className="flex flex-wrap items-center gap-2 text-xs">
-        <CopyForChat verdict={verdict} path={(now) => urls.finding(cluster.id, finding, at ?? now)} />
-        <PostmortemLinks finding={id} at={at} />
-        {operator && (
+        {isListed && <CopyForChat verdict={verdict} path={(now) => urls.finding(cluster.id, finding, at ?? now)} />}
+        {isListed && <PostmortemLinks finding={id} at={at} />}
+        {isListed && operator && (
           <Link href={urls.finding(cluster.id, finding, at)} className="control">
             Open operator
           </Link>
@@ -66,13 +71,15 @@ export function FindingDetail({ finding, then }: { finding: Finding; then?: stri
           Silenced until {formatTime(silenced.until)}: {silenced.reason}
         </p>
       ) : (
-        <Disclosure title="Silence this">
-          <p className="text-xs text-muted">
-            Paste this into the file that <code>--config</code> names. The finding is still shown, and no longer fails{' '}
-            <code>opvitals check</code>.
-          </p>
-          <Snippet text={silenceLines(finding, asOf)} label="Copy silence" />
-        </Disclosure>
+        isListed && (
+          <Disclosure title="Silence this">
+            <p className="text-xs text-muted">
+              Paste this into the file that <code>--config</code> names. The finding is still shown, and no longer fails{' '}
+              <code>opvitals check</code>.
+            </p>
+            <Snippet text={silenceLines(finding, asOf)} label="Copy silence" />
+          </Disclosure>
+        )
       )}
     </div>
   );

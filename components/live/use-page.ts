@@ -4,6 +4,7 @@ import { use, useEffect, useRef } from 'react';
 import type { PageData, PageName } from '@/lib/pages';
 import type { FleetData } from '@/lib/pages/fleet';
 import type { PageQuery } from '@/lib/pages/moment';
+import type { ResourceData } from '@/lib/pages/resource';
 import { urls } from '@/lib/report/urls';
 import { fetchJson } from './fetch';
 import { RevisionsContext } from './provider';
@@ -57,6 +58,12 @@ export function usePage<N extends PageName>(name: N, { initial, query }: PagePro
   const finding = useSearchParams().get('finding') ?? undefined;
   const path = urls.api(cluster.id, `pages/${name}`, { ...query, finding });
   return useLive([cluster.id, name, query, asOf], path, initial, cluster.id, revision);
+}
+
+export function useResourcePage(initial: ResourceData, query: PageQuery): Live<ResourceData> {
+  const { cluster, revision, asOf } = initial.frame;
+  const path = urls.api(cluster.id, 'pages/resource', query);
+  return useLive([cluster.id, 'resource', query, asOf], path, initial, cluster.id, revision);
 }
 
 export function useFleet(initial: FleetData, at?: string): Live<FleetData> {

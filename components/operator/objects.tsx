@@ -1,9 +1,9 @@
 'use client';
 
-import { setParams, useParam } from '@/components/live/url-state';
+import { setParams, useHere, useParam } from '@/components/live/url-state';
 import { Empty } from '@/components/ui/blocks';
+import { Link } from '@/components/ui/link';
 import type { Details } from '@/lib/pages/operator';
-import { groupBy } from '@/lib/text/collections';
 import { printable } from '@/lib/text/words';
 import { Proxied, TextPane } from './proxied';
 
@@ -14,13 +14,15 @@ async function asYaml(body: string): Promise<string> {
   return dump(object, { lineWidth: -1, noArrayIndent: true });
 }
 
-export function Objects({ objects }: { objects: Details['objects'] }) {
+export function Objects({ kinds }: Details['objects']) {
+  const here = useHere();
+  const objects = kinds.flatMap((each) => each.objects);
   const asked = useParam('object');
   const chosen = asked ? objects.find(({ key }) => key === asked) : objects[0];
   return (
     <div className="grid items-start gap-4 md:grid-cols-[20rem_minmax(0,1fr)]">
       <nav aria-label="Objects" className="panel max-h-64 space-y-2 overflow-y-auto p-1.5 md:max-h-[75vh]">
-        {[...groupBy(objects, ({ kind }) => kind)].map(([kind, ofKind]) => (
+        {kinds.map(({ kind, objects: ofKind, omitted, isCustom }) => (
           <div key={kind}>
             <p className="px-1.5 text-xs font-medium text-muted">{kind}</p>
             {ofKind.map(({ key, name }) => (
@@ -35,6 +37,12 @@ export function Objects({ objects }: { objects: Details['objects'] }) {
                 {name}
               </button>
             ))}
+            {omitted > 0 && (
+              <p className="px-1.5 py-1 text-xs text-muted">
+                {omitted.toLocaleString('en-US')} more.{' '}
+                {isCustom && <Link href={here({ tab: 'reconcile', kind, object: undefined })}>List them all</Link>}
+              </p>
+            )}
           </div>
         ))}
       </nav>

@@ -18,6 +18,8 @@ import { listOf } from '@/lib/text/words';
 import { TabContent } from './tab-content';
 import { UnknownOperator } from './unknown-operator';
 
+const TAB_PARAMETERS = ['q', 'log', 'object', 'kind', 'namespace', 'state', 'sort', 'page'];
+
 function Heading({ known: { operator, trees, tab, axis, strip } }: { known: KnownOperator }) {
   const { cluster, stale } = useFrame();
   const here = useHere();
@@ -56,7 +58,7 @@ function Tabs({ known }: { known: KnownOperator }) {
   const here = useHere();
   const { operator, tab } = known;
   const signal = isSignal(tab) ? operator.signals[tab] : undefined;
-  const ofOtherTabs = { q: undefined, log: undefined, object: undefined };
+  const ofOtherTabs = Object.fromEntries(TAB_PARAMETERS.map((name) => [name, undefined]));
   return (
     <div className="space-y-4">
       <nav aria-label="Operator" className="flex overflow-x-auto border-b border-line">

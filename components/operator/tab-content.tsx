@@ -8,7 +8,8 @@ import { Leaders, Renewals, Restarts } from './history';
 import { Logs } from './logs';
 import { Objects } from './objects';
 import { OlmChain } from './olm-chain';
-import { Events, Locks, Resources } from './tables';
+import { Resources } from './resources';
+import { Events, Locks } from './tables';
 import { Workloads } from './workloads';
 
 /** The server sends only what the open tab shows. */
@@ -30,7 +31,7 @@ export function TabContent({ known: { tab, details, axis, restarts, leaders, ren
       {reconcile && <Resources {...reconcile} />}
       {logs && <Logs logs={logs} />}
       {events && <Events {...events} />}
-      {objects && <Objects objects={objects} />}
+      {objects && <Objects {...objects} />}
     </>
   );
 }

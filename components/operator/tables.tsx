@@ -1,7 +1,7 @@
 'use client';
 
 import { Ago } from '@/components/shell/frame';
-import { Empty, Facts, Table, UNREAD_WORDS, Unread } from '@/components/ui/blocks';
+import { Empty, Table, Unread } from '@/components/ui/blocks';
 import { StatusText, Tag, type Tone } from '@/components/ui/status';
 import type { Details } from '@/lib/pages/operator';
 import { printable } from '@/lib/text/words';
@@ -39,58 +39,6 @@ export function Locks({ locks }: { locks: Details['lease'] }) {
         </tr>
       ))}
     </Table>
-  );
-}
-
-const RESOURCE_STATES: Record<Details['reconcile']['rows'][number]['state'], [Tone, string]> = {
-  ok: ['healthy', 'OK'],
-  paused: ['info', 'Paused'],
-  progressing: ['unknown', 'Progressing'],
-  unknown: ['unknown', 'Unknown'],
-  failing: ['degraded', 'Failing'],
-  behind: ['degraded', 'Behind'],
-  deleting: ['degraded', 'Deleting'],
-  untouched: ['degraded', 'Never touched'],
-  ignored: ['degraded', 'Ignored'],
-};
-
-export function Resources({ scope: { namespaces, source }, kinds, rows, total }: Details['reconcile']) {
-  const watched = Array.isArray(namespaces) ? namespaces.join(', ') : 'Every namespace';
-  const facts = {
-    Watches: namespaces === 'unknown' ? 'Not known' : `${watched}, going by ${source}`,
-    Kinds: kinds
-      .map(({ kind, count, unread }) => `${kind} (${unread ? UNREAD_WORDS[unread.state].toLowerCase() : count})`)
-      .join(', '),
-  };
-  const unread = kinds.find((kind) => kind.unread)?.unread;
-  return (
-    <>
-      <Facts facts={facts} />
-      {unread && <Unread what="some of its kinds" why={unread} />}
-      {total === 0 && !unread && <Empty>It has no custom resources.</Empty>}
-      {total > 0 && (
-        <Table label="Custom resources" columns={['Kind', 'Name', 'State', 'Detail', 'Since']}>
-          {rows.map(({ key, kind, namespace, name, state, detail, since }) => (
-            <tr key={key}>
-              <td>{kind}</td>
-              <td className="font-mono text-xs">{[namespace, name].filter(Boolean).join('/')}</td>
-              <td>
-                <StatusText status={RESOURCE_STATES[state][0]}>{RESOURCE_STATES[state][1]}</StatusText>
-              </td>
-              <td className="min-w-64 wrap-anywhere">{printable(detail)}</td>
-              <td>
-                <Ago time={since} />
-              </td>
-            </tr>
-          ))}
-        </Table>
-      )}
-      {total > rows.length && (
-        <p className="text-xs text-muted">
-          {rows.length} of {total.toLocaleString('en-US')} are listed, those in trouble first.
-        </p>
-      )}
-    </>
   );
 }
 

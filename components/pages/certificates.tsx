@@ -4,11 +4,12 @@ import { Lifetimes } from '@/components/charts/lifetimes';
 import { type PageProps, usePage } from '@/components/live/use-page';
 import { NotKept } from '@/components/shell/banners';
 import { Empty, Section } from '@/components/ui/blocks';
+import { ApplicationCertificates } from './application-certificates';
 import { SignalPage } from './signal-page';
 
 export function CertificatesPage(props: PageProps<'certificates'>) {
   const live = usePage('certificates', props);
-  const { lifetimes } = live.data;
+  const { lifetimes, applications } = live.data;
   return (
     <SignalPage signal="certificates" {...live}>
       <Section title="Lifetimes">
@@ -16,6 +17,7 @@ export function CertificatesPage(props: PageProps<'certificates'>) {
         {lifetimes?.length === 0 && <Empty>No operator's certificate was found in what could be read.</Empty>}
         {lifetimes && lifetimes.length > 0 && <Lifetimes lifetimes={lifetimes} withOperator />}
       </Section>
+      {applications && <ApplicationCertificates {...applications} />}
     </SignalPage>
   );
 }

@@ -63,7 +63,7 @@ function Palette({ cluster, close }: { cluster?: string; close: () => void }) {
         aria-controls="hits"
         aria-expanded={hits.length > 0}
         aria-activedescendant={target && `hit-${chosen}`}
-        placeholder="An operator, a kind, a finding, or paste a link or a kubectl error"
+        placeholder="An operator, a resource, a finding, or paste a link or a kubectl error"
         className="w-full border-b border-line px-4 py-3 outline-none"
         value={text}
         onChange={({ currentTarget }) => {

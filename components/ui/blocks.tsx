@@ -55,7 +55,7 @@ export function Unread({ what, why }: { what: string; why: { state: Gap['state']
   );
 }
 
-export function Table({ label, columns, children }: { label: string; columns: string[]; children: ReactNode }) {
+export function Table({ label, columns, children }: { label: string; columns: ReactNode[]; children: ReactNode }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
     <figure aria-label={label} tabIndex={0} className="panel relative overflow-x-auto">

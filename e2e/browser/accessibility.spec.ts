@@ -30,6 +30,7 @@ const PAGES: Record<string, [(dashboard: Dashboard) => string, string?]> = {
   'certificates tab': [(dashboard) => dashboard.operator(SCYLLA, { tab: 'certificates' })],
   'OLM tab': [(dashboard) => dashboard.operator('strimzi-operator/strimzi-cluster-operator', { tab: 'olm' })],
   'reconcile tab': [(dashboard) => dashboard.operator('etcd/etcd-operator', { tab: 'reconcile' })],
+  resource: [(dashboard) => `${dashboard.overview()}/resources/etcdclusters/-/example`, '[aria-label="Conditions"]'],
   'logs tab': [(dashboard) => dashboard.operator(SCYLLA, { tab: 'logs', q: 'error' })],
   'events tab': [(dashboard) => dashboard.operator(CRASHING, { tab: 'events' })],
   'objects tab': [(dashboard) => dashboard.operator(SCYLLA, { tab: 'objects' }), '[aria-label="YAML"]'],

@@ -184,6 +184,7 @@ test("mcp answers the SDK's client, with tools that only read", async () => {
     ['list_causes', true],
     ['explain_operator', true],
     ['get_evidence', true],
+    ['why', true],
   ]);
   await expect
     .poll(async () => (await call('list_causes')).structuredContent.loading, { timeout: 120_000 })

@@ -5,7 +5,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { crashLoop, startLab, until, zap } from '@/e2e/lab';
-import { TAB_TITLES } from '@/lib/report/pages/tabs';
+import { TAB_TITLES } from '@/lib/pages/tabs';
 import { cleanUp, OPVITALS, opvitals, ROOT, request, scratch, serve } from './run';
 
 const PLANTED = 'Zq7planted4f9a7c1eXw';
@@ -141,6 +141,13 @@ test('the objects and logs of the k8s route', async () => {
   }
 });
 
+test("why, its route and the resource's page", async () => {
+  for (const format of ['text', 'json'])
+    expectMasked(format, (await opvitals(['why', 'widget/orders', '-o', format, ...live])).stdout, MISSING);
+  expectMasked('route', (await server.api('why/widget/orders')).text, MISSING);
+  expectMasked('page', (await server.get(`/c/${report.cluster.id}/resources/widgets/shop/orders`)).text, MISSING);
+});
+
 test('every tool of mcp', async () => {
   const client = new Client({ name: 'test', version: '1' });
   const [command, ...args] = [...OPVITALS, 'mcp', ...live];
@@ -152,6 +159,7 @@ test('every tool of mcp', async () => {
     return answer.includes('"loading":false') && answer.includes('@tcp(db:3306)') && answer;
   });
   expectMasked('list_causes', causes, MASKED_CRASH);
+  expectMasked('why', await call('why', { kind: 'widget', name: 'orders' }), MISSING);
   for (const { id } of report.operators) expectMasked(id, await call('explain_operator', { operator: id }), id);
   for (const { id } of report.findings) expectMasked(id, await call('get_evidence', { finding: id }), id);
 });

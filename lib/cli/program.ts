@@ -6,11 +6,12 @@ import { openCommand } from './open';
 import { rbacCommand } from './rbac';
 import { serveCommand } from './serve';
 import { snapshotCommand } from './snapshot';
+import { whyCommand } from './why';
 
 export const program = new Command('opvitals').description(manifest.description).version(manifest.version);
 
 program.addCommand(serveCommand, { isDefault: true });
-for (const command of [checkCommand, snapshotCommand, openCommand, rbacCommand, mcpCommand])
+for (const command of [checkCommand, whyCommand, snapshotCommand, openCommand, rbacCommand, mcpCommand])
   program.addCommand(command);
 for (const command of [program, ...program.commands]) command.exitOverride();
 

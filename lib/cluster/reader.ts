@@ -3,7 +3,7 @@ import { type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { isProbe, isQuery, keyOfRequest, type Query, type ReadRequest } from '@/lib/snapshot/requests';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { ClusterInfo, Snapshot } from '@/lib/snapshot/snapshot';
-import { unique } from '@/lib/text/collections';
+import { present, unique, uniqueBy } from '@/lib/text/collections';
 import { SECOND, toIso } from '@/lib/text/time';
 import type { ApiClient } from './client';
 import { ApiError, unreadFrom } from './errors';
@@ -16,6 +16,8 @@ export interface ReaderOptions {
   namespaces?: string[];
   /** False turns off the probes that connect to pods. */
   probes?: boolean;
+  /** Tried first after a 403 to a list of the whole cluster. */
+  firstNamespace?: string;
   onObject(kind: Kind, before: KubeObject | undefined, after: KubeObject): void;
   onChange(): void;
 }
@@ -28,11 +30,16 @@ const LINGER_MS = 30 * SECOND;
 /** After a 403, a kind is tried in at most this many namespaces. */
 const MAX_FALLBACK_NAMESPACES = 50;
 
+/** So many questions about single resources are kept current at a time. */
+const MAX_QUESTIONS = 20;
+
 const holdsLocks = ({ id, metadataOnly }: Kind) => id === Kinds.Lease.id || metadataOnly === true;
 
 /** Reads from a live cluster whatever is wanted of it, and nothing else. */
 export class ClusterReader {
   private readonly reflectors = new Map<string, { reflector: Reflector; wantedAt: number }>();
+  private readonly questions = new Map<string, { requests: ReadRequest[]; askedAt: number }>();
+  private repeatRequest = () => {};
   private readonly probes: ProbeScheduler;
   private readonly host: ReflectorHost;
   private startWatches = () => {};
@@ -64,8 +71,20 @@ export class ClusterReader {
     return pending;
   }
 
-  request(requests: ReadRequest[], troubled?: Set<string | undefined>): void {
+  /** Reads these too, for as long as the question is asked again. */
+  requestAlso(question: string, requests: ReadRequest[]): void {
+    this.questions.delete(question);
+    this.questions.set(question, { requests, askedAt: Date.now() });
+    this.repeatRequest();
+  }
+
+  request(own: ReadRequest[], troubled?: Set<string | undefined>): void {
     if (this.stopped) return;
+    this.repeatRequest = () => this.request(own, troubled);
+    for (const [question, { askedAt }] of this.questions)
+      if (Date.now() - askedAt > LINGER_MS || this.questions.size > MAX_QUESTIONS) this.questions.delete(question);
+    // Of two requests for one probe, the first has its way, and the inputs of a question's may be out of date.
+    const requests = uniqueBy([...own, ...[...this.questions.values()].flatMap((each) => each.requests)], keyOfRequest);
     const queries = requests.flatMap((request) => (isQuery(request) ? this.spread(request) : []));
     for (const query of queries) {
       const reflector = this.reflectors.get(keyOfRequest(query))?.reflector ?? new Reflector(query, this.host);
@@ -123,7 +142,10 @@ export class ClusterReader {
     const all =
       this.reflectors.get(keyOfRequest({ type: 'objects', kind: Kinds.Namespace }))?.reflector.collection().items ?? [];
     const names = all.map(({ metadata }) => metadata.name).filter((name) => name !== 'kube-node-lease');
-    return [query, ...within(unique([own, ...names]).slice(0, MAX_FALLBACK_NAMESPACES))];
+    return [
+      query,
+      ...within(unique([this.options.firstNamespace, own, ...names].filter(present)).slice(0, MAX_FALLBACK_NAMESPACES)),
+    ];
   }
 
   /** Timers stand still while a machine sleeps, and the wall clock does not. Our watches slept too. */

@@ -42,8 +42,18 @@ export type Silence = z.infer<typeof silence>;
 
 export const DEFAULT_CONFIG: Config = configSchema.parse({});
 
+/** One custom resource, as a person names it. */
+export interface ResourceQuery {
+  /** As kubectl takes it. */
+  kind: string;
+  namespace?: string;
+  name: string;
+}
+
 /** What the user chose, as far as it changes a verdict. */
 export interface Settings {
   graceMs: number;
   config: Config;
+  /** The resource that `why` asks about. It is checked whatever its rank, and whether or not its operator is seen. */
+  asked?: ResourceQuery;
 }

@@ -1,4 +1,4 @@
-import { customKind, type Kind, Kinds, KNOWN_KINDS } from '@/lib/snapshot/kinds';
+import { customKind, isBuiltInGroup, type Kind, Kinds, KNOWN_KINDS } from '@/lib/snapshot/kinds';
 import { groupBy, isRecord, memoizeText, present } from '@/lib/text/collections';
 
 export type Raw = Record<string, unknown>;
@@ -9,9 +9,6 @@ export interface Type {
   group?: string;
 }
 
-const BUILT_IN_GROUP =
-  /^[^.]*$|^(admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|events|flowcontrol\.apiserver|internal\.apiserver|metrics|networking|node|rbac\.authorization|resource|scheduling|storage|storagemigration)\.k8s\.io$/;
-
 const knownByName = groupBy(KNOWN_KINDS, ({ kind }) => kind);
 
 export function groupOf(apiVersion: unknown): string | undefined {
@@ -20,7 +17,7 @@ export function groupOf(apiVersion: unknown): string | undefined {
 
 /** Every way in which a snapshot holds objects of this type. A custom resource needs no CRD, which may never come. */
 export function kindsOf({ kind, group }: Type, namespaced = true): Kind[] {
-  const isCustom = group !== undefined && !BUILT_IN_GROUP.test(group);
+  const isCustom = group !== undefined && !isBuiltInGroup(group);
   // A built-in kind may have moved between groups, as Deployment and Event did.
   const known = (knownByName.get(kind) ?? []).filter(
     (candidate) => group === undefined || (isCustom ? candidate.group === group : !candidate.fromCrd),
@@ -59,7 +56,7 @@ export const typeNamed = memoizeText(10_000, (name): Type | undefined => {
   const kind =
     KNOWN_KINDS.find(({ plural, kind }) => word === plural || word === kind.toLowerCase()) ??
     (Object.hasOwn(SHORT_NAMES, word) ? SHORT_NAMES[word] : undefined);
-  const isOfAnotherGroup = group.length > 1 && !BUILT_IN_GROUP.test(group.join('.')) && group.join('.') !== kind?.group;
+  const isOfAnotherGroup = group.length > 1 && !isBuiltInGroup(group.join('.')) && group.join('.') !== kind?.group;
   return kind && !isOfAnotherGroup ? { kind: kind.kind, group: kind.group } : undefined;
 });
 

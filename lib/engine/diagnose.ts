@@ -1,9 +1,11 @@
-import type { Settings } from '@/lib/config/schema';
+import type { ResourceQuery, Settings } from '@/lib/config/schema';
 import { discover } from '@/lib/discovery/inventory';
 import { Graph } from '@/lib/graph/graph';
+import { listCertificates } from '@/lib/model/certificates/managed';
 import { Model } from '@/lib/model/model';
 import type { Report } from '@/lib/report/schema';
 import { statusOf, worstOf } from '@/lib/report/status';
+import type { Answer } from '@/lib/report/why';
 import { RULES } from '@/lib/rules';
 import type { Signal } from '@/lib/rules/rule';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
@@ -14,12 +16,15 @@ import { findingsOf } from './findings';
 import { gapsOf } from './gaps';
 import { operatorReport } from './operators';
 import { findProblems } from './run';
+import { answerTo } from './why';
 
 /** A report, and what it was made from: pages take their detail from the model, and the monitor its reading list. */
 export interface Diagnosis {
   report: Report;
   model: Model;
   explanation: Explanation;
+  /** Set where the settings ask about a resource. */
+  answer?: Answer;
 }
 
 /** The whole engine. It is pure: the same snapshot and settings always give the same report. */
@@ -41,6 +46,8 @@ export function* diagnoseInSteps(snapshot: Snapshot, settings: Settings, rules =
   yield;
   const evaluation = { ...explanation, crashes, findings: new Map(findings.map((finding) => [finding.id, finding])) };
   const operators = model.inventory.operators.map((operator) => operatorReport(model, evaluation, operator));
+  // Applications' Certificates are shown whether or not a rule asks for them. A dump already holds those that it has.
+  if (snapshot.cluster.source === 'live') listCertificates(model);
   const isSettling = explanation.settling.some(({ severity }) => severity !== 'info');
   const { id, name, source } = snapshot.cluster;
   const report: Report = {
@@ -59,7 +66,14 @@ export function* diagnoseInSteps(snapshot: Snapshot, settings: Settings, rules =
     findings,
     gaps: gapsOf(model, crashes),
   };
-  return { report: snapshot.lost ? asStale(report, snapshot.lost) : report, model, explanation };
+  const diagnosis = { report: snapshot.lost ? asStale(report, snapshot.lost) : report, model, explanation };
+  return settings.asked ? { ...diagnosis, answer: answerTo(settings.asked, diagnosis, graph) } : diagnosis;
+}
+
+/** Answers for one resource from what a diagnosis has read already. */
+export function answerFrom({ model, report }: Diagnosis, asked: ResourceQuery): Answer {
+  const snapshot = { ...model.view.snapshot, lost: report.staleReason };
+  return diagnose(snapshot, { ...model.settings, asked }).answer as Answer;
 }
 
 /** The last known state. Whatever was wrong is still shown, but the cluster is no longer called healthy. */

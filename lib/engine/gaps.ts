@@ -1,7 +1,7 @@
 import type { Model } from '@/lib/model/model';
 import { watchesBeyondReading } from '@/lib/model/resources/listings';
 import type { Gap } from '@/lib/report/schema';
-import { describeRequest, keyOfRequest } from '@/lib/snapshot/requests';
+import { describeRequest, keyOfRequest, type ReadRequest } from '@/lib/snapshot/requests';
 import type { Unread } from '@/lib/snapshot/snapshot';
 import type { View } from '@/lib/snapshot/view';
 import { groupBy, present, sortBy } from '@/lib/text/collections';
@@ -19,8 +19,9 @@ function whyOf({ state, detail }: Unread, { snapshot }: View): string {
 }
 
 /** What the rules asked for and did not get: one gap for each thing and reason, however many namespaces. */
-function unreadRequests(view: View): Gap[] {
-  const described = [...view.gaps.values()].map(({ request, unread }) => ({
+export function unreadRequests(view: View, isWanted = (_: ReadRequest) => true): Gap[] {
+  const wanted = [...view.gaps.values()].filter(({ request }) => isWanted(request));
+  const described = wanted.map(({ request, unread }) => ({
     ...describeRequest(request),
     request,
     unread,

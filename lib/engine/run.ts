@@ -3,6 +3,7 @@ import type { Reached } from '@/lib/graph/nodes';
 import type { ObservedError } from '@/lib/model/errors/observed';
 import { identityOf } from '@/lib/model/errors/observed';
 import type { Model } from '@/lib/model/model';
+import { isAsked } from '@/lib/model/resources/asked';
 import { MAX_DEPTH } from '@/lib/model/thresholds';
 import type { Rule, Signal } from '@/lib/rules/rule';
 import { sortBy } from '@/lib/text/collections';
@@ -21,11 +22,12 @@ export function guarded<T>(crashes: Crashes, signal: Signal, work: () => T): T |
   }
 }
 
-function reachedFrom(graph: Graph, problems: LinkedProblem[]): Reached {
+function reachedFrom(model: Model, graph: Graph, problems: LinkedProblem[]): Reached {
   // A note is worth the reads that following it costs only while its error goes on.
   const goesOn = ({ source }: ObservedError) => source === 'log' || source === 'event';
   const worthIt = sortBy(
     problems.filter(({ severity, isFollowed, errors }) => isFollowed || severity !== 'info' || errors?.some(goesOn)),
+    ({ at }) => !isAsked(model, at.object),
     rankOf,
     idOf,
   );
@@ -63,7 +65,7 @@ export function* findProblems(
   }
   let followed: LinkedProblem[] = [];
   for (let depth = 0, size = 0; ; depth += 1) {
-    const reached = reachedFrom(graph, [...own, ...followed]);
+    const reached = reachedFrom(model, graph, [...own, ...followed]);
     if (depth === MAX_DEPTH || sizeOf(reached) === size) return [...own, ...followed];
     size = sizeOf(reached);
     followed = rules.flatMap((rule) => check(rule, () => rule.alsoOn?.(model, reached), true));

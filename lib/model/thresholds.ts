@@ -51,6 +51,10 @@ export const MAX_RESOURCE_ERRORS = 25;
 export const MAX_AFFECTED_LISTED = 20;
 export const MAX_EVIDENCE = 10;
 export const MAX_HEADLINE = 90;
+/** For a resource whose operator is not seen: the other kinds of its API group that are read, to find its children. */
+export const MAX_RELATED_KINDS = 20;
+/** Of a resource's events, log lines and parts, each. */
+export const MAX_WHY_ENTRIES = 50;
 
 // Pods
 

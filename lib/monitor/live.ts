@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Settings } from '@/lib/config/schema';
-import { asLoading, asStale, type Diagnosis } from '@/lib/engine/diagnose';
+import type { ResourceQuery, Settings } from '@/lib/config/schema';
+import { answerFrom, asLoading, asStale, type Diagnosis } from '@/lib/engine/diagnose';
 import type { History } from '@/lib/history';
 import type { Report } from '@/lib/report/schema';
 import type { Span, Timeline } from '@/lib/report/timeline';
+import type { Answer } from '@/lib/report/why';
 import { memoizeWeakly } from '@/lib/text/collections';
 import { MINUTE, SECOND } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
@@ -37,6 +38,9 @@ function leasesOf({ findings, operators }: Report): string {
   const ids = findings.filter(({ signal }) => signal === 'lease').map(({ id }) => id);
   return JSON.stringify([ids, operators.map(({ signals }) => signals.lease.status)]);
 }
+
+/** Viewers of one resource share an answer until the cluster is judged again. */
+const answersOf = memoizeWeakly((_: Diagnosis) => new Map<string, Promise<Answer>>());
 
 /** The verdicts, and the figures beside them. */
 function cardsOf(report: Report): string {
@@ -125,6 +129,15 @@ export class LiveMonitor implements ClusterMonitor {
   timeline(span: Span, operator?: string): Timeline {
     const own = this.history.timeline(this.historyKey, span, operator);
     return this.backfill?.fill(own, operator) ?? own;
+  }
+
+  async why(asked: ResourceQuery): Promise<Answer> {
+    const { diagnosis } = this;
+    if (diagnosis.report.stale) return answerFrom(diagnosis, asked);
+    const [answers, key] = [answersOf(diagnosis), JSON.stringify(asked)];
+    const answer = answers.get(key) ?? this.session.ask(asked);
+    answers.set(key, answer);
+    return answer;
   }
 
   proxy(path: string, query: URLSearchParams): Promise<Proxied> {

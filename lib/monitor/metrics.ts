@@ -1,5 +1,6 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import type { Diagnosis } from '@/lib/engine/diagnose';
+import { applicationCertificates } from '@/lib/model/certificates/managed';
 import { certificateUsesOf, placeOf } from '@/lib/model/certificates/uses';
 import { observationOf } from '@/lib/model/leases/liveness';
 import type { Model } from '@/lib/model/model';
@@ -19,6 +20,9 @@ export const METRICS = {
   finding: '1 for each finding that stands.',
   findings_omitted: 'Findings past the limit of series. Root causes are the last to be left out.',
   certificate_expiry_timestamp_seconds: 'When a certificate that an operator depends on expires.',
+  application_certificate_expiry_timestamp_seconds: "When an application's cert-manager Certificate expires.",
+  application_certificate_failed_attempts: 'How many attempts in a row to issue or renew it have failed.',
+  application_certificates_omitted: 'Certificates past the limit of series. Those that expire last are left out.',
   lease_age_seconds: 'Time since a leader lock was last renewed.',
   probe_success: 'Whether the last probe of a webhook or aggregated API got through. Absent where none could be made.',
   stale: '1 while the connection to the cluster is lost, or was never made.',
@@ -30,6 +34,7 @@ export type Sample = [name: keyof typeof METRICS, labels: Record<string, string>
 
 const MAX_FINDINGS = 500;
 const MAX_PER_OPERATOR = 20;
+const MAX_APPLICATION_CERTIFICATES = 500;
 
 function findingSamples({ findings, cluster }: Report, publicUrl = ''): Sample[] {
   const shown = sortBy(findings, ({ causedBy }) => causedBy.length > 0).slice(0, MAX_FINDINGS);
@@ -54,6 +59,21 @@ function operatorSamples(model: Model, operator: Operator): Sample[] {
     return Number.isNaN(age) ? [] : [['lease_age_seconds', labels, Math.max(age, 0) / SECOND]];
   });
   return [...certificates.slice(0, MAX_PER_OPERATOR), ...leases.slice(0, MAX_PER_OPERATOR)];
+}
+
+function applicationSamples(model: Model): Sample[] {
+  const all = applicationCertificates(model);
+  const shown = sortBy(all, ({ status }) => !status.failedIssuanceAttempts).slice(0, MAX_APPLICATION_CERTIFICATES);
+  const samples = shown.flatMap((certificate): Sample[] => {
+    const { notAfter, failedIssuanceAttempts = 0 } = certificate.status;
+    const labels = { object: keyOf(certificate) };
+    const expiry: Sample = ['application_certificate_expiry_timestamp_seconds', labels, toMs(notAfter) / SECOND];
+    return [
+      ...(toMs(notAfter) ? [expiry] : []),
+      ['application_certificate_failed_attempts', labels, failedIssuanceAttempts],
+    ];
+  });
+  return [...samples, ['application_certificates_omitted', {}, all.length - shown.length]];
 }
 
 function probeSamples(model: Model): Sample[] {
@@ -83,6 +103,7 @@ export function samplesOf({ report, model }: Diagnosis, publicUrl?: string): Sam
     ),
     ...findingSamples(report, publicUrl),
     ...model.inventory.operators.flatMap((operator) => operatorSamples(model, operator)),
+    ...applicationSamples(model),
     ...probeSamples(model),
   ];
   // Not `cluster` or `namespace`, which Prometheus and Thanos put on a target themselves.

@@ -3,6 +3,7 @@ import { asStale, type Diagnosis, diagnose } from '@/lib/engine/diagnose';
 import type { History } from '@/lib/history';
 import type { Report } from '@/lib/report/schema';
 import type { Span, Timeline } from '@/lib/report/timeline';
+import type { Answer } from '@/lib/report/why';
 import { refusal } from './proxy';
 import { snapshotFileOf } from './source';
 import type { ClusterMonitor, Proxied } from './types';
@@ -34,6 +35,10 @@ export class OfflineMonitor implements ClusterMonitor {
 
   timeline(span: Span, operator?: string): Timeline {
     return this.history.timeline(this.historyKey, span, operator);
+  }
+
+  async why(): Promise<Answer> {
+    return { reason: 'unread', error: 'The cluster has not answered since opvitals started.' };
   }
 
   async proxy(): Promise<Proxied> {

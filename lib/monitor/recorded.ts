@@ -1,7 +1,9 @@
-import type { Diagnosis } from '@/lib/engine/diagnose';
+import type { ResourceQuery } from '@/lib/config/schema';
+import { answerFrom, type Diagnosis } from '@/lib/engine/diagnose';
 import type { Report } from '@/lib/report/schema';
 import { statusOf, worstOf } from '@/lib/report/status';
 import type { Span, Timeline } from '@/lib/report/timeline';
+import type { Answer } from '@/lib/report/why';
 import { keyOf, titleOf } from '@/lib/snapshot/objects';
 import { sortBy, unique } from '@/lib/text/collections';
 import { latest, SECOND, toMs } from '@/lib/text/time';
@@ -76,6 +78,10 @@ export class RecordedMonitor implements ClusterMonitor {
         ({ from }) => toMs(from),
       ),
     };
+  }
+
+  async why(asked: ResourceQuery): Promise<Answer> {
+    return answerFrom(this.diagnosis, asked);
   }
 
   proxy(path: string, query: URLSearchParams): Promise<Proxied> {

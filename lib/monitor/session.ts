@@ -4,14 +4,15 @@ import { ApiClient } from '@/lib/cluster/client';
 import { type Identity, identify, requireNamespaces } from '@/lib/cluster/identity';
 import type { Target } from '@/lib/cluster/kubeconfig';
 import { ClusterReader } from '@/lib/cluster/reader';
-import type { Settings } from '@/lib/config/schema';
+import type { ResourceQuery, Settings } from '@/lib/config/schema';
 import { type Diagnosis, diagnoseInSteps } from '@/lib/engine/diagnose';
 import { longestGapMs } from '@/lib/engine/flapping';
 import { storedIn } from '@/lib/model/certificates/stored';
+import type { Answer } from '@/lib/report/why';
 import { type Kind, Kinds, WORKLOAD_KINDS } from '@/lib/snapshot/kinds';
 import type { Secret } from '@/lib/snapshot/schemas/secrets';
 import type { ClusterInfo } from '@/lib/snapshot/snapshot';
-import { toMs } from '@/lib/text/time';
+import { SECOND, toMs } from '@/lib/text/time';
 import { idOf } from './cluster-ids';
 import { Observer } from './observer';
 import { recurrencesAfter } from './recurrences';
@@ -34,6 +35,8 @@ const FIRST_RING: Kind[] = [
 ];
 
 const LONGEST_HOLD_MS = 10;
+/** A page gives up on its request after 15 seconds. */
+const LONGEST_ANSWER_MS = 10 * SECOND;
 
 /** For `--now`: time starts at the given moment and runs on, so that a lock can still be seen to change. */
 class ShiftedClient extends ApiClient {
@@ -64,7 +67,7 @@ export async function connect(target: Target, options: SourceOptions = {}): Prom
   const { now, namespaces = [], probes } = options;
   const client = now ? new ShiftedClient(target, now) : new ApiClient(target);
   try {
-    const identity = await identify(client, namespaces[0]);
+    const identity = await identify(client, namespaces[0] ?? options.asked?.namespace);
     await requireNamespaces(client, namespaces);
     const name = nameOf(target, options);
     return { client, identity, probes, cluster: { id: idOf(identity), name, source: 'live', context: target.context } };
@@ -113,6 +116,7 @@ export class Session extends EventEmitter<{ change: [] }> {
       cluster,
       probes,
       namespaces: options.namespaces,
+      firstNamespace: settings.asked?.namespace,
       onObject: (kind, before, after) => {
         this.observer.see(kind, before, after);
         // Parsed as they arrive, so that one judgement does not have to parse hundreds.
@@ -149,5 +153,21 @@ export class Session extends EventEmitter<{ change: [] }> {
   /** Resolves once every want has its answer, or the signal says to wait no longer. */
   async answered(signal: AbortSignal): Promise<void> {
     while (this.reader.pending > 0 && !signal.aborted) await once(this, 'change', { signal }).catch(() => {});
+  }
+
+  /** Judges the cluster apart for one resource, and reads what that asks for beside what `judge` does. */
+  async ask(asked: ResourceQuery): Promise<Answer> {
+    const { reader, observer } = this;
+    const deadline = AbortSignal.timeout(LONGEST_ANSWER_MS);
+    for (;;) {
+      const wasAnswered = reader.pending === 0;
+      const snapshot = { ...reader.snapshot(), observations: observer.observations() };
+      const { model, answer } = await finishGently(diagnoseInSteps(snapshot, { ...this.settings, asked }));
+      reader.requestAlso(JSON.stringify(asked), [...model.view.requests.values()]);
+      const found = answer as Answer;
+      if (snapshot.lost || (wasAnswered && reader.pending === 0)) return found;
+      if (deadline.aborted) return 'error' in found ? found : { ...found, loading: true };
+      await this.answered(deadline);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import { contextNames, namedKubeconfig, resolveTarget, type Target } from '@/lib/cluster/kubeconfig';
-import { type Config, DEFAULT_CONFIG, type Settings } from '@/lib/config/schema';
+import { type Config, DEFAULT_CONFIG, type ResourceQuery, type Settings } from '@/lib/config/schema';
 import { writeSnapshot } from '@/lib/dump/snapshot-file';
 import { type Diagnosis, diagnose } from '@/lib/engine/diagnose';
 import { Kinds } from '@/lib/snapshot/kinds';
@@ -25,13 +25,14 @@ export interface SourceOptions {
   /** False turns off the probes that connect to pods. */
   probes?: boolean;
   config?: Config;
+  asked?: ResourceQuery;
   onProgress?(progress: { files: number; bytes: number }): void;
 }
 
 export const DEFAULT_GRACE_MS = 2 * MINUTE;
 
-export function settingsFrom({ graceMs = DEFAULT_GRACE_MS, config = DEFAULT_CONFIG }: SourceOptions): Settings {
-  return { graceMs, config };
+export function settingsFrom({ graceMs = DEFAULT_GRACE_MS, config = DEFAULT_CONFIG, asked }: SourceOptions): Settings {
+  return { graceMs, config, asked };
 }
 
 export async function diagnoseRecording(options: SourceOptions): Promise<Diagnosis> {

@@ -1,6 +1,8 @@
+import type { ResourceQuery } from '@/lib/config/schema';
 import type { Diagnosis } from '@/lib/engine/diagnose';
 import type { ClusterList, Report } from '@/lib/report/schema';
 import type { Span, Timeline } from '@/lib/report/timeline';
+import type { Answer } from '@/lib/report/why';
 
 /** The reply of the route that proxies the Kubernetes API, already redacted. */
 export interface Proxied {
@@ -26,6 +28,8 @@ export interface ClusterMonitor {
   /** The report of an earlier moment. Undefined if nobody was watching then. */
   reportAt(time: string): Report | undefined;
   timeline(span: Span, operator?: string): Timeline;
+  /** Answers for one resource, reading more of the cluster if that takes it. The shared diagnosis stays as it is. */
+  why(asked: ResourceQuery): Promise<Answer>;
   /** GETs one object, or a pod's log, by its API path, if it belongs to an operator or a finding. */
   proxy(path: string, query: URLSearchParams): Promise<Proxied>;
   /** What was read, as a gzipped snapshot file. */

@@ -1,6 +1,7 @@
 import type { Report, SignalName } from '@/lib/report/schema';
 import { causeTrees, membersOf } from '@/lib/report/tree';
 import { groupBy } from '@/lib/text/collections';
+import { applicationLifetimes } from './application-certificates';
 import { backendsOf } from './backends';
 import { lifetimesOf } from './certificates';
 import { chartOf, mostRestarted, statusStrip } from './charts';
@@ -38,9 +39,10 @@ const PAGES = {
     trees: treesAbout(report, 'webhooks'),
     backends: diagnosis && backendsOf(diagnosis),
   }),
-  certificates: (_, { report, diagnosis }) => ({
+  certificates: (_, { report, diagnosis }, query) => ({
     trees: treesAbout(report, 'certificates'),
     lifetimes: diagnosis && lifetimesOf(diagnosis, diagnosis.model.inventory.operators),
+    applications: diagnosis && applicationLifetimes(diagnosis.model, query),
   }),
   olm: (_, { report, diagnosis }) => ({
     trees: treesAbout(report, 'olm'),

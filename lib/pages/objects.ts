@@ -5,6 +5,7 @@ import { apiPath, Kinds } from '@/lib/snapshot/kinds';
 import { eventCount, eventTime, keyOf, type Ref, titleOf } from '@/lib/snapshot/objects';
 import { groupBy, sortBy, uniqueBy } from '@/lib/text/collections';
 import { toMs } from '@/lib/text/time';
+import type { PageQuery } from './moment';
 import { type RelatedObject, relatedObjectsOf } from './related-objects';
 
 const MAX_OF_A_KIND = 40;
@@ -12,8 +13,8 @@ const MAX_EVENTS = 200;
 
 const refTo = ({ kind, namespace, name }: RelatedObject): Ref => ({ kind: kind.kind, namespace, name });
 
-/** What the route that proxies the Kubernetes API serves of an operator. Within a kind, those at fault come first. */
-export function objectsTab({ model, report }: Diagnosis, operator: Operator) {
+/** What the route that proxies the Kubernetes API serves of an operator. Of a kind with many, it lists those at fault and the one that the URL names. */
+export function objectsTab({ model, report }: Diagnosis, operator: Operator, query: PageQuery = {}) {
   const atFault = new Set(report.findings.map(({ object }) => keyOf(object)));
   const entries = relatedObjectsOf(model, operator).map((related) => {
     const ref = refTo(related);
@@ -23,9 +24,19 @@ export function objectsTab({ model, report }: Diagnosis, operator: Operator) {
     uniqueBy(entries, ({ key }) => key),
     ({ kind }) => kind,
   );
-  return [...byKind.values()].flatMap((ofKind) =>
-    sortBy(ofKind, ({ key }) => !atFault.has(key)).slice(0, MAX_OF_A_KIND),
-  );
+  return {
+    kinds: [...byKind].map(([kind, ofKind]) => {
+      const objects = sortBy(ofKind, ({ key }) => !atFault.has(key)).filter(
+        ({ key }, index) => index < MAX_OF_A_KIND || key === query.object,
+      );
+      return {
+        kind,
+        objects,
+        omitted: ofKind.length - objects.length,
+        isCustom: operator.crds.some(({ spec }) => spec.names.kind === kind),
+      };
+    }),
+  };
 }
 
 export function eventsTab(model: Model, operator: Operator) {

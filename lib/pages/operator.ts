@@ -25,7 +25,7 @@ const DETAILS = {
   logs: ({ model }, operator) => logsTab(model, operator),
   events: ({ model }, operator) => eventsTab(model, operator),
   objects: objectsTab,
-} satisfies Record<Tab, (diagnosis: Diagnosis, operator: Operator) => unknown>;
+} satisfies Record<Tab, (diagnosis: Diagnosis, operator: Operator, query: PageQuery) => unknown>;
 
 /** Only the open tab's is ever worked out and sent. */
 export type Details = { [T in Tab]: ReturnType<(typeof DETAILS)[T]> };
@@ -68,7 +68,8 @@ export function operatorPage(source: Source, moment: Moment, query: PageQuery) {
   const tab = isTab(query.tab) ? query.tab : likeliestTab(operator, report.findings, query.finding);
   const chart = chartOf(source, report.asOf, query, operator.id);
   const discovered = diagnosis?.model.inventory.operators.find(({ id }) => id === operator.id);
-  const details: Partial<Details> = diagnosis && discovered ? { [tab]: DETAILS[tab](diagnosis, discovered) } : {};
+  const details: Partial<Details> =
+    diagnosis && discovered ? { [tab]: DETAILS[tab](diagnosis, discovered, query) } : {};
   return {
     outcome,
     known: {

@@ -1,34 +1,77 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import type { Diagnosis } from '@/lib/engine/diagnose';
 import { failingByLog } from '@/lib/engine/operators';
-import { resourcesOf } from '@/lib/model/resources/listings';
+import { type KindListing, resourcesOf } from '@/lib/model/resources/listings';
 import type { ResourceState } from '@/lib/model/resources/states';
 import { stateOf } from '@/lib/model/resources/states';
-import { keyOf, refOf } from '@/lib/snapshot/objects';
-import { sortBy } from '@/lib/text/collections';
+import { refOf } from '@/lib/snapshot/objects';
+import type { CustomResource } from '@/lib/snapshot/schemas/custom';
+import { groupBy, present, sortBy } from '@/lib/text/collections';
+import { toMs } from '@/lib/text/time';
+import type { PageQuery } from './moment';
+import { pageOf } from './paging';
 
-const MAX_ROWS = 200;
-
-/** An operator's custom resources, those in trouble first. */
-function statesOf({ model, explanation }: Diagnosis, operator: Operator): ResourceState[] {
+/** Returns the function that gives the state in which one of an operator's resources is shown. */
+export function shownStatesOf({ model, explanation }: Diagnosis, operator: Operator) {
   const failing = failingByLog(model, explanation, operator);
-  // A status is as old as the last reconcile that got as far as writing it.
-  const withLoggedFailure = (each: ResourceState): ResourceState =>
-    each.state === 'ok' && failing.has(each.resource)
-      ? { ...each, state: 'failing', detail: `Reconciling it fails, though its status is unchanged (${each.detail})` }
-      : each;
-  return sortBy(
-    resourcesOf(model, operator).flatMap((listing) =>
-      listing.items.map((resource) => withLoggedFailure(stateOf(model, listing, resource))),
-    ),
-    ({ state }) => state === 'ok',
-    ({ state }) => state === 'paused',
-    ({ state }) => state === 'progressing' || state === 'unknown',
+  return (listing: KindListing, resource: CustomResource): ResourceState => {
+    const own = stateOf(model, listing, resource);
+    // A status is as old as the last reconcile that got as far as writing it.
+    return own.state === 'ok' && failing.has(resource)
+      ? { ...own, state: 'failing', detail: `Reconciling it fails, though its status is unchanged (${own.detail})` }
+      : own;
+  };
+}
+
+function rowsOf(diagnosis: Diagnosis, operator: Operator) {
+  const shownStateOf = shownStatesOf(diagnosis, operator);
+  return resourcesOf(diagnosis.model, operator).flatMap((listing) =>
+    listing.items.map((resource) => {
+      const { state, detail, since } = shownStateOf(listing, resource);
+      return { ...refOf(resource), type: listing.crd.metadata.name, state, detail, since };
+    }),
   );
 }
 
-export function resourcesTab(diagnosis: Diagnosis, operator: Operator) {
-  const states = statesOf(diagnosis, operator);
+type Row = ReturnType<typeof rowsOf>[number];
+
+const MILDEST_LAST: Row['state'][] = ['progressing', 'unknown', 'paused', 'ok'];
+
+const SORT_KEYS = {
+  kind: ({ kind }) => kind,
+  namespace: ({ namespace }) => namespace ?? '',
+  name: ({ name }) => name,
+  state: ({ state }) => MILDEST_LAST.indexOf(state),
+  since: ({ since }) => toMs(since) || Number.MAX_SAFE_INTEGER,
+} satisfies Record<string, (row: Row) => string | number>;
+
+type Column = keyof typeof SORT_KEYS;
+
+const FILTERS = ['kind', 'namespace', 'state'] as const;
+
+/** One page of an operator's custom resources. Unless `sort` names a column, those in trouble come first. */
+export function resourcesTab(diagnosis: Diagnosis, operator: Operator, query: PageQuery = {}) {
+  const all = rowsOf(diagnosis, operator);
+  const passes = (row: Row, except?: string) =>
+    FILTERS.every((name) => name === except || !query[name] || row[name] === query[name]);
+  const [, sign, asked = ''] = /^(-?)(.*)$/s.exec(query.sort ?? '') ?? [];
+  const column = Object.hasOwn(SORT_KEYS, asked) ? (asked as Column) : 'state';
+  const sorted = sortBy(
+    all.filter((row) => passes(row)),
+    SORT_KEYS[column],
+  );
+  const filters = FILTERS.map((name) => {
+    const groups = groupBy(
+      all.filter((row) => passes(row, name)),
+      (row) => row[name] as string | undefined,
+    );
+    const values = [...new Set([...groups.keys(), query[name]])].filter(present).sort();
+    return {
+      name,
+      chosen: query[name],
+      options: values.map((value) => ({ value, count: groups.get(value)?.length ?? 0 })),
+    };
+  });
   const { namespaces, source } = operator.scope;
   return {
     scope: { namespaces, source },
@@ -38,13 +81,9 @@ export function resourcesTab(diagnosis: Diagnosis, operator: Operator) {
       count: items.length,
       unread,
     })),
-    total: states.length,
-    rows: states.slice(0, MAX_ROWS).map(({ resource, state, detail, since }) => ({
-      ...refOf(resource),
-      key: keyOf(resource),
-      state,
-      detail,
-      since,
-    })),
+    total: all.length,
+    filters,
+    sort: { column, isDescending: sign === '-' },
+    ...pageOf(sign ? sorted.reverse() : sorted, query.page),
   };
 }

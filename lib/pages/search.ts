@@ -6,9 +6,10 @@ import type { Status } from '@/lib/report/schema';
 import { statusOf } from '@/lib/report/status';
 import { urls } from '@/lib/report/urls';
 import { worstFirst } from './overview';
+import { resourceHits } from './resource-hits';
 
 export interface Hit {
-  type: 'Webhook' | 'API' | 'Operator' | 'Kind' | 'Finding' | 'Link';
+  type: 'Webhook' | 'API' | 'Operator' | 'Kind' | 'Resource' | 'Finding' | 'Link';
   title: string;
   detail: string;
   status?: Status | 'none';
@@ -41,7 +42,7 @@ function backendHits({ model, report }: Diagnosis, text: string, matches: (text:
   });
 }
 
-/** Finds operators, CRD kinds, findings, and the webhook or API that an error names. */
+/** Finds operators, CRD kinds, custom resources, findings, and the webhook or API that an error names. */
 export function search(diagnosis: Diagnosis, text: string): Hit[] {
   const { cluster, findings } = diagnosis.report;
   const operators = worstFirst(diagnosis.report.operators);
@@ -86,7 +87,10 @@ export function search(diagnosis: Diagnosis, text: string): Hit[] {
     );
   const ofBackends = backendHits(diagnosis, text, matches);
   const isError = parseError(text).some(({ reason }) => !NAMES_ONLY.has(reason));
-  return (isError ? [...ofBackends, ...ofFindings] : [...ofOperators, ...ofKinds, ...ofFindings, ...ofBackends]).slice(
+  if (isError) return [...ofBackends, ...ofFindings].slice(0, MAX_HITS);
+  const resources = resourceHits(diagnosis, text, MAX_HITS);
+  const ofResources = (exact: boolean) => resources.filter(({ isExact }) => isExact === exact).map(({ hit }) => hit);
+  return [...ofOperators, ...ofKinds, ...ofResources(true), ...ofFindings, ...ofBackends, ...ofResources(false)].slice(
     0,
     MAX_HITS,
   );

@@ -6,6 +6,7 @@ import { handshakeProbe } from './handshake';
 import { logProbe } from './log';
 import { objectProbe } from './object';
 import { pathProbe } from './path';
+import { servedKindsProbe } from './served-kinds';
 
 export const PROBES: ProbeType<never, unknown>[] = [
   apiProbe,
@@ -15,4 +16,5 @@ export const PROBES: ProbeType<never, unknown>[] = [
   logProbe,
   objectProbe,
   pathProbe,
+  servedKindsProbe,
 ].map(({ definition }) => definition);

@@ -21,7 +21,7 @@ export function withKubeconfig(command: string, kubeconfig: string | undefined):
   );
 }
 
-export function reportWithKubeconfig(report: Report, kubeconfig: string | undefined): Report {
+export function reportWithKubeconfig<T extends Pick<Report, 'findings'>>(report: T, kubeconfig: string | undefined): T {
   const local = (command: string) => withKubeconfig(command, kubeconfig);
   const findings = report.findings.map(({ evidence, fix, ...finding }) => ({
     ...finding,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import manifest from '@/package.json';
 import { clusterListSchema, reportSchema } from './schema';
 import { timelineSchema } from './timeline';
+import { whySchema } from './why';
 
 /** As input, an object may have more fields than it names, which later releases will use. */
 const jsonSchemaOf = (schema: z.ZodType) => z.toJSONSchema(schema, { io: 'input' });
@@ -47,6 +48,12 @@ export function openApiDocument(basePath = ''): object {
         parameter('query', 'to', 'Default: now.'),
         parameter('query', 'operator', "Only this operator's, by its id."),
       ]),
+      [`${beneath}/why/{kind}/{name}`]: get('getWhy', 'The same document as `why -o json`.', json('Why'), [
+        CLUSTER,
+        parameter('path', 'kind', 'As kubectl takes it: a kind, a plural, a short name, or `plural.group`.'),
+        parameter('path', 'name', "The resource's name."),
+        parameter('query', 'namespace', 'Needed only where several namespaces have that name.'),
+      ]),
       [`${beneath}/postmortem`]: get(
         'getPostmortem',
         'A cause, or the cluster, as a document.',
@@ -77,6 +84,7 @@ export function openApiDocument(basePath = ''): object {
         Report: jsonSchemaOf(reportSchema),
         ClusterList: jsonSchemaOf(clusterListSchema),
         Timeline: jsonSchemaOf(timelineSchema),
+        Why: jsonSchemaOf(whySchema),
       },
     },
   };

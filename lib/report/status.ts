@@ -1,4 +1,5 @@
 import type { Finding, SignalName, Status } from './schema';
+import type { Why } from './why';
 
 export const WORST_FIRST: Status[] = ['failing', 'degraded', 'unknown', 'healthy'];
 
@@ -9,6 +10,14 @@ export const SIGNAL_TITLES: Record<SignalName, string> = {
   certificates: 'Certificates',
   olm: 'OLM',
   reconcile: 'Reconcile',
+};
+
+export const WHY_STATUSES: Record<Why['state'], Status> = {
+  ready: 'healthy',
+  progressing: 'unknown',
+  failing: 'degraded',
+  paused: 'unknown',
+  unknown: 'unknown',
 };
 
 export function worstOf(statuses: (Status | 'none')[]): Status {

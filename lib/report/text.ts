@@ -15,9 +15,13 @@ const MARKS = { failing: 'FAIL', degraded: 'WARN', unknown: '?', settling: 'sett
 const SIGNAL_NAMES = Object.keys(SIGNAL_TITLES) as SignalName[];
 
 /** Text from a cluster can neither move the cursor nor start a line of its own. */
-const inert = (text: string) => printable(text).replace(/\s*\n\s*/g, ' ');
+export const inert = (text: string) => printable(text).replace(/\s*\n\s*/g, ' ');
 
-function causeLines({ root, symptoms }: CauseTree, paint: Paint): string[] {
+export function painter(colour: boolean): Paint {
+  return (tone, text) => (colour ? `\u001b[${ANSI[tone]}m${text}\u001b[0m` : text);
+}
+
+export function causeLines({ root, symptoms }: CauseTree, paint: Paint): string[] {
   const field = (name: string, lines: string[]) =>
     lines.map((line, index) => `  ${paint('faint', (index === 0 ? name : '').padEnd(9))} ${line}`);
   const isInfo = root.severity === 'info';
@@ -71,7 +75,7 @@ function operatorTable(operators: OperatorReport[], paint: Paint): string[] {
 }
 
 export function renderText(report: Report, { colour }: { colour: boolean }): string {
-  const paint: Paint = (tone, text) => (colour ? `\u001b[${ANSI[tone]}m${text}\u001b[0m` : text);
+  const paint = painter(colour);
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? [paint('strong', title), ...lines.map((line) => `  ${inert(line)}`)] : [];
   const unknowns = report.operators.flatMap(({ id, signals }) =>

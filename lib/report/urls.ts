@@ -18,6 +18,9 @@ export const urls = {
   clusterPage: (cluster: string, page: string, query?: Query) => url(['c', cluster, page], query),
   operator: (cluster: string, operator: string, query?: Query) =>
     url(['c', cluster, 'operators', ...operator.split('/')], query),
+  /** `type` is `<plural>.<group>`. */
+  resource: (cluster: string, type: string, { namespace, name }: { namespace?: string; name: string }, query?: Query) =>
+    url(['c', cluster, 'resources', type, namespace || '-', name], query),
   /** A finding that no operator owns is shown on the overview. */
   finding: (cluster: string, { id, operator }: Pick<Finding, 'id' | 'operator'>, at?: string): string =>
     operator ? urls.operator(cluster, operator, { finding: id, at }) : urls.cluster(cluster, { finding: id, at }),

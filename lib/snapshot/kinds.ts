@@ -185,6 +185,22 @@ export function project<T extends KubeObject>(kind: Kind<T>, raw: Record<string,
   return object.metadata.name && !kind.skip?.(object) ? object : undefined;
 }
 
+const BUILT_IN_GROUP =
+  /^[^.]*$|^(admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|events|flowcontrol\.apiserver|internal\.apiserver|metrics|networking|node|rbac\.authorization|resource|scheduling|storage|storagemigration)\.k8s\.io$/;
+
+export function isBuiltInGroup(group: string): boolean {
+  return BUILT_IN_GROUP.test(group);
+}
+
+/** A guess, for where no CRD says. */
+export function pluralOf(kind: string): string {
+  return kind
+    .toLowerCase()
+    .replace(/([^aeiou])y$/, '$1ie')
+    .replace(/(s|x|ch|sh)$/, '$1e')
+    .concat('s');
+}
+
 /** The name that RBAC and kubectl use, as `leases.coordination.k8s.io`. */
 export function resourceName({ plural, kind, group }: Kind): string {
   return [plural || kind.toLowerCase(), group].filter(Boolean).join('.');

@@ -1,17 +1,9 @@
 import type { CauseOf } from '@/lib/errors/cause';
 import { causeOfType, decidingCause } from '@/lib/errors/parse';
 import { REMOVED_APIS } from '@/lib/knowledge/removed-apis';
-import { Kinds } from '@/lib/snapshot/kinds';
+import { Kinds, pluralOf } from '@/lib/snapshot/kinds';
 import type { Model } from '../model';
 import type { ObservedError } from './observed';
-
-function pluralOf(kind: string): string {
-  return kind
-    .toLowerCase()
-    .replace(/([^aeiou])y$/, '$1ie')
-    .replace(/(s|x|ch|sh)$/, '$1e')
-    .concat('s');
-}
 
 /** Whether the kind that an error could not find is served, and by what. */
 export function servedKindOf(model: Model, { kind, plural, group, version }: CauseOf<'no-kind'>) {

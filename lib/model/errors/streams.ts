@@ -134,11 +134,15 @@ function lastLogged(
   )[0];
 }
 
-export function lastErrorAbout(model: Model, operator: Operator, { metadata: { namespace, name } }: CustomResource) {
-  const isAbout = ({ resources, message }: Signature) =>
+export function namesResource({ resources, message }: Signature, { metadata: { namespace, name } }: CustomResource) {
+  return (
     resources.some((each) => each.name === name || each.name === `${namespace}/${name}`) ||
-    message.includes(`(${name})`);
-  return lastLogged(model, operator, isAbout);
+    message.includes(`(${name})`)
+  );
+}
+
+export function lastErrorAbout(model: Model, operator: Operator, resource: CustomResource) {
+  return lastLogged(model, operator, (signature) => namesResource(signature, resource));
 }
 
 /** Proves nothing alone, since most watches are started again. Beside a resource that nothing works on, it is a lead. */

@@ -11,6 +11,7 @@ import type { Listing } from '@/lib/snapshot/view';
 import { groupBy, memoizeWeakly, sortBy } from '@/lib/text/collections';
 import { listOf } from '@/lib/text/words';
 import { type Model, once } from '../model';
+import { listingsWithoutOperator } from './unseen-operator';
 
 export interface KindListing extends Listing<CustomResource> {
   crd: Crd;
@@ -64,7 +65,7 @@ export function exclusionOf(model: Model, { scope }: Operator, { metadata }: Cus
 }
 
 /** Each resource is counted once: for the operator that picks it up, or else for the nearest that could. */
-export const resourcesOfAll = once((model): KindListing[] => {
+const resourcesOfOperators = once((model): KindListing[] => {
   const claims = model.inventory.operators.flatMap((operator) => operator.crds.map((crd) => ({ operator, crd })));
   return [...groupBy(claims, ({ crd }) => crd)].flatMap(([crd, claimants]) => {
     if (isOfOlm(crd)) return [];
@@ -87,6 +88,18 @@ export const resourcesOfAll = once((model): KindListing[] => {
       items: shares ? (shares.get(operator) ?? []) : items,
     }));
   });
+});
+
+/** The operators' resources, and those of a kind that `why` asks about. */
+export const resourcesOfAll = once((model): KindListing[] => {
+  const owned = resourcesOfOperators(model);
+  return [
+    ...owned,
+    ...listingsWithoutOperator(
+      model,
+      owned.map(({ crd }) => crd),
+    ),
+  ];
 });
 
 const listingsByOperator = once((model) => groupBy(resourcesOfAll(model), ({ operator }) => operator));

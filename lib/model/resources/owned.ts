@@ -77,8 +77,8 @@ function mayCreate(model: Model, listing: KindListing | undefined, kind: Kind, n
   return !listing?.controller || !rbac.readable || rbac.allows(serviceAccountOf(listing.controller), action);
 }
 
-/** What a resource owns that is not ready. Pods are listed only for a resource that owns no workload to list them by. */
-export const unreadyPartsOf = once((model, resource: CustomResource): KubeObject[] => {
+/** Pods are listed only for a resource that owns no workload to list them by, or whose operator may create pods. */
+function ownedBy(model: Model, resource: CustomResource) {
   const { namespace } = resource.metadata;
   const workloads = workloadsOf(model, resource);
   const children = childResourcesOf(model, resource);
@@ -91,6 +91,17 @@ export const unreadyPartsOf = once((model, resource: CustomResource): KubeObject
       : [];
   const listsPods =
     namespace && (workloads.length === 0 || mayCreate(model, listingOf(model, resource), Kinds.Pod, namespace));
+  return { workloads, children, own, listsPods };
+}
+
+export function partsOf(model: Model, resource: CustomResource): KubeObject[] {
+  const { workloads, children, own, listsPods } = ownedBy(model, resource);
+  return [...workloads, ...own(Kinds.Job), ...own(Kinds.Claim), ...(listsPods ? own(Kinds.Pod) : []), ...children];
+}
+
+/** What a resource owns that is not ready. */
+export const unreadyPartsOf = once((model, resource: CustomResource): KubeObject[] => {
+  const { workloads, children, own, listsPods } = ownedBy(model, resource);
   const isShort = (workload: Workload) =>
     replicasOf(workload).ready < Math.max(replicasOf(workload).wanted, workload.status.replicas ?? 0);
   return [

@@ -5,6 +5,7 @@ import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
 import { memoizedFilter, memoizeWeakly, sortBy, unique } from '@/lib/text/collections';
 import { formatDuration, formatTime, HOUR, latest, MINUTE, toMs } from '@/lib/text/time';
+import { isManagedCertificate, lateRenewalOfResource } from '../certificates/managed';
 import { type Model, once } from '../model';
 import { BEHIND_SIBLINGS_FACTOR, FEW_RESOURCES, GRACES_TO_STALL, SHORTEST_STALL_MS } from '../thresholds';
 import { type Health, healthOf } from './health';
@@ -132,6 +133,8 @@ export function stateOf(model: Model, listing: KindListing, resource: CustomReso
   const stopped = stoppedParts(model).get(resource);
   if (stopped) return { resource, state: 'progressing', detail: stopped };
   if (state !== 'blank') {
+    const renewal = lateRenewalOfResource(model, resource);
+    if (renewal) return { ...renewal, resource };
     const lag = lagOf(model, listing, resource);
     return lag ? { ...lag, resource, state: 'progressing' } : { ...health, resource, state };
   }
@@ -148,6 +151,7 @@ const mayBeTroubled = memoizedFilter(
     resource.metadata.deletionTimestamp ||
     resource.schedule ||
     resource.shortfall ||
+    isManagedCertificate(resource) ||
     changesWaiting(resource) ||
     pauseOf(resource, []) ||
     healthOf(resource).state !== 'ok',

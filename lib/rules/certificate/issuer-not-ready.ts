@@ -3,6 +3,7 @@ import { nodeOf } from '@/lib/graph/nodes';
 import { issuerOf, waitingCertificates, withIssuers } from '@/lib/model/certificates/issuance';
 import { objectsLike } from '@/lib/model/errors/named-objects';
 import { fromCondition } from '@/lib/model/errors/observed';
+import { askedCertificates } from '@/lib/model/resources/asked';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, namespaceOf, titleOf } from '@/lib/snapshot/objects';
 import type { ManagedCertificate } from '@/lib/snapshot/schemas/secrets';
@@ -23,7 +24,7 @@ export default defineRule({
     decided: 'The issuer was read and is absent, or its Ready condition is False.',
     fix: 'Create the issuer, correct issuerRef, or fix the error that the issuer reports.',
   },
-  on: (model): Subject[] => waitingCertificates(model),
+  on: (model): Subject[] => [...waitingCertificates(model), ...askedCertificates(model)],
   alsoOn: (model, reached): Subject[] =>
     withIssuers(model, reachedObjects(model, reached, Kinds.Certificate, 'ready')).map((certificate) => ({
       certificate,

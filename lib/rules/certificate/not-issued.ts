@@ -4,6 +4,7 @@ import { delayOf, issuingControllers, waitingCertificates } from '@/lib/model/ce
 import { isRenewalDisabled, managersOf } from '@/lib/model/certificates/stored';
 import { fromCondition } from '@/lib/model/errors/observed';
 import type { Model } from '@/lib/model/model';
+import { askedCertificates } from '@/lib/model/resources/asked';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { conditionOf, namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
@@ -49,7 +50,7 @@ export default defineRule({
     decided: 'From its conditions and renewalTime, followed to its latest CertificateRequest and to its issuer.',
     fix: 'Fix the error that the request or the issuer reports. cert-manager then tries again by itself.',
   },
-  on: (model): { certificate: ManagedCertificate }[] => waitingCertificates(model),
+  on: (model): { certificate: ManagedCertificate }[] => [...waitingCertificates(model), ...askedCertificates(model)],
   alsoOn: (model, reached) =>
     reachedObjects(model, reached, Kinds.Certificate, 'ready').map((certificate) => ({ certificate })),
 

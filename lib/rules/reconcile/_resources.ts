@@ -17,6 +17,7 @@ import { type Some, sortBy } from '@/lib/text/collections';
 import { count, excerpt } from '@/lib/text/words';
 import type { Problem, Severity } from '../rule';
 import { adviceFor } from './_advice';
+import { askedSubjects, withoutAsked } from './_asked';
 
 /** One resource in trouble, and those in the same trouble that get no finding of their own. */
 export interface ResourceSubject {
@@ -86,7 +87,10 @@ export function onResources(wanted: ResourceState['state']) {
       const states = troubledResources(model, listing).filter((each) => each.state === wanted && !isChild(each));
       return sample(model, listing, states).map((each) => ({ operator, listing, ...each }));
     });
-  return { on, combine };
+  return {
+    on: (model: Model): ResourceSubject[] => [...askedSubjects(model, wanted), ...withoutAsked(model, on(model))],
+    combine,
+  };
 }
 
 /** Where a finding about several resources of a kind stands. */

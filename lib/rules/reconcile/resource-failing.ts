@@ -66,7 +66,8 @@ export default defineRule({
       fix: {
         summary: facts.stopped
           ? 'The operator stopped while it worked on this resource, so the status may be out of date. Get the operator working first.'
-          : ((error && adviceFor(model, error)) ?? "The operator is running. Fix the error in this resource's status."),
+          : ((error && adviceFor(model, error)) ??
+            `${facts.listing.controller ? 'The operator is running. ' : ''}Fix the error in this resource's status.`),
         commands: look,
       },
     };

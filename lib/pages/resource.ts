@@ -1,0 +1,34 @@
+import type { ResourceQuery } from '@/lib/config/schema';
+import { definitionsNamed } from '@/lib/model/resources/definitions';
+import type { Finding } from '@/lib/report/schema';
+import { causeTrees, membersOf } from '@/lib/report/tree';
+import type { Answer } from '@/lib/report/why';
+import { frameOf, momentOf, type PageQuery, type Source } from './moment';
+
+/** The page of one custom resource. It alone may have to read more of the cluster, so it is not among `pageData`'s. */
+export async function resourcePage(source: Source & { why(asked: ResourceQuery): Promise<Answer> }, query: PageQuery) {
+  const { type = '', name = '' } = query;
+  const namespace = query.namespace === '-' ? undefined : query.namespace;
+  const moment = momentOf(source, query.at);
+  const answer = moment.diagnosis && (await source.why({ kind: type, namespace, name }));
+  const why = answer && 'state' in answer ? answer : undefined;
+  const { findings } = moment.report;
+
+  const treesOnRecord = () => {
+    const kinds = definitionsNamed(source.diagnosis.model, type).map(({ spec }) => spec.names.kind);
+    const isAbout = ({ object }: Finding) =>
+      object.name === name && object.namespace === namespace && (kinds.length === 0 || kinds.includes(object.kind));
+    return causeTrees(findings).filter((tree) => membersOf(tree).some(isAbout));
+  };
+  return {
+    frame: frameOf(source, moment),
+    asked: { type, namespace, name },
+    why,
+    noAnswer: answer && 'error' in answer ? answer : undefined,
+    trees: answer ? causeTrees(why?.findings ?? []) : treesOnRecord(),
+    /** Findings that the report only counts, and so has no link or postmortem for. */
+    unlisted: (why?.findings ?? []).map(({ id }) => id).filter((id) => !findings.some((each) => each.id === id)),
+  };
+}
+
+export type ResourceData = Awaited<ReturnType<typeof resourcePage>>;
