@@ -4,7 +4,7 @@ import { WHY_STATUSES } from './status';
 import { causeLines, inert, painter } from './text';
 import { causeTrees } from './tree';
 import type { Why } from './why';
-import { gapInWords, objectInWords } from './wording';
+import { gapInWords, objectInWords, subjectOf } from './wording';
 
 export function renderWhy(why: Why, { colour }: { colour: boolean }): string {
   const paint = painter(colour);
@@ -17,17 +17,11 @@ export function renderWhy(why: Why, { colour }: { colour: boolean }): string {
       : [];
   const times = ({ count, at }: { count: number; at?: string }) =>
     `(${count}×${at ? `, last at ${formatTime(at)}` : ''})`;
-  const { name, source } = why.cluster;
   const trees = causeTrees(why.findings);
   const blocks = [
     [
       paint(WHY_STATUSES[why.state], inert(`${why.state.toUpperCase()}: ${why.summary}`)),
-      paint(
-        'faint',
-        inert(
-          `${objectInWords({ object: why.resource })} in ${name} at ${formatTime(why.asOf)}${source === 'live' ? '' : ` (${source})`}`,
-        ),
-      ),
+      paint('faint', inert(`${objectInWords({ object: why.resource })} in ${subjectOf(why)}`)),
     ],
     ...trees.map((tree) => causeLines(tree, paint)),
     trees.some(({ root }) => root.severity !== 'info' && root.fix.commands.length > 0)

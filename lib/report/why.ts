@@ -15,7 +15,8 @@ const part = z.object({
 });
 
 export const whySchema = z.object({
-  ...reportSchema.pick({ cluster: true, asOf: true, stale: true, staleReason: true, loading: true }).shape,
+  ...reportSchema.pick({ cluster: true, asOf: true, stale: true, staleReason: true, loading: true, incomplete: true })
+    .shape,
   resource: ref,
   type: z.string().describe('"<plural>.<group>".'),
   operator: z.string().nullable(),

@@ -25,7 +25,14 @@ export function gapInWords({ what, why, permission }: Gap): string {
 }
 
 /** "prod at 2030-01-31 09:00:00 UTC", with whatever makes it less than a live and whole reading. */
-export function subjectOf({ cluster, asOf, stale, staleReason, loading, incomplete }: Report): string {
+export function subjectOf({
+  cluster,
+  asOf,
+  stale,
+  staleReason,
+  loading,
+  incomplete,
+}: Omit<Report, 'schemaVersion' | 'status' | 'operators' | 'findings'>): string {
   const caveats = [
     cluster.source === 'demo' && 'demo, not a real cluster',
     cluster.source === 'dump' && 'from a dump',

@@ -21,7 +21,8 @@ export interface Link {
 const linkTo = (object: KubeObject): Link => ({ ref: refOf(object), object });
 
 /** The problem that only stands above resources that fail alike. */
-const isOfKind = ({ peers, object }: LinkedProblem) => peers !== undefined && object.kind === Kinds.Crd.kind;
+const isOfKind = ({ peers, object, unreconciled }: LinkedProblem) =>
+  peers !== undefined && object.kind === (unreconciled ? 'APIGroup' : Kinds.Crd.kind);
 
 /** A problem and its worst cause, and so on up to a root. */
 export function pathToRoot(problem: LinkedProblem): LinkedProblem[] {

@@ -8,6 +8,7 @@ import type { Match } from '@/lib/model/resources/asked';
 import { isCustomResource, listingOf } from '@/lib/model/resources/listings';
 import { partStateOf, treeOf } from '@/lib/model/resources/parts';
 import { type ResourceState, stateOf } from '@/lib/model/resources/states';
+import { isUnseen } from '@/lib/model/resources/unseen-operator';
 import { MAX_WHY_ENTRIES } from '@/lib/model/thresholds';
 import type { Finding, Report } from '@/lib/report/schema';
 import type { Answer, Why } from '@/lib/report/why';
@@ -32,7 +33,7 @@ const isFault = ({ severity }: LinkedProblem) => severity !== 'info';
 function operatorOf({ inventory }: Model, { listing: { operator }, resource }: Match): Operator {
   const isInstalledBy = ({ subscription, csvs = [], extension, clusterOperator }: Operator) =>
     [subscription, ...csvs, extension, clusterOperator].some((each) => each && keyOf(each) === keyOf(resource));
-  return (!operator.id && inventory.operators.find(isInstalledBy)) || operator;
+  return (isUnseen(operator) && inventory.operators.find(isInstalledBy)) || operator;
 }
 
 /** The problems at the resource, and those that account for the errors that its operator logs about it. */
@@ -53,13 +54,18 @@ function problemsOf(model: Model, problems: LinkedProblem[], { listing, resource
 }
 
 /** What keeps the resource's controller from working, which leaves its status as it last was. */
-function outagesOf(problems: LinkedProblem[], { listing: { controller } }: Match): LinkedProblem[] {
+function outagesOf(problems: LinkedProblem[], { listing: { controller }, resource }: Match): LinkedProblem[] {
   const keys = controller
     ? (['available', 'reconciling'] as const).map((aspect) => nodeOf(aspect, controller).key)
     : [];
   return sortBy(
-    problems.filter((problem) => isFault(problem) && problem.breaks.some(({ key }) => keys.includes(key))),
+    problems.filter(
+      (problem) =>
+        isFault(problem) &&
+        (problem.unreconciled?.includes(resource) || problem.breaks.some(({ key }) => keys.includes(key))),
+    ),
     rankOf,
+    ({ causes }) => causes.length === 0,
   );
 }
 
@@ -82,7 +88,7 @@ function faultAtEnd(
   const end = chain.at(-1)?.object;
   const finding = root && findings.find(({ id }) => id === idOf(root));
   if (chain.length === 1) return (!(root?.peers && own.state === 'failing') && finding) || own.detail;
-  const isOnlyStatus = !root || root.peers || keyOf(root.object) === keyOf(own.resource);
+  const isOnlyStatus = !root || (root.peers && !root.unreconciled) || keyOf(root.object) === keyOf(own.resource);
   return (isOnlyStatus && end && partStateOf(model, end)?.detail) || finding || own.detail;
 }
 
@@ -111,7 +117,9 @@ export function answerTo(
   const own = stateOf(model, listing, resource);
   const direct = problemsOf(model, explanation.problems, match);
   const isAtFault = direct.some(isFault);
-  const outages = isAtFault ? [] : outagesOf(explanation.problems, match);
+  const isExplained =
+    isAtFault && (OWN_DOING.includes(own.state) || direct.some((each) => pathToRoot(each).length > 1));
+  const outages = isExplained ? [] : outagesOf(explanation.problems, match);
   const isSettling = problemsOf(model, explanation.settling, match).some(isFault);
   const ofStatus = verdictOf(model, own, isAtFault);
   const isOutdated = outages.length > 0 || report.stale;
@@ -152,7 +160,7 @@ export function answerTo(
       isQuery(request) && partKinds.includes(request.kind.id) && request.namespace === resource.metadata.namespace,
   );
   const omitted = ({ length }: unknown[]) => Math.max(length - MAX_WHY_ENTRIES, 0);
-  const { cluster, asOf, stale, staleReason, loading } = report;
+  const { cluster, asOf, stale, staleReason, loading, incomplete } = report;
   return {
     resource: refOf(resource),
     type: listing.crd.metadata.name,
@@ -176,6 +184,6 @@ export function answerTo(
       logs.isUnread && ('logs' as const),
       lacksParts && ('owns' as const),
     ].filter(present),
-    ...{ cluster, asOf, stale, staleReason, loading },
+    ...{ cluster, asOf, stale, staleReason, loading, incomplete },
   };
 }

@@ -3,7 +3,17 @@ import { whySchema } from '@/lib/report/why';
 import { renderWhy } from '@/lib/report/why-text';
 import { Fixture } from '@/lib/testing';
 import { addCertManagerKinds, lacksStorageClass } from '@/lib/testing/applications';
-import { addKind, failing, notReady, ownedBy, reports, says, WIDGET } from '@/lib/testing/resources';
+import {
+  addKind,
+  deleted,
+  failing,
+  notReady,
+  ownedBy,
+  reports,
+  says,
+  uninstalled,
+  WIDGET,
+} from '@/lib/testing/resources';
 
 function ask(f, kind = 'widget', name = 'first', namespace = undefined) {
   f.asked = { kind, name, namespace };
@@ -56,7 +66,8 @@ test('the chain runs through the pod and its claim to the StorageClass, and clea
 test('a resource that the report only counts gets its own finding and cause', () => {
   const f = withoutStorageClass();
   for (let index = 0; index < 40; index += 1) {
-    const conditions = notReady(f, `secrets "login-${'abcdefghij'[index % 10]}${'klmn'[index % 4]}" not found`);
+    const step = `${'ghijk'[index % 5]}${'lmnopqrs'[index % 8]}`;
+    const conditions = notReady(f, `step ${step}: secrets "login-${step}" not found`);
     conditions[0].lastTransitionTime = f.ago('9h');
     f.add(WIDGET, 'widgets', `a-${index}`, { status: { conditions } });
   }
@@ -80,6 +91,24 @@ test('an operator that never touches a resource is not called healthy', () => {
   const f = new Fixture();
   f.add(WIDGET, 'widgets', 'second');
   expect(ask(f, 'widget', 'second').summary).toMatch(/never touched.* but fails to reconcile this resource\.$/);
+});
+
+test('a resource that waits for a controller that is not there says so', () => {
+  const f = new Fixture();
+  uninstalled(f);
+  deleted('1h')(f);
+  const why = ask(f);
+  expect(why).toMatchObject({ state: 'failing', summary: expect.stringContaining('Nothing reconciles it') });
+  expect(why.findings.map(({ code }) => code)).toContain('reconcile/no-controller');
+});
+
+test('where the operator is only out of sight, removing its finalizer is not suggested', () => {
+  const f = new Fixture();
+  deleted('1h')(f);
+  f.unread.Deployment = 'forbidden';
+  const why = ask(f);
+  expect(why.findings).toMatchObject([{ code: 'reconcile/stuck-finalizer', confidence: 'likely' }]);
+  expect(why.findings[0].fix.commands.join()).not.toContain('patch');
 });
 
 test('errors in the log make a resource fail whatever its status says, and are listed', () => {

@@ -29,6 +29,10 @@ function unseenOperator({ settings }: Model, crds: Crd[]): Operator {
   };
 }
 
+export function isUnseen({ id }: Operator): boolean {
+  return id === '';
+}
+
 /**
  * The kind that is asked about, where it is not among those `listed` for an operator. The namespaced kinds of its API
  * group come with it, since its child resources are of those.

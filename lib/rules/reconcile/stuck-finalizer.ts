@@ -2,6 +2,7 @@ import { because } from '@/lib/errors/parse';
 import { nodeOf } from '@/lib/graph/nodes';
 import { childResourcesOf } from '@/lib/model/resources/owned';
 import { hasStalled, OF_GARBAGE_COLLECTOR } from '@/lib/model/resources/states';
+import { isUnseen } from '@/lib/model/resources/unseen-operator';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { namespaceOf } from '@/lib/snapshot/objects';
 import { unique } from '@/lib/text/collections';
@@ -30,6 +31,8 @@ export default defineRule({
     return {
       ...problem,
       errors,
+      // An operator that is out of sight may only be down, and would finish the clean-up once it is back.
+      isUnexplained: isUnseen(subject.operator),
       // Its children and claims may have finalizers of their own.
       dependsOn: [
         ...workersOf(subject),
