@@ -132,7 +132,12 @@ export function answerTo(
   const ids = [...direct, ...outages].flatMap((problem) => [problem, ...ancestorsOf(problem)]).map(idOf);
   const findings = report.findings
     .filter(({ id }) => ids.includes(id))
-    .map((finding) => ({ ...finding, operator: finding.operator || null }));
+    .map((finding) => ({
+      ...finding,
+      operator: finding.operator || null,
+      // With its operator out of sight, a fault that leads no further may be the operator's.
+      faultOf: isUnseen(operator) && keyOf(finding.object) === keyOf(resource) ? undefined : finding.faultOf,
+    }));
 
   const summary = [
     chainInWords(model, chain, faultAtEnd(model, own, chain, path.at(-1), findings)),

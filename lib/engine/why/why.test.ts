@@ -108,6 +108,7 @@ test('where the operator is only out of sight, removing its finalizer is not sug
   f.unread.Deployment = 'forbidden';
   const why = ask(f);
   expect(why.findings).toMatchObject([{ code: 'reconcile/stuck-finalizer', confidence: 'likely' }]);
+  expect(why.findings[0].faultOf).toBeUndefined();
   expect(why.findings[0].fix.commands.join()).not.toContain('patch');
 });
 
