@@ -62,9 +62,9 @@ function inOrderOfRank(members: Workload[], { crdsOf, statusRights }: Ownership)
   );
 }
 
-/** Two copies of one program that are set to watch different namespaces are two installs, wherever they run. */
+/** Two copies of one program that are set to watch different namespaces are two installs, though they run side by side. */
 function watchApart({ view, rbac }: Evidence, a: Workload, b: Workload): boolean {
-  if (!sameImage(a, b)) return false;
+  if (namespaceOf(a) !== namespaceOf(b) || !sameImage(a, b)) return false;
   const [own, other] = [a, b].map((workload) => scopeOf(view, rbac, workload, [], []).namespaces);
   return Array.isArray(own) && Array.isArray(other) && !own.some((name) => other.includes(name));
 }

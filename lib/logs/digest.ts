@@ -77,6 +77,8 @@ function keyOf(message: string, resource: string | undefined): string {
 }
 
 function electionStep({ message, time }: Entry, before: LogDigest['election']): LogDigest['election'] {
+  // Nearly every line is about something else.
+  if (!/lead|lease|operat/i.test(message)) return before;
   const at = time ? toIso(time) : undefined;
   // kopf has no lock. Its peers see each other, and all but the one of highest priority pause.
   const peers = /(?:Pausing|Freezing) (?:operations in favour of|all operators, including self:) (.*)/.exec(
