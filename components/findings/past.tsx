@@ -23,7 +23,7 @@ export function OutcomeNotice({ outcome }: { outcome?: Outcome }) {
     <div className="space-y-2">
       <Notice tone={TONES[state]} title={sentence}>
         {state === 'never-seen' &&
-          'It may have healed before this instance was watching, or on a day that is no longer kept.'}
+          'It may have been resolved before this instance was watching, or on a day that is no longer kept.'}
       </Notice>
       {episode && (
         <section aria-label="As it was" className="panel space-y-2 border-dashed border-rule p-3">

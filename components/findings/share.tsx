@@ -8,7 +8,7 @@ import { Menu } from '@/components/ui/menu';
 import { urls } from '@/lib/report/urls';
 import { printable } from '@/lib/text/words';
 
-/** One line and a link. The link is pinned to this moment, so that it still shows the fault once that has healed. */
+/** One line and a link. The link is pinned to this moment, so that it still shows the fault once that has been resolved. */
 export function CopyForChat({ verdict, path }: { verdict: string; path: (at: string) => string }) {
   const { at, asOf, linkAlias } = useFrame();
   const link = () => `${location.origin}${withBasePath(path(at ?? asOf))}${linkAlias ? `&alias=${linkAlias}` : ''}`;

@@ -54,7 +54,7 @@ function useLive<T extends object>(
 
 export function usePage<N extends PageName>(name: N, { initial, query }: PageProps<N>): Live<PageData<N>> {
   const { cluster, revision, asOf } = initial.frame;
-  // The finding that is open now, so that its story is told if it heals while it is being read.
+  // The finding that is open now, so that its story is told if it is resolved while it is being read.
   const finding = useSearchParams().get('finding') ?? undefined;
   const path = urls.api(cluster.id, `pages/${name}`, { ...query, finding });
   return useLive([cluster.id, name, query, asOf], path, initial, cluster.id, revision);

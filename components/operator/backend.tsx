@@ -79,7 +79,7 @@ function Identities({ backend: { key, identities } }: { backend: BackendView }) 
           <td>
             {wanted.isVerified ? (
               <StatusText status={refusal ? 'failing' : wanted.roots.length > 0 ? 'healthy' : 'unknown'}>
-                {refusal ?? (wanted.roots.length > 0 ? 'Accepted' : 'No CA to judge by')}
+                {refusal ?? (wanted.roots.length > 0 ? 'Accepted' : 'No CA to verify against')}
               </StatusText>
             ) : (
               <StatusText status="none">Not verified</StatusText>

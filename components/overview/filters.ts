@@ -11,8 +11,8 @@ export interface Filters {
 
 /** A signal alone keeps those for which it is not healthy. With a status, it keeps those for which it has that status. */
 export function keepsCard({ status, signal, namespace }: Filters, card: Card): boolean {
-  const judged: Status | 'none' = signal ? card.signals[signal].status : card.status;
-  const fits = status ? judged === status : !signal || (judged !== 'healthy' && judged !== 'none');
+  const evaluated: Status | 'none' = signal ? card.signals[signal].status : card.status;
+  const fits = status ? evaluated === status : !signal || (evaluated !== 'healthy' && evaluated !== 'none');
   return fits && (!namespace || card.namespace === namespace);
 }
 

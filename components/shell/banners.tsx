@@ -36,7 +36,8 @@ export function Banners() {
     <>
       {cluster.source === 'demo' && (
         <Notice tone="info" title="Demo.">
-          A recording of a test cluster, judged by the real engine. To see your own, start opvitals with a kubeconfig.
+          A recording of a test cluster, evaluated by the real engine. To see your own, start opvitals with a
+          kubeconfig.
         </Notice>
       )}
       {cluster.source === 'dump' && (

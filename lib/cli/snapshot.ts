@@ -10,13 +10,13 @@ import { print, tell } from './terminal';
 
 /** Writes beside the file and renames, so that a failure leaves an earlier file of that name whole. */
 function replaceFile(file: string, content: Buffer): void {
-  const draft = `${file}.${process.pid}.tmp`;
+  const temporary = `${file}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, content, { mode: 0o600 });
-    renameSync(draft, file);
+    writeFileSync(temporary, content, { mode: 0o600 });
+    renameSync(temporary, file);
   } catch (error) {
-    rmSync(draft, { force: true });
-    throw new InputError(`Cannot write ${file}: ${messageOf(error).replaceAll(draft, file)}`);
+    rmSync(temporary, { force: true });
+    throw new InputError(`Cannot write ${file}: ${messageOf(error).replaceAll(temporary, file)}`);
   }
 }
 

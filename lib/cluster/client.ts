@@ -66,7 +66,7 @@ export class ApiClient {
     this.multiplexer = new Multiplexer(this.dialer);
   }
 
-  /** The API server's time: it is the one that judges certificates, and a laptop's clock can be off. */
+  /** The API server's time: it is the one that verifies certificates, and a laptop's clock can be off. */
   now(): number {
     return Date.now() + this.clockOffset;
   }

@@ -14,7 +14,7 @@ function areSeparateProducts(a: Workload, b: Workload, { crdsOf }: Ownership): b
   return standsAlone(a) && standsAlone(b) && !shareKind && !sameAccount(a, b) && !sameImage(a, b);
 }
 
-/** How strongly a workload belongs with a family; 0 for not at all. */
+/** How strongly a workload belongs with a group; 0 for not at all. */
 export function groupAffinity(
   workload: Workload,
   workloadGroup: WorkloadGroup,

@@ -10,12 +10,12 @@ import { groupBy, type Some, sortBy } from '@/lib/text/collections';
 import { overlap, wordsOf } from './names';
 import type { Workloads } from './pods';
 
-/** One reason for the API server to call out: an admission hook, a CRD's conversion, or an aggregated API. */
+/** One reason for the API server to call out: an admission webhook, a CRD's conversion, or an aggregated API. */
 export interface Registration {
   type: 'admission' | 'conversion' | 'api';
   /** The webhook configuration, CRD or APIService. */
   object: KubeObject;
-  /** The hook's name, the CRD's name, or `group/version`. */
+  /** The webhook's name, the CRD's name, or `group/version`. */
   name: string;
   /** Whether a failed call fails the request. */
   failsClosed: boolean;

@@ -22,7 +22,7 @@ export function likeness(a: string, b: string): number {
   return left.filter((part) => right.includes(part)).length / (new Set([...left, ...right]).size || 1);
 }
 
-/** A family for each of OpenShift's ClusterOperators, led by the Deployment in its namespaces that is named most like it. */
+/** A group for each of OpenShift's ClusterOperators, led by the Deployment in its namespaces that is named most like it. */
 export function clusterOperatorGroups(view: View, workloads: Workloads): WorkloadGroup[] {
   const operators = view
     .list(Kinds.ClusterOperator)

@@ -37,7 +37,7 @@ function rightOver(crd: Crd, rules: PolicyRule[]): Right | undefined {
   return hasStatusSubresource(crd) ? 'object' : 'all';
 }
 
-/** Judges only rules that name the group: a wildcard proves no ownership. */
+/** Evaluates only rules that name the group: a wildcard proves no ownership. */
 export function crdPermissionsOf(workload: Workload, rbac: Rbac, crdsByGroup: Map<string, Crd[]>): CrdPermission[] {
   const named = rbac.ownGrants(workload).flatMap(({ rule }) => rule.apiGroups.map((group) => ({ group, rule })));
   return [...groupBy(named, ({ group }) => group)].flatMap(([group, entries]) => {

@@ -35,7 +35,7 @@ function configuredGroups({ config, workloads }: Evidence): WorkloadGroup[] {
   return groups.filter((group) => group.length > 0).map((group) => ({ workloads: group, controller: group[0] }));
 }
 
-/** Adds a family. Where it shares a workload with an earlier one they become one, and the earlier has the last word. */
+/** Adds a group. Where it shares a workload with an earlier one they become one, and the earlier has the last word. */
 function addGroup(workloadGroups: WorkloadGroup[], workloadGroup: WorkloadGroup): void {
   const earlier = workloadGroups.find(({ workloads }) =>
     workloads.some((workload) => workloadGroup.workloads.includes(workload)),

@@ -16,7 +16,7 @@ export interface Lock {
   /** Unset for a leader-for-life lock, which is never renewed. */
   record?: LockRecord;
   holder?: string;
-  /** The workload that campaigns for it. */
+  /** The workload that takes part in its election. */
   workload?: Workload;
   /** The holder's pod, if it still exists. */
   pod?: Pod;

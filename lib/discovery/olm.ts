@@ -34,7 +34,7 @@ function isInstalledBy({ metadata }: Workload, csv: Csv): boolean {
   );
 }
 
-/** One family for each package in a namespace, whether it has a Subscription, CSVs or both. */
+/** One group for each package in a namespace, whether it has a Subscription, CSVs or both. */
 function packagesIn(
   namespace: string,
   subscriptions: Subscription[],
@@ -88,7 +88,7 @@ export function olmGroups(view: View, workloads: Workloads): WorkloadGroup[] {
   ];
 }
 
-/** A CSV with no Subscription and no rights of its own, on another operator's account, is a part of that operator. */
+/** A CSV with no Subscription and no permissions of its own, on another operator's account, is a part of that operator. */
 export function borrowsAccountOf(workloadGroup: WorkloadGroup, workload: Workload): boolean {
   if (
     workloadGroup.subscription ||

@@ -23,7 +23,7 @@ const FRAMEWORK_KIND = /KopfPeering$/;
 
 const wordsOfCrd = memoizeWeakly(({ spec }: Crd) => wordsOf([spec.group, ...spec.names.categories].join(' ')));
 
-/** How many signs there are, other than rights, that a CRD came with a workload. */
+/** How many signs there are, other than permissions, that a CRD came with a workload. */
 function affinity(workload: Workload, crd: Crd): number {
   const cameTogether = releaseOf(workload) !== undefined && releaseOf(workload) === releaseOf(crd);
   return overlap(wordsOfCrd(crd), wordsOfWorkload(workload)) + Number(cameTogether);
@@ -36,14 +36,14 @@ function best<T>(candidates: T[], ...scores: ((candidate: T) => number | boolean
   }, candidates);
 }
 
-/** Every pod without an account of its own has the default account's rights, so those rights do not single one out. */
+/** Every pod without an account of its own has the default account's permissions, so those permissions do not single one out. */
 function isSoleUserOfAccount(workload: Workload, workloads: Workloads): boolean {
   const isOnDefault = ({ spec }: Workload) => serviceAccountNameOf(spec.template) === 'default';
   if (!isOnDefault(workload) || soundsLikeController(workload)) return true;
   return workloads.in(namespaceOf(workload)).filter(isOnDefault).length === 1;
 }
 
-/** Leaves out the rights that a workload has as a client: an operator's over ServiceMonitors, a deployer's over all. */
+/** Leaves out the permissions that a workload has as a client: an operator's over ServiceMonitors, a deployer's over all. */
 function withoutClients(permissions: CrdPermission[], isPlausible: (workload: Workload) => boolean): CrdPermission[] {
   const byGroup = groupBy(permissions, ({ crd }) => crd.spec.group);
   const isStrong = ({ workload, crd, right }: CrdPermission) => right === 'status' || affinity(workload, crd) > 0;
@@ -65,7 +65,7 @@ function withoutClients(permissions: CrdPermission[], isPlausible: (workload: Wo
   });
 }
 
-/** Where rights say nothing, a group goes to the workload that bears its first word and little else. */
+/** Where permissions say nothing, a group goes to the workload that bears its first word and little else. */
 function namesakes(candidates: Workload[], crd: Crd): Workload[] {
   const words = wordsOfCrd(crd);
   const named = candidates.filter((workload) => {
@@ -103,7 +103,7 @@ export function findOwnership(crds: Crd[], workloads: Workloads, rbac: Rbac, kno
   );
   const byCrd = groupBy(permissions, ({ crd }) => crd);
   const withRights = new Set(permissions.map(({ workload }) => workload));
-  // An operator whose role or binding is broken has no rights to be known by, just when it most needs a card.
+  // An operator whose role or binding is broken has no permissions to be known by, just when it most needs a card.
   const hasLostPermissions = (workload: Workload) =>
     !withRights.has(workload) && (declaresItselfOperator(workload) || runsControllerImage(workload));
   const unexplained = candidateOwners.filter(

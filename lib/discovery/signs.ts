@@ -6,7 +6,7 @@ import { repositoryOf, soundsLikeController } from './names';
 import type { Rbac } from './rbac';
 import { electsByFlag, settingsOf } from './settings';
 
-/** Rights that only a controller needs. They make a workload a helper of its kin, never an operator by themselves. */
+/** Permissions that only a controller needs. They make a workload a helper of a related operator, never an operator by themselves. */
 const CONTROLLER_RESOURCES = [
   'leases',
   'validatingwebhookconfigurations',
@@ -17,7 +17,7 @@ const CONTROLLER_RESOURCES = [
 /** Set up to hold a lock. One that has crashed since it was installed has never made it. */
 export function usesLeaderElection(workload: Workload, rbac: Rbac): boolean {
   if (electsByFlag(workload) !== true) return false;
-  // A controller that has lost its rights to the Lease is broken, and must not lose its card for that.
+  // A controller that has lost its permissions to the Lease is broken, and must not lose its card for that.
   const watches = rbac.ownGrants(workload).some(({ rule }) => rule.verbs.includes('watch'));
   return watches || mayWrite(workload, rbac, ['leases']);
 }

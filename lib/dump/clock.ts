@@ -53,7 +53,7 @@ export class Clock {
     else this.renewal = later(this.renewal, renewTime);
   }
 
-  /** Locks are judged against the start, and grace is counted to the end. Undefined if nothing bears a time. */
+  /** Locks are evaluated against the start, and grace is counted to the end. Undefined if nothing bears a time. */
   capture(files: number): { start: number; end: number } | undefined {
     if (this.last) return { start: this.first, end: this.last };
     if (this.heartbeat) return { start: this.heartbeat, end: Math.max(this.heartbeat, this.activity) };

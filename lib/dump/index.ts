@@ -13,7 +13,7 @@ import { openSnapshot, parseSnapshot } from './snapshot-file';
 export { serializeSnapshot, writeSnapshot } from './snapshot-file';
 
 export interface DumpOptions {
-  /** Judges the dump as at this time, and not as at the time that it was taken. */
+  /** Evaluates the dump as at this time, and not as at the time that it was taken. */
   now?: string;
   onProgress?(progress: Progress): void;
 }

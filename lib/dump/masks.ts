@@ -28,10 +28,10 @@ function bundleHoldersIn(raw: Raw): Raw[] {
   return [spec, conversion.webhookClientConfig, ...configs].map(record);
 }
 
-/** Marks what was masked in an object, so that no check judges it. Returns what that is, for the report's gaps. */
+/** Marks what was masked in an object, so that no check evaluates it. Returns what that is, for the report's gaps. */
 export function markMasked(kind: string, raw: Raw, { layout }: Place): string | undefined {
   if (kind === 'Subscription' && layout === 'insights' && !raw.status) {
-    // Without a uid it is judged as a manifest is, which has no status for a good reason.
+    // Without a uid it is evaluated as a manifest is, which has no status for a good reason.
     raw.metadata = { ...record(raw.metadata), uid: undefined };
     return 'the status of Subscriptions';
   }

@@ -28,7 +28,7 @@ export class Batch {
   }
 }
 
-/** What was in a file, for judging what the dump covers. */
+/** What was in a file, for evaluating what the dump covers. */
 export interface FileRecord {
   path: string;
   place: Place;

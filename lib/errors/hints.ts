@@ -425,7 +425,7 @@ export const HINTS = {
   'unknown-authority': {
     any: DISTRUST,
     lease: DISTRUSTS_API_SERVER,
-    call: ['the caBundle does not vouch for its certificate', COMPARE],
+    call: ['the caBundle has no CA that signed its certificate', COMPARE],
   },
   'ca-replaced': {
     any: DISTRUST,

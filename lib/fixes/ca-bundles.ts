@@ -22,7 +22,7 @@ function bundleWith(tls: TlsCheck, { secret, key }: Stored): string {
   return Buffer.from(`${pem}\n`).toString('base64');
 }
 
-/** Puts the right CA into the caBundle, if a Secret holds one that vouches for this chain. */
+/** Puts the right CA into the caBundle, if a Secret holds one that signs this chain. */
 export function bundleFix(tls: TlsCheck, chain: Certificate[] | undefined): Fix {
   const { model, inspection, registrations } = tls;
   const [{ object }] = registrations;

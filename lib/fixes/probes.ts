@@ -47,7 +47,7 @@ export function probeFix(
       'The process answers, but does not take that request. Correct the path, port or scheme of the probe.',
     );
   const current = containersOf(pod).find(({ name }) => name === container)?.[`${probe}Probe`];
-  // No field may come out less patient than it is.
+  // No field may come out shorter than it is.
   const patience = Object.entries(PATIENCE).map(([field, least]) => [
     field,
     Math.max(least, 2 * (current?.[field as keyof typeof PATIENCE] ?? 0)),

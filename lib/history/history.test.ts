@@ -116,7 +116,7 @@ test('only changes are stored, even where the wording of a finding changes at ev
   expect((await changesIn()) - before).toBe(9);
 });
 
-test('a fault goes on across a restart, and one that healed unseen ends when it was last seen', async () => {
+test('a fault goes on across a restart, and one that resolved unseen ends when it was last seen', async () => {
   play(await open(), { 0: broken, 10: broken });
   play(await open(), { 100: broken, 110: broken });
   const history = await open();

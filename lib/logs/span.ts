@@ -10,7 +10,7 @@ export const LOG_SPAN_MS = 15 * MINUTE;
 /** More than the 10 MiB at which a kubelet rotates a log by default. */
 export const LOG_BYTES = 16 * 1024 * 1024;
 
-/** How much time a digest covers. A dump's logs can end after the moment that it is judged at. */
+/** How much time a digest covers. A dump's logs can end after the moment that it is evaluated at. */
 export function spanReadMs({ from, until, readAt, skippedMs = 0 }: LogDigest): number | undefined {
   return from ? Math.max(Math.max(toMs(readAt), toMs(until) || 0) - toMs(from) - skippedMs, 0) : undefined;
 }

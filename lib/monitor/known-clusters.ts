@@ -81,13 +81,13 @@ export class KnownClusters {
 
   private save(): void {
     if (!this.file) return;
-    const draft = `${this.file}.${process.pid}.tmp`;
+    const temporary = `${this.file}.${process.pid}.tmp`;
     try {
-      writeFileSync(draft, JSON.stringify(this.entries), { mode: 0o600 });
-      renameSync(draft, this.file);
+      writeFileSync(temporary, JSON.stringify(this.entries), { mode: 0o600 });
+      renameSync(temporary, this.file);
     } catch {
       // History is in the same folder, and already says that it cannot be written.
-      if (existsSync(draft)) rmSync(draft);
+      if (existsSync(temporary)) rmSync(temporary);
     }
   }
 }

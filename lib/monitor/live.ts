@@ -16,7 +16,7 @@ import { type Connection, Session } from './session';
 import { snapshotFileOf } from './source';
 import type { ClusterMonitor, Proxied } from './types';
 
-/** Time alone can change a verdict, so the cluster is judged this often even when nothing arrives. */
+/** Time alone can change a verdict, so the cluster is evaluated this often even when nothing arrives. */
 const TICK_MS = 2 * SECOND;
 const SHORTEST_REST_MS = 150;
 /** A new fault waits this long for the logs and probes that it asked for, so that it appears with its real cause. */
@@ -39,7 +39,7 @@ function leasesOf({ findings, operators }: Report): string {
   return JSON.stringify([ids, operators.map(({ signals }) => signals.lease.status)]);
 }
 
-/** Viewers of one resource share an answer until the cluster is judged again. */
+/** Viewers of one resource share an answer until the cluster is evaluated again. */
 const answersOf = memoizeWeakly((_: Diagnosis) => new Map<string, Promise<Answer>>());
 
 /** The verdicts, and the figures beside them. */
@@ -164,31 +164,31 @@ export class LiveMonitor implements ClusterMonitor {
     let judgedAt = Date.now();
     let cost = 0;
     while (!this.lifetime.signal.aborted) {
-      // Resting for longer than the last judgement took leaves most of the processor to the viewers.
+      // Resting for longer than the last evaluation took leaves most of the processor to the viewers.
       await sleep(Math.max(SHORTEST_REST_MS, 2 * cost));
       if (this.lifetime.signal.aborted || (!this.hasChanged && Date.now() - judgedAt < TICK_MS)) continue;
       cost = await this.refresh().catch((error) => {
-        this.loseSight(`opvitals failed to judge it, which is a bug: ${messageOf(error)}`);
+        this.loseSight(`opvitals failed to evaluate it, which is a bug: ${messageOf(error)}`);
         return SECOND;
       });
       judgedAt = Date.now();
     }
   }
 
-  /** Judges the cluster and shows the result. Returns what one judgement cost, in milliseconds. */
+  /** Evaluates the cluster and shows the result. Returns what one evaluation cost, in milliseconds. */
   private async refresh(): Promise<number> {
     const { session } = this;
     const hold = AbortSignal.timeout(this.current?.report.stale ? HOLD_AFTER_OUTAGE_MS : HOLD_MS);
     this.hasChanged = false;
     const started = performance.now();
-    let next = await session.judge();
+    let next = await session.evaluate();
     const cost = performance.now() - started;
     const isNews = () => !this.current || verdictsOf(next.report) !== verdictsOf(this.current.report);
     const isWorthWaiting = this.current !== undefined || next.report.operators.length <= FEW_OPERATORS;
     for (let round = 0; round < MAX_CONFIRMATIONS; round += 1) {
       while (isWorthWaiting && !session.isWhole && !hold.aborted && !next.report.stale && isNews()) {
         await session.answered(hold);
-        next = await session.judge();
+        next = await session.evaluate();
       }
       this.hasLoaded ||= session.isWhole;
       if (!this.current || next.report.stale || !isNews()) break;
@@ -197,7 +197,7 @@ export class LiveMonitor implements ClusterMonitor {
       // Renewals that were held up, as while this process was stopped, have arrived by now.
       const doubted = next;
       if (leasesOf(doubted.report) === leasesOf(this.current.report)) break;
-      next = await session.judge();
+      next = await session.evaluate();
       if (verdictsOf(next.report) === verdictsOf(doubted.report)) break;
     }
     const { lost } = session.reader;

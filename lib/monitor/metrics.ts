@@ -26,7 +26,7 @@ export const METRICS = {
   lease_age_seconds: 'Time since a leader lock was last renewed.',
   probe_success: 'Whether the last probe of a webhook or aggregated API got through. Absent where none could be made.',
   stale: '1 while the connection to the cluster is lost, or was never made.',
-  last_refresh_timestamp_seconds: 'When the cluster was last judged.',
+  last_refresh_timestamp_seconds: 'When the cluster was last evaluated.',
   gaps: 'How many things could not be read.',
 };
 

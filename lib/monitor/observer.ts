@@ -29,7 +29,7 @@ export class Observer {
   private readonly rewrites = new Map<string, Observations['rewrites'][string]>();
   private readonly operators = new Map<string, SeenOperator>();
   private restarts: Restart[] = [];
-  /** Noted after each judgement, since only the rules can say what a problem is. */
+  /** Noted after each evaluation, since only the rules can say what a problem is. */
   recurrences?: Observations['recurrences'];
   private firstSeen?: Record<string, string>;
 

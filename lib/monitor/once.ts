@@ -13,7 +13,7 @@ const GLANCE_MS = SECOND / 2;
 async function readToTheEnd(session: Session, deadline: AbortSignal): Promise<Diagnosis> {
   for (let round = 1; ; round += 1) {
     await session.answered(deadline);
-    const diagnosis = await session.judge();
+    const diagnosis = await session.evaluate();
     if (session.isWhole || round === MAX_ROUNDS) return diagnosis;
     if (deadline.aborted) return { ...diagnosis, report: asLoading(diagnosis.report) };
   }
@@ -29,12 +29,12 @@ export async function readOnce(connection: Connection, settings: Settings, names
       session.reader.follow();
       await sleep(GLANCE_MS);
       await session.answered(patience);
-      diagnosis = await session.judge();
+      diagnosis = await session.evaluate();
     }
     if (diagnosis.report.gaps.some(({ state }) => state === 'failed')) {
       // The reads may have failed because the API server went away, which makes the whole report stale.
       await session.reader.checkConnection();
-      diagnosis = await session.judge();
+      diagnosis = await session.evaluate();
     }
     return diagnosis;
   } finally {

@@ -88,7 +88,7 @@ function logRequest(query: URLSearchParams): LogRequest {
   };
 }
 
-/** The path only picks one of our own belongings: what is sent to the API server is built from that, not from it. */
+/** The path only picks one of the objects that we found: what is sent to the API server is built from that, not from it. */
 export async function proxy(
   diagnosis: Diagnosis,
   objects: Objects,

@@ -39,7 +39,7 @@ function seenAgain(model: Model, known: Recurrence | undefined): Recurrence {
   return { ...known, periods: [...known.periods.slice(0, -1), { ...last, to: now }] };
 }
 
-/** Notes which problems a judgement found. One that is missing is away only if every read had its answer. */
+/** Notes which problems an evaluation found. One that is missing is away only if every read had its answer. */
 export function recurrencesAfter(diagnosis: Diagnosis, isWhole: boolean): Observations['recurrences'] {
   const { model, explanation, report } = diagnosis;
   const before = model.view.snapshot.observations?.recurrences;

@@ -18,7 +18,7 @@ import { Observer } from './observer';
 import { recurrencesAfter } from './recurrences';
 import type { SourceOptions } from './source';
 
-/** Read before anything is judged: without these, discovery would ask by name for what they are about to bring. */
+/** Read before anything is evaluated: without these, discovery would ask by name for what they are about to bring. */
 const FIRST_RING: Kind[] = [
   ...WORKLOAD_KINDS,
   Kinds.Crd,
@@ -96,10 +96,10 @@ async function finishGently<T>(steps: Generator<void, T>): Promise<T> {
   }
 }
 
-/** Judges what has been read of a live cluster, and goes on to read whatever that judgement asked for. */
+/** Evaluates what has been read of a live cluster, and goes on to read whatever that evaluation asked for. */
 export class Session extends EventEmitter<{ change: [] }> {
   readonly reader: ClusterReader;
-  /** Whether the last judgement had an answer to everything that it asked. */
+  /** Whether the last evaluation had an answer to everything that it asked. */
   isWhole = false;
   readonly observer: Observer;
   private readonly troubledAt = new Map<string | undefined, number>();
@@ -119,7 +119,7 @@ export class Session extends EventEmitter<{ change: [] }> {
       firstNamespace: settings.asked?.namespace,
       onObject: (kind, before, after) => {
         this.observer.see(kind, before, after);
-        // Parsed as they arrive, so that one judgement does not have to parse hundreds.
+        // Parsed as they arrive, so that one evaluation does not have to parse hundreds.
         if (kind === Kinds.Secret) storedIn(after as Secret);
       },
       onChange: () => this.emit('change'),
@@ -127,7 +127,7 @@ export class Session extends EventEmitter<{ change: [] }> {
     this.reader.request(FIRST_RING.map((kind) => ({ type: 'objects', kind })));
   }
 
-  async judge(): Promise<Diagnosis> {
+  async evaluate(): Promise<Diagnosis> {
     const { reader, observer } = this;
     const wasAnswered = reader.pending === 0;
     const steps = diagnoseInSteps({ ...reader.snapshot(), observations: observer.observations() }, this.settings);
@@ -155,7 +155,7 @@ export class Session extends EventEmitter<{ change: [] }> {
     while (this.reader.pending > 0 && !signal.aborted) await once(this, 'change', { signal }).catch(() => {});
   }
 
-  /** Judges the cluster apart for one resource, and reads what that asks for beside what `judge` does. */
+  /** Evaluates the cluster apart for one resource, and reads what that asks for beside what `evaluate` does. */
   async ask(asked: ResourceQuery): Promise<Answer> {
     const { reader, observer } = this;
     const deadline = AbortSignal.timeout(LONGEST_ANSWER_MS);

@@ -10,7 +10,7 @@ import { MINUTE } from '@/lib/text/time';
 
 export { reserveStdin } from '@/lib/cluster/exec-plugin';
 
-/** What to read, and how to judge it. */
+/** What to read, and how to evaluate it. */
 export interface SourceOptions {
   kubeconfig?: string;
   contexts?: string[];

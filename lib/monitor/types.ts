@@ -13,7 +13,7 @@ export interface Proxied {
 
 /** One cluster, live or recorded, as every route and viewer shares it. */
 export interface ClusterMonitor {
-  /** The latest. Its report is the one to show; its scene holds the detail. */
+  /** The latest. Its report is the one to show; its model holds the detail. */
   readonly diagnosis: Diagnosis;
   /** Grows whenever something that a page shows may have changed. */
   readonly revision: number;

@@ -6,7 +6,7 @@ import { groupBy, sortBy } from '@/lib/text/collections';
 import { capitalise } from '@/lib/text/words';
 import { chartOf, restartAxis, restartCounts } from './charts';
 import type { Moment, PageQuery, Source } from './moment';
-import { healedAmong, outcomeOf } from './past';
+import { outcomeOf, resolvedAmong } from './past';
 
 export interface Card
   extends Pick<
@@ -76,7 +76,7 @@ export function overviewPage(source: Source, moment: Moment, query: PageQuery) {
     outcome: outcomeOf(source, moment, query.finding),
     cards,
     sparklineRange: axis.range,
-    healed: sortBy(healedAmong(timeline.episodes, report), ({ to = '' }) => to)
+    healed: sortBy(resolvedAmong(timeline.episodes, report), ({ to = '' }) => to)
       .slice(-MAX_HEALED)
       .reverse(),
     gaps: report.gaps,

@@ -39,7 +39,7 @@ function covers({ from, to }: Episode, at: string): boolean {
 }
 
 /** The root causes that have gone. One that was put another way, can no longer be seen, or went with its operator has not. */
-export function healedAmong(episodes: Episode[], report: Report): Episode[] {
+export function resolvedAmong(episodes: Episode[], report: Report): Episode[] {
   const faults = episodes.filter(({ finding }) => finding.severity !== 'info');
   const beginnings = groupBy(faults, ({ from }) => from);
   const standing = new Set(report.findings.flatMap(({ id, aliases = [] }) => [id, ...aliases]));

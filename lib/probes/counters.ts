@@ -49,7 +49,7 @@ async function sample(client: ApiClient, options: RequestOptions): Promise<Count
   };
 }
 
-/** Adds a sample. Each carries on which hooks have recovered, so that this outlives the samples that showed it. */
+/** Adds a sample. Each carries on which webhooks have recovered, so that this outlives the samples that showed it. */
 export function withSample(samples: CounterSample[], next: CounterSample): CounterSample[] {
   const last = samples.findLast(({ instance }) => instance === next.instance);
   const recovered = Object.keys(next.failures).filter(

@@ -8,7 +8,7 @@ import { maskSpans, matchAt, type Span } from './spans';
 import { isCredential, isObjectName, isReadableName, looksGenerated, looksLikePassword } from './values';
 
 const STEM = new RegExp(NAME_STEMS, 'gi');
-/** A value is judged by its start, so that one which stays is not read to its end again for each name inside it. */
+/** A value is evaluated by its start, so that one which stays is not read to its end again for each name inside it. */
 const JUDGED_LENGTH = 330;
 /** A mask, also one that was cut short; a variable or template that stands for the value; or YAML's mark for a block. */
 const NO_VALUE =

@@ -30,7 +30,7 @@ function maskData(data: unknown): unknown {
   return data === null ? null : MASK;
 }
 
-/** The name by which a field is judged. */
+/** The name by which a field is evaluated. */
 function nameOf(object: Fields, field: string): string {
   // In an env entry, a header or a patch, it is a sibling that says what `value` is.
   const label =

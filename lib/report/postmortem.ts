@@ -18,7 +18,7 @@ export type Block =
 
 export interface PostmortemOptions {
   timeline?: Timeline;
-  /** Limits it to the cause that this finding belongs to, even one that has since healed. */
+  /** Limits it to the cause that this finding belongs to, even one that has since been resolved. */
   rootId?: string;
 }
 

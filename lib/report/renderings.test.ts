@@ -104,7 +104,7 @@ test('the text report has the cause, its symptoms, the fix, the operators and th
   expect(text).toMatch(/widgets\/widget-operator +failing +FAIL/);
 });
 
-test('a postmortem of a healed cause has its timeline, victims, evidence, commands and what was not checked', () => {
+test('a postmortem of a resolved cause has its timeline, victims, evidence, commands and what was not checked', () => {
   const span = { from: '2030-01-31T03:02:00.000Z', to: '2030-01-31T03:19:00.000Z' };
   const restart = {
     at: span.from,

@@ -37,7 +37,7 @@ export const onRefusals = {
   },
 };
 
-/** OpenShift's operators judge their own work, and several are refused requests that they do not need. */
+/** OpenShift's operators evaluate their own work, and several are refused requests that they do not need. */
 function reportsItselfWell(operator: Operator | undefined): boolean {
   const says = (type: string) => operator?.clusterOperator && conditionOf(operator.clusterOperator, type)?.status;
   return says('Available') === 'True' && says('Degraded') === 'False' && says('Progressing') !== 'True';

@@ -85,11 +85,11 @@ export interface Snapshot {
   asOf: string;
   /** Taking a dump lasts minutes: `asOf` is when it began, and this is when it ended. */
   capturedUntil?: string;
-  /** In a snapshot file: the grace that it was judged with, and so is judged with again unless another is given. */
+  /** In a snapshot file: the grace that it was evaluated with, and so is evaluated with again unless another is given. */
   graceMs?: number;
   /** Set while the connection is lost: why. */
   lost?: string;
-  /** Set with `-n`: only these namespaces are judged. */
+  /** Set with `-n`: only these namespaces are evaluated. */
   namespaces?: string[];
   collections: Collection[];
   probes: Record<string, Probed<unknown>>;

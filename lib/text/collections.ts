@@ -72,7 +72,7 @@ export function memoizeText<V>(limit: number, compute: (text: string) => V): (te
   };
 }
 
-/** A filter that runs once for each array. A collection keeps its array until it changes, so most judgements skip it. */
+/** A filter that runs once for each array. A collection keeps its array until it changes, so most evaluations skip it. */
 export function memoizedFilter<T>(keeps: (item: T) => unknown): (items: T[]) => T[] {
   return memoizeWeakly((items: T[]) => items.filter(keeps));
 }

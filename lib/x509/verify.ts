@@ -10,7 +10,7 @@ export type ChainRefusal =
 
 export interface Expectation {
   host: string;
-  /** Undefined when the roots cannot be known, as with a system store: then only the leaf is judged. */
+  /** Undefined when the roots cannot be known, as with a system store: then only the leaf is verified. */
   roots?: Certificate[];
   now: number;
 }
@@ -93,7 +93,7 @@ function servesTls({ extendedUsages }: Certificate): boolean {
   return extendedUsages.length === 0 || extendedUsages.some((usage) => SERVER_USAGES.includes(usage));
 }
 
-/** Judges a chain, leaf first, in Go's order: dates, host name, trust, extended key usage. The first failure wins. */
+/** Verifies a chain, leaf first, in Go's order: dates, host name, trust, extended key usage. The first failure wins. */
 export function verifyChain([leaf, ...intermediates]: Certificate[], { host, roots, now }: Expectation): Search {
   const refuse = (refusal: ChainRefusal): Search => ({ chains: [], refusal });
   if (!leaf) return refuse({ type: 'unknown-authority' });

@@ -17,13 +17,13 @@ extraEnv: []
 # The base role reads the kinds in files/rules.yaml, and logs. All of this is granted on top of that, and
 # `opvitals rbac` prints it for the operators in a cluster. Every viewer sees what the ServiceAccount sees.
 rbac:
-  # `get` on Secrets in these namespaces, to judge stored certificates. Keys are dropped on arrival.
+  # `get` on Secrets in these namespaces, to evaluate stored certificates. Keys are dropped on arrival.
   secretNamespaces: []
   # Port-forward and the Service proxy in these namespaces, to see what webhooks serve and whether they can be reached.
   probeNamespaces: []
   # The API server's /metrics, in which a broken webhook that fails open shows.
   apiServerMetrics: false
-  # API groups whose custom resources are judged.
+  # API groups whose custom resources are evaluated.
   customResourceGroups: []
 
 # While this is off the dashboard listens on loopback only, and the way in is `kubectl port-forward`.

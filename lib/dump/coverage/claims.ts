@@ -90,7 +90,7 @@ function* troubleshoot(intake: Intake): Generator<Claim> {
   for (const kind of customKinds(intake)) yield* kind.namespaced ? within([kind], namespaces) : [{ kind }];
 }
 
-/** Manifests have never been in a cluster. They lack its built-in roles, but give their own workloads all their rights. */
+/** Manifests have never been in a cluster. They lack its built-in roles, but give their own workloads all their permissions. */
 function manifests({ store }: Intake): Claim[] {
   const bindings = [...store.all(Kinds.ClusterRoleBinding), ...store.all(Kinds.RoleBinding)];
   return bindings.length > 0 && !store.isFromCluster ? RBAC_KINDS.map((kind) => ({ kind })) : [];

@@ -22,8 +22,8 @@ export const clientGo = [
     ({ kind, group = '', version }) => ({ type: 'no-kind', reason: 'no-kind', kind, group, version }),
   ),
   format(
-    /could not find the requested resource \((?:get|list|post) (?<plural>[a-z\d]+)\.(?<group>[a-z\d.-]+)\)/,
-    ({ plural, group = '' }) => ({ type: 'no-kind', reason: 'no-kind', plural, group }),
+    /(?:\*(?<version>v\d+(?:(?:alpha|beta)\d+)?)\.\w+: the server )?could not find the requested resource \((?:get|list|post) (?<plural>[a-z\d]+)\.(?<group>[a-z\d.-]+)\)/,
+    ({ plural, group = '', version }) => ({ type: 'no-kind', reason: 'no-kind', plural, group, version }),
   ),
   known('no-kind', /no matches for kind|if kind is a CRD|could not find the requested resource/),
   format(

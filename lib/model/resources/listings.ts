@@ -51,7 +51,10 @@ export function exclusionOf(model: Model, { scope }: Operator, { metadata }: Cus
     return { reason: 'claim', text: `${asks}, and this operator runs ${runs}` };
   }
   if (namespace && Array.isArray(namespaces) && !namespaces.includes(namespace)) {
-    return { reason: 'namespace', text: `the operator watches only ${listOf(namespaces)}, going by ${scope.source}` };
+    return {
+      reason: 'namespace',
+      text: `the operator watches only ${listOf(namespaces)}, going by ${scope.source}, and not namespace ${namespace}`,
+    };
   }
   if (namespace && denied?.namespaces.includes(namespace))
     return { reason: 'selector', text: `${denied.setting} leaves out its namespace` };

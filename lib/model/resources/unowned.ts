@@ -41,11 +41,11 @@ function seesEveryController({ view, inventory }: Model): boolean {
 function hasOtherController({ inventory: { workloads, rbac }, settings }: Model, group: string, crds: Crd[]): boolean {
   const byGroup = new Map([[group, crds]]);
   return workloads.all.some((workload) => {
-    const rights = crdPermissionsOf(workload, rbac, byGroup);
+    const permissions = crdPermissionsOf(workload, rbac, byGroup);
     const isHidden = settings.config.operators.hide.includes(`${namespaceOf(workload)}/${workload.metadata.name}`);
     return isHidden
-      ? rights.length > 0 || isUnconfined(workload, rbac)
-      : rights.some(({ right }) => right === 'status');
+      ? permissions.length > 0 || isUnconfined(workload, rbac)
+      : permissions.some(({ right }) => right === 'status');
   });
 }
 

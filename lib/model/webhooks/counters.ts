@@ -31,7 +31,7 @@ export function hasRecovered(model: Model, backend: Backend): boolean {
   return hasFailed && unrecoveredFailures(model, backend) === 0;
 }
 
-/** Growth of the API server's own counts of failed calls: the only sign of a broken hook that fails open. */
+/** Growth of the API server's own counts of failed calls: the only sign of a broken webhook that fails open. */
 export function countedFailures(model: Model, backend: Backend): FailedCall[] {
   const { webhooks, samples } = countersOf(model, backend);
   const recent = samples.filter(({ at }) => model.age(at) < COUNTER_WINDOW_MS);

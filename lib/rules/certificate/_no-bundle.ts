@@ -12,7 +12,9 @@ import { atBundle, injectionEvidence, withBundle } from './_tls';
 
 export function withoutBundle({ failure: { tls, chain } }: Failing<'no-bundle'>): Problem {
   const { model, inspection, registrations, stored } = tls;
-  if (stored || injectionOf(model, registrations[0])) return atBundle(tls);
+  const injection = injectionOf(model, registrations[0]);
+  // With no Certificate to inject from, the server lacks its Secret too, and that is one fault.
+  if (stored || (injection && !injection.misdirected)) return atBundle(tls);
   // An operator that fills its own caBundle cannot while it is down, and does not where it runs no server.
   const dependsOn = [
     ...(inspection.operator?.workloads ?? []).map((workload) => nodeOf('reconciling', workload)),

@@ -32,7 +32,7 @@ export default [
       ],
       ['x509: certificate has expired or is not yet valid: current time a is after b', /out of date/],
       ['x509: certificate has expired or is not yet valid: current time a is before b', /is not valid yet/],
-      ['tls: failed to verify certificate: x509: certificate signed by unknown authority', /does not vouch/],
+      ['tls: failed to verify certificate: x509: certificate signed by unknown authority', /has no CA that signed/],
       [untrusted('crypto/rsa: verification error'), /made anew under the same name/],
       [untrusted('x509: ECDSA verification failure'), /made anew under the same name/],
       [untrusted('x509: cannot verify signature: insecure algorithm SHA1-RSA'), /signed with SHA-1/],

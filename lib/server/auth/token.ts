@@ -36,7 +36,7 @@ export class TokenSignIn implements SignIn {
     return timingSafeEqual(digest(candidate?.trim() ?? ''), digest(this.token));
   }
 
-  async begin({ request, response }: Exchange, destination: string, complaint = ''): Promise<void> {
+  async begin({ request, response }: Exchange, destination: string, error = ''): Promise<void> {
     response.writeHead(401, { 'Content-Type': 'text/html; charset=utf-8', 'Cache-Control': 'no-store' });
     response.end(`<!doctype html>
 <html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1"><title>Sign in · opvitals</title>
@@ -44,7 +44,7 @@ export class TokenSignIn implements SignIn {
 <main><h1>opvitals</h1><form method="post" action="${escapeMarkup(this.basePath + this.route)}">
 <input type="hidden" name="destination" value="${escapeMarkup(destination)}">
 <label>Access token <input type="password" name="token" autocomplete="current-password" required autofocus></label>
-<button>Sign in</button><p role="alert">${complaint}</p></form></main></html>`);
+<button>Sign in</button><p role="alert">${error}</p></form></main></html>`);
   }
 
   async finish(exchange: Exchange): Promise<string | undefined> {

@@ -14,7 +14,7 @@ export const GET = clusterRoute((monitor, query) =>
     const format = FORMATS.get(query.get('format') ?? 'markdown');
     if (!format) return problem(400, 'format must be markdown or html.');
     const rootId = query.get('finding') ?? undefined;
-    // It runs to the present, so that the export of a healed fault says when it ended.
+    // It runs to the present, so that the export of a resolved fault says when it ended.
     const { asOf: now } = monitor.diagnosis.report;
     const episodes = rootId ? monitor.timeline(spanOf('30d', now)).episodes : [];
     const episode = episodes.findLast(({ finding, from }) => finding.id === rootId && toMs(from) <= toMs(report.asOf));
