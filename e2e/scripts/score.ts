@@ -21,9 +21,14 @@ await runScript(async () => {
     options: { seed: { type: 'string' }, repair: flag, permissions: flag, rbac: flag, record: flag, verbose: flag },
     allowPositionals: true,
   });
-  if (values.record && (values.seed || positionals.length > 0))
-    throw new Error('--record replaces the recordings of all scenarios, so it takes no filter and no seed.');
-  const runs = await runScenarios(await loadScenarios(positionals), {
+  const chosen = await loadScenarios(positionals);
+  if (values.record && values.seed) throw new Error('--record takes no seed: the goldens hold names.');
+  // A recording holds a whole cluster, so all that shares one with a chosen scenario is staged too.
+  const clusters = chosen.map(clusterOf);
+  const scenarios = values.record
+    ? (await loadScenarios()).filter((each) => clusters.includes(clusterOf(each)))
+    : chosen;
+  const runs = await runScenarios(scenarios, {
     seed: seedFrom(values.seed),
     repair: values.repair,
     rbac: values.rbac,

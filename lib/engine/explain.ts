@@ -199,7 +199,10 @@ export function explain(
     if (problem.flapping) problem.since = earliest([problem.since, problem.flapping.recurrence.since]);
   const nodesOf = ({ at, via }: LinkedProblem) => [at, ...via.map(({ from }) => from)];
   const above = new Map(all.map((problem) => [problem, [...ancestorsOf(problem)].flatMap(nodesOf)]));
-  const settling = all.filter((problem) => !kept.has(problem) && problem.role !== 'symptom' && !problem.isFollowed);
+  // A cause that was only followed colours no signal, so its symptom says that something is settling.
+  const standsAlone = (problem: LinkedProblem) =>
+    problem.role !== 'symptom' || problem.causes.some((cause) => cause.isFollowed && !kept.has(cause));
+  const settling = all.filter((problem) => !kept.has(problem) && !problem.isFollowed && standsAlone(problem));
 
   const reported = restrict(all.filter((problem) => kept.has(problem)));
   breakCycles(reported);

@@ -14,6 +14,14 @@ export default scenario({
       }),
     );
     await lab.api.delete(cr);
-    return { roots: [{ object: refTo(cr), says: [/finalizer|operator-cleanup/i] }] };
+    return {
+      roots: [
+        {
+          object: refTo(cr),
+          alsoAt: [{ kind: 'CustomResourceDefinition', name: 'installations.operator.tigera.io' }],
+          says: [/finalizer|operator-cleanup/i],
+        },
+      ],
+    };
   },
 });

@@ -1,4 +1,4 @@
-import { refTo, scenario } from '@/e2e/lab';
+import { scenario } from '@/e2e/lab';
 import { DAY, HOUR } from '@/lib/text/time';
 import { condition, manageWithCertManager } from './_cert-manager';
 

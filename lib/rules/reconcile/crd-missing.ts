@@ -4,6 +4,7 @@ import { apiGroupNode, errorNode, nodeOf } from '@/lib/graph/nodes';
 import { missingKindIn, removedKindIn, servedKindOf } from '@/lib/model/errors/kinds';
 import type { ObservedError } from '@/lib/model/errors/observed';
 import { isLogged } from '@/lib/model/errors/observed';
+import { logErrorsOf } from '@/lib/model/errors/streams';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { refOf } from '@/lib/snapshot/objects';
 import { defineRule } from '../rule';
@@ -41,7 +42,9 @@ export default defineRule({
       error.about.length > 0 ||
       (!isFromSidecar(error) && /should be installed|Reconciler error|failed to (list|watch)/i.test(error.text));
     // A built-in kind has no CRD: it is whoever asks for it that must change.
-    const asker = served.isBuiltIn && (isLogged(error) ? owner : error.about[0]);
+    const logged = error.operator ? logErrorsOf(model, error.operator) : [];
+    const isOperators = isLogged(error) || logged.some((each) => missingKindIn(each)?.kind === cause.kind);
+    const asker = served.isBuiltIn && (isOperators ? owner : error.about[0]);
     return {
       at: apiGroupNode(cause.group),
       object: asker ? refOf(asker) : crd,
