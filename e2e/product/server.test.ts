@@ -45,7 +45,10 @@ test('every route of the OpenAPI document answers as it says', async () => {
   const ajv = new Ajv({ strict: false });
   for (const [route, { get }] of Object.entries(paths)) {
     const reply = await server.get(
-      route.replace('{cluster}', report.cluster.id).replace('{path}', 'apis/apps/v1/namespaces/shop/deployments/shop'),
+      route
+        .replace('{cluster}', report.cluster.id)
+        .replace('{kind}/{name}', 'widget/first?namespace=shop')
+        .replace('{path}', 'apis/apps/v1/namespaces/shop/deployments/shop'),
     );
     const content = get.responses[200].content[reply.headers['content-type'].split(';')[0]];
     expect([route, reply.status, content]).toEqual([route, 200, expect.any(Object)]);

@@ -112,12 +112,12 @@ export class Observer {
   }
 
   private seePod(pod: Pod): void {
-    for (const { name, restartCount = 0, lastState } of statusesOf(pod)) {
+    for (const { name, restartCount = 0, state, lastState } of statusesOf(pod)) {
       const key = `${pod.metadata.uid} ${name}`;
       const count = restartCount - (this.restartCounts.get(key) ?? restartCount);
       remember(this.restartCounts, key, restartCount, MAX_TRACKED);
       if (count <= 0) continue;
-      const { finishedAt: at = this.now(), reason, exitCode } = lastState.terminated ?? {};
+      const { finishedAt: at = this.now(), reason, exitCode } = lastState.terminated ?? state.terminated ?? {};
       const restart = {
         at,
         namespace: namespaceOf(pod),

@@ -73,7 +73,9 @@ export function refusalProblem(model: Model, all: Some<Refusal>) {
     breaks: [
       ...all.map((each) => errorNode(each.error)),
       ...own.flatMap((each) => ownKindIn(each) ?? []).map((crd) => nodeOf('allowed', crd)),
-      ...(isAboutLease(first) ? workloads.map((workload) => nodeOf('leading', workload)) : []),
+      ...(isAboutLease(first)
+        ? workloads.flatMap((workload) => [nodeOf('leading', workload), nodeOf('allowed', workload, 'lease')])
+        : []),
       ...(mayStopIt ? workloads.map((workload) => nodeOf('reconciling', workload)) : []),
     ],
     refusals,

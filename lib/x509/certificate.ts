@@ -39,6 +39,15 @@ export function pemBlocks(text: string): string[] {
   return text.match(PEM_BLOCK) ?? [];
 }
 
+/** A certificate can parse and still hold a damaged public key, which then signs nothing. */
+function isSignedWith(certificate: X509Certificate, issuer: X509Certificate): boolean {
+  try {
+    return certificate.verify(issuer.publicKey);
+  } catch {
+    return false;
+  }
+}
+
 function describe(native: X509Certificate): Certificate {
   const { tbsCertificate: body, signatureAlgorithm } = AsnConvert.parse(native.raw, asn1.Certificate);
   const extension = <T>(id: string, type: new () => T): T | undefined => {
@@ -76,7 +85,7 @@ function describe(native: X509Certificate): Certificate {
       ({ critical, extnID }) => critical && !UNDERSTOOD.test(extnID),
     ),
     isSignedBy(issuer) {
-      if (!signers.has(issuer.fingerprint)) signers.set(issuer.fingerprint, native.verify(issuer.native.publicKey));
+      if (!signers.has(issuer.fingerprint)) signers.set(issuer.fingerprint, isSignedWith(native, issuer.native));
       return signers.get(issuer.fingerprint) === true;
     },
     native,

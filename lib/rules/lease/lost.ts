@@ -30,7 +30,10 @@ export default defineRule({
       severity: crash.isLooping || model.age(crash.termination.finishedAt) < FRESH_CRASH_MS ? 'warning' : 'info',
       isUnexplained: true,
       since: crash.termination.finishedAt,
-      dependsOn: outage ? [nodeOf('available', API_SERVER, outage[0].crash.termination.finishedAt)] : [],
+      dependsOn: [
+        nodeOf('allowed', workload, 'lease'),
+        ...(outage ? [nodeOf('available', API_SERVER, outage[0].crash.termination.finishedAt)] : []),
+      ],
       errors: errors.slice(0, 1),
       lines: errors,
     };

@@ -1,4 +1,5 @@
 import { because, hintFor } from '@/lib/errors/parse';
+import { stoppedParts } from '@/lib/model/resources/owned';
 import { hasStalled, runsOnce } from '@/lib/model/resources/states';
 import { formatDuration, formatTime } from '@/lib/text/time';
 import { excerpt } from '@/lib/text/words';
@@ -25,7 +26,8 @@ export default defineRule({
     const [state] = subject.group;
     // A run takes as long as it takes.
     const isStalled = hasStalled(model, state) && !runsOnce(state.resource);
-    if (!isStalled && state.since && !model.hasSettled(state.since)) return undefined;
+    const isYoung = state.since && !model.hasSettled(state.since) && !stoppedParts(model).has(state.resource);
+    if (!isStalled && isYoung) return undefined;
     const errors = errorsBeneath(model, subject);
     return {
       ...resourceProblem(model, subject),
