@@ -355,6 +355,13 @@ test('a lock goes to the workload that its holder is named after, in the namespa
   ]);
 });
 
+test("a product's name is not given to an image that only starts with it", async () => {
+  const [{ name }] = await operatorsIn([
+    app('broker', { rules: [ELECTS], args: ['--leader-elect'], image: 'registry.example/origin-service-catalog:1' }),
+  ]);
+  expect(name).toBe('broker');
+});
+
 test('the config file adds, groups and hides', async () => {
   const operators = {
     add: ['ops/Deployment/a'],

@@ -97,7 +97,7 @@ const TABLE: z.input<typeof productSchema>[] = [
   },
   {
     name: 'OpenShift service-ca',
-    image: 'service-ca',
+    image: 'service-ca\\b',
     injectsCa: {
       annotations: ['service.beta.openshift.io/inject-cabundle', 'service.alpha.openshift.io/inject-cabundle'],
       workload: '^service-ca$',

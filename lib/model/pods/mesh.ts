@@ -57,7 +57,7 @@ function strictPolicy(model: Model, pod: Pod, port: number): Mesh['demand'] {
   return mode === 'STRICT' ? { policy, text: `mTLS is STRICT for port ${port}` } : undefined;
 }
 
-/** The mesh proxy that stands in front of a pod's port, going by the running pod and not by labels of intent. */
+/** The mesh proxy that intercepts a pod's port, going by the running pod and not by labels of intent. */
 export function meshOn(model: Model, { pod, port }: { pod: Pod; port: number }): Mesh | undefined {
   const { annotations } = pod.metadata;
   const has = (container: string) => containersOf(pod).some(({ name }) => name === container);

@@ -11,7 +11,7 @@ export default defineRule({
   code: 'lease/cannot-acquire',
   signal: 'lease',
   docs: {
-    title: 'The operator cannot reach its lock',
+    title: 'The operator cannot read or write its Lease',
     meaning: 'Reads or writes of the lock keep failing, for a reason other than RBAC.',
     impact: 'No replica becomes leader.',
     decided: "The error repeats in the log, and none of the workload's locks is being renewed.",

@@ -9,7 +9,7 @@ export default defineRule({
   code: 'lease/expired',
   signal: 'lease',
   docs: {
-    title: 'The leader lock is not renewed',
+    title: 'The leader Lease is not renewed',
     meaning: 'The holder of a leader lock has stopped renewing it, and no replica has taken over.',
     impact: 'The operator has no leader and does no work, though its pods may be Ready.',
     decided:

@@ -8,7 +8,7 @@ export default defineRule({
   code: 'lease/forbidden',
   signal: 'lease',
   docs: {
-    title: 'The operator may not use its lock',
+    title: 'Forbidden to use the leader Lease',
     meaning: "RBAC, or a managed platform, refuses the operator's account its leader lock.",
     impact: 'The operator never becomes leader and does no work, while its pod looks healthy.',
     decided:

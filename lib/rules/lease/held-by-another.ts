@@ -33,7 +33,7 @@ export default defineRule({
   code: 'lease/held-by-another',
   signal: 'lease',
   docs: {
-    title: 'Another operator leads in its name',
+    title: 'Another operator holds its Lease',
     meaning:
       'Two operators, or two installations of one, use the same lock or the same kopf peering. Only one of them runs.',
     impact:

@@ -8,7 +8,7 @@ export default defineRule({
   code: 'lease/no-leader',
   signal: 'lease',
   docs: {
-    title: 'Nobody holds the leader lock',
+    title: 'Nobody holds the leader Lease',
     meaning: 'The lock was released, and no replica has taken it, which a candidate would do at once.',
     impact: 'The operator does no work.',
     decided:

@@ -19,7 +19,7 @@ export default defineRule({
   code: 'olm/csv-not-ready',
   signal: 'olm',
   docs: {
-    title: 'A CSV does not succeed',
+    title: 'A CSV is not Succeeded',
     meaning: 'A CSV has been short of Succeeded for longer than the grace, whatever its Subscription says.',
     impact: 'The operator is not running, or not fully.',
     decided:

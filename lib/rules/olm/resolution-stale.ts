@@ -10,7 +10,7 @@ export default defineRule({
   code: 'olm/resolution-stale',
   signal: 'olm',
   docs: {
-    title: 'A resolver error has outlived its cause',
+    title: 'A resolver error is out of date',
     meaning: 'A Subscription still carries an error about something that has since been fixed or removed.',
     impact:
       'It is a warning while a Subscription still waits, or where it names a deleted catalog, which the resolver may go on dialling, unless events and its log show that it has stopped. Otherwise it is information.',

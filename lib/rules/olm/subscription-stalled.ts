@@ -46,7 +46,7 @@ export default defineRule({
   code: 'olm/subscription-stalled',
   signal: 'olm',
   docs: {
-    title: 'A Subscription gets nowhere',
+    title: 'A Subscription makes no progress',
     meaning: 'A Subscription waits with no error, or for a plan or CSV that has been deleted.',
     impact: 'It does not install or upgrade.',
     decided: 'It has waited for longer than the grace, and no other fault explains that.',

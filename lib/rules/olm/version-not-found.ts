@@ -7,7 +7,7 @@ export default defineRule({
   code: 'olm/version-not-found',
   signal: 'olm',
   docs: {
-    title: 'The version is not on offer',
+    title: 'The catalog has no such version',
     meaning:
       'The startingCSV or version is not in the channel, is barred as deprecated, or cannot be reached from the one installed.',
     impact: 'It does not install or upgrade. A Subscription also blocks every other in its namespace.',

@@ -13,7 +13,7 @@ export default defineRule({
   code: 'reconcile/name-taken',
   signal: 'reconcile',
   docs: {
-    title: 'An object is in the way',
+    title: 'Another object has the name that is needed',
     meaning:
       'The operator wants to create or manage an object, and one of that name exists that belongs to something else, or to nothing.',
     impact: 'The resource is not reconciled past that object.',

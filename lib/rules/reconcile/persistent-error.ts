@@ -98,7 +98,7 @@ export default defineRule({
   code: 'reconcile/persistent-error',
   signal: 'reconcile',
   docs: {
-    title: 'An error keeps coming back',
+    title: 'An error repeats',
     meaning:
       'The log, or an event on a resource, repeats an error that no other code accounts for. What it names is followed, and may stand above it.',
     impact:

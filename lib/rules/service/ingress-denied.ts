@@ -10,7 +10,7 @@ export default defineRule({
   code: 'service/ingress-denied',
   signal: 'reconcile',
   docs: {
-    title: 'A NetworkPolicy shuts an operator out of a pod',
+    title: 'A NetworkPolicy denies an operator ingress to a pod',
     meaning: 'An operator times out on a pod or a Service, and the ingress policies of that pod do not admit it.',
     impact: 'The operator cannot manage what runs there, while both look healthy.',
     decided:

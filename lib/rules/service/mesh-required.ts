@@ -12,7 +12,7 @@ export default defineRule({
   code: 'service/mesh-required',
   signal: 'reconcile',
   docs: {
-    title: 'A service mesh turns an operator away',
+    title: 'A service mesh refuses an operator',
     meaning:
       'A pod that an operator calls accepts only clients with a mesh identity, and the operator runs outside the mesh.',
     impact: 'Its connections are reset, while both look healthy.',

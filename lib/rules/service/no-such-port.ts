@@ -13,7 +13,7 @@ export default defineRule({
   code: 'service/no-such-port',
   signal: 'reconcile',
   docs: {
-    title: 'A client calls a port that leads nowhere',
+    title: 'A client calls a port that is not served',
     meaning:
       'An operator cannot connect to a Service, which lacks the port that it calls, or sends it to a port that the pods do not declare.',
     impact: 'Every such call fails, while the Service and its pods look healthy.',

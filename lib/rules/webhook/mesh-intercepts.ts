@@ -38,7 +38,7 @@ export default defineRule({
   code: 'webhook/mesh-intercepts',
   signal: 'webhooks',
   docs: {
-    title: 'A service mesh stands in front of the port',
+    title: 'A service mesh intercepts the port',
     meaning:
       'An Istio or Linkerd proxy takes the connection and wants a mesh identity, which the API server does not have. The Secret, the caBundle and a port-forward handshake all look right, since port-forward goes around the proxy.',
     impact: CALLS_FAIL,

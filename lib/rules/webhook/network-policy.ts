@@ -12,7 +12,7 @@ export default defineRule({
   code: 'webhook/network-policy',
   signal: 'webhooks',
   docs: {
-    title: 'A NetworkPolicy shuts the API server out',
+    title: 'A NetworkPolicy denies the API server ingress',
     meaning:
       "Policies select the serving pod, and none admits the API server to the pod's port. A common slip is to allow the Service's port instead.",
     impact: `Calls time out. ${CALLS_FAIL}`,

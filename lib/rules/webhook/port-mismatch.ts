@@ -36,7 +36,7 @@ export default defineRule({
   code: 'webhook/port-mismatch',
   signal: 'webhooks',
   docs: {
-    title: 'The port leads nowhere',
+    title: 'The Service has no such port or target',
     meaning: 'The Service lacks the port that is called, or its targetPort is a name that none of its pods declares.',
     impact: CALLS_FAIL,
     decided: "The port is followed from the registration, through the Service, to the containers' ports.",

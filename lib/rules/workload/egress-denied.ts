@@ -36,7 +36,7 @@ export default defineRule({
   code: 'workload/egress-denied',
   signal: 'workload',
   docs: {
-    title: 'A NetworkPolicy cuts a pod off',
+    title: 'A NetworkPolicy denies egress from a pod',
     meaning:
       "The egress policies of its pods admit no traffic to the API server, to DNS, or to another server that it calls. They are matched against a server's own address and port, so a rule for its Service's address or port may not do.",
     impact: 'Without the API server it crashes or waits, and does no work. Without DNS it reaches nothing by name.',

@@ -11,7 +11,7 @@ export default defineRule({
   code: 'workload/oom-killed',
   signal: 'workload',
   docs: {
-    title: 'A container is killed for lack of memory',
+    title: 'A container is OOMKilled',
     meaning:
       'The kernel killed a container at its own memory limit, however much the node had free. Without a limit, the node itself ran out.',
     impact: 'The operator or catalog is down between kills, and starts its work afresh after each.',
