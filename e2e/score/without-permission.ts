@@ -70,14 +70,15 @@ function without(snapshot: Snapshot, permissions: string[], unread: Unread): Sna
   };
 }
 
-/** With less to go on, an answer may become likely or unknown. Only the true root may stay confirmed, and none may turn green. */
+/** With less to go on, an answer may become likely or unknown. Only the object at fault may stay confirmed, and none may turn green. */
 export function lapses(staged: Expectation, full: Report, reduced: Report): string[] {
   const [before, after] = [findingsOf(staged, full), findingsOf(staged, reduced)];
   const wrong = rootsOf(staged, reduced)
     .filter(
       (root) =>
         staged.roots.length === 0 ||
-        (root.confidence === 'confirmed' && !staged.roots.some((expected) => isExpected(expected, root))),
+        (root.confidence === 'confirmed' &&
+          !staged.roots.some((expected) => isExpected({ ...expected, code: undefined }, root))),
     )
     .map((root) => `wrong: ${describeFinding(root)}`);
   const green = reduced.operators

@@ -20,7 +20,9 @@ export function readsBehind(model: Model, { aspect, ref, object, backend }: Node
       for (const { pod, status } of logsOfOwner(model, podOwnerOf(model, object))) model.log(pod, status.name);
     if (aspect === 'leading') view.list(Kinds.Lease, ref.namespace);
   }
-  const kind = object ? undefined : KNOWN_KINDS.find((each) => each.kind === ref.kind && each !== Kinds.Secret);
+  const kind = object
+    ? undefined
+    : KNOWN_KINDS.find((each) => each.kind === ref.kind && (each !== Kinds.Secret || aspect === 'valid'));
   if (kind) view.get(kind, ref.namespace, ref.name);
 }
 

@@ -32,6 +32,7 @@ export default scenario({
         {
           code: 'certificate/rejected-by-operator',
           object: refTo(certificate),
+          alsoAt: [{ kind: 'Secret', namespace: certificate.metadata.namespace, name: certificate.spec.secretName }],
           severity: 'critical',
           says: ['is valid until', 'remaining life'],
           fix: [/raise the certificate's duration.*lower the lookahead/i],

@@ -63,6 +63,7 @@ export default scenario({
           namespace,
           labels: service.selector,
           podSpec: { hostname: member },
+          age: 0,
         });
       },
     };

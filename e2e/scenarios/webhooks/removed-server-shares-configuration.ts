@@ -19,6 +19,7 @@ export default scenario({
         {
           code: 'webhook/service-missing',
           object: removed.serviceRef,
+          alsoAt: [{ kind: 'CustomResourceDefinition', name: 'tickets.tickets.example.com' }],
           severity: 'critical',
           fix: [`[{"name":"${removed.name}","$patch":"delete"}]`, '"strategy":"None"'],
         },

@@ -1,6 +1,6 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import type { Reason } from '@/lib/errors/hints';
-import { because, decidingCause, hasReason, hintFor } from '@/lib/errors/parse';
+import { because, causeOfType, decidingCause, hasReason, hintFor } from '@/lib/errors/parse';
 import { errorNode, nodeOf } from '@/lib/graph/nodes';
 import type { Signature } from '@/lib/logs/digest';
 import { hasLasted, identityOf, isLogged, type ObservedError, persists } from '@/lib/model/errors/observed';
@@ -12,6 +12,8 @@ import { hasUnreadResources, isCustomResource, listingOf, resourceNamed } from '
 import { runsOnce, stateOf } from '@/lib/model/resources/states';
 import { healthIn } from '@/lib/model/resources/taught';
 import { MAX_OBJECTS_FOLLOWED, REPEATS_TO_PERSIST } from '@/lib/model/thresholds';
+import { backendsNamedBy } from '@/lib/model/webhooks/failed-calls';
+import { Kinds } from '@/lib/snapshot/kinds';
 import { refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import { present, sortBy } from '@/lib/text/collections';
@@ -43,6 +45,12 @@ function stopsItsCache({ causes }: ObservedError): boolean {
 /** Whether an error shows work failing: a refused write, one resource again and again, or a resource whose status agrees. */
 function isWeighty(model: Model, operator: Operator, error: ObservedError): boolean {
   const resources = error.about.filter(isCustomResource);
+  // A webhook that is no longer registered was probably just removed, and the log has yet to show it.
+  const isUnregistered =
+    causeOfType(error.causes, 'call')?.webhook &&
+    backendsNamedBy(model, error.causes).length === 0 &&
+    [Kinds.ValidatingWebhooks, Kinds.MutatingWebhooks].every((kind) => !model.view.list(kind).unread);
+  if (isUnregistered) return false;
   // An event that cannot be written loses nothing.
   const isRefusedWrite = REFUSED_WRITE.includes(decidingCause(error.causes).reason) && !/\bevents?\b/i.test(error.text);
   if (

@@ -9,7 +9,7 @@ import { namespaceOf, refOf, titleOf } from '@/lib/snapshot/objects';
 import type { Crd } from '@/lib/snapshot/schemas/extensions';
 import type { Service } from '@/lib/snapshot/schemas/network';
 import { isEmptySelector, labelSelector, matches } from '@/lib/snapshot/selectors';
-import { isUnread } from '@/lib/snapshot/snapshot';
+import { isRefused, isUnread } from '@/lib/snapshot/snapshot';
 import { capitalise } from '@/lib/text/words';
 import { brokenAt, CALLS_FAIL, onBackends, withImpact } from '../_backends';
 import { defineRule } from '../rule';
@@ -79,10 +79,13 @@ export default defineRule({
     const [{ object }] = backend.registrations;
     const missing = { kind: Kinds.Service.kind, namespace, name };
     const meant = serviceMeantFor(model, backend);
+    const { workloads, rbac } = model.inventory;
     const isOrphan = !meant && !operator?.workloads.length;
     return {
       ...brokenAt('service', inspection),
       object: isOrphan || meant ? refOf(object) : missing,
+      // Without workloads, RBAC or the CRDs, its operator may be there and not be recognised.
+      likely: isOrphan && (!workloads.readable || !rbac.readable || isRefused(model.view.list(Kinds.Crd).unread)),
       since: object.metadata.creationTimestamp,
       transient: true,
       missing,
