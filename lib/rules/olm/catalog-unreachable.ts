@@ -71,9 +71,11 @@ function explainOutage(model: Model, { catalog, hasPodFault, active }: Outage): 
   return {
     why: `its pod ${dead.metadata.name} is dead (${dead.status.reason ?? (isTerminating ? 'stuck terminating' : dead.status.phase)}), and OLM makes no new one while that is there`,
     fix: {
-      summary: 'Delete the dead pod. OLM then makes a new one.',
+      summary: isTerminating
+        ? 'Find what holds the pod: a finalizer, or a node that does not answer. OLM makes a new one once it is gone.'
+        : 'Delete the dead pod. OLM then makes a new one.',
       commands: [look],
-      destructive: [kubectl.on(dead, 'delete', ...(isTerminating ? ['--force'] : []))],
+      destructive: isTerminating ? [] : [kubectl.on(dead, 'delete')],
     },
   };
 }
