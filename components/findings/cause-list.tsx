@@ -77,7 +77,7 @@ function Lines({ cause }: { cause: Cause }) {
 }
 
 /** One click opens the summary, chain, fix and evidence, and puts the cause in the URL. */
-function CauseItem({ cause, operator }: { cause: Cause; operator?: string }) {
+export function CauseItem({ cause, operator }: { cause: Cause; operator?: string }) {
   const linked = useParam('finding');
   const isLinked = linked === cause.id || (cause.detail && findingIn(cause.detail.chain, linked)) !== undefined;
   const [isOpen, setOpen] = useState(isLinked);

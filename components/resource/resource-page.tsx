@@ -1,7 +1,7 @@
 'use client';
 
 import { ArrowRight } from 'lucide-react';
-import { CauseList } from '@/components/findings/cause-list';
+import { CauseItem, CauseList } from '@/components/findings/cause-list';
 import { UnlistedContext } from '@/components/findings/finding-detail';
 import { CopyForChat } from '@/components/findings/share';
 import { useHere } from '@/components/live/url-state';
@@ -12,6 +12,7 @@ import { OperatorLink, useFrame } from '@/components/shell/frame';
 import { Disclosure, Notice, Section } from '@/components/ui/blocks';
 import { Link } from '@/components/ui/link';
 import { StatusText, Tag } from '@/components/ui/status';
+import type { Cause } from '@/lib/pages/causes';
 import type { PageQuery } from '@/lib/pages/moment';
 import type { ResourceData } from '@/lib/pages/resource';
 import { WHY_STATUSES } from '@/lib/report/status';
@@ -28,14 +29,7 @@ const REFUSALS: Record<NoAnswer['reason'], string> = {
   unread: 'Not read.',
 };
 
-/** The summary from the last link of its chain on, since the chain is drawn beneath it. */
-function conclusionOf({ summary, chain, resource }: Why): string {
-  const steps = summary.split(' → ');
-  const opensWithChain = steps[0] === `${resource.kind} ${resource.name}` && steps.length >= chain.length;
-  return opensWithChain && chain.length > 1 ? steps.slice(chain.length - 1).join(' → ') : summary;
-}
-
-function Answer({ why }: { why: Why }) {
+function Heading({ why }: { why: Why }) {
   const { cluster } = useFrame();
   const here = useHere();
   const { resource, type, operator, state, summary, stale, loading } = why;
@@ -66,12 +60,6 @@ function Answer({ why }: { why: Why }) {
             <OperatorLink id={operator} query={{ tab: 'reconcile' }} />
           </>
         )}
-      </p>
-      <p
-        data-status={WHY_STATUSES[state]}
-        className="panel border-l-3 border-l-(--tone) px-3 py-2 font-medium wrap-anywhere"
-      >
-        {printable(conclusionOf(why))}
       </p>
     </div>
   );
@@ -104,26 +92,47 @@ function Chain({ why: { chain, owns, state } }: { why: Why }) {
   );
 }
 
+/** Where the answer says what a cause's headline does, it stands in for that headline. An open cause draws its own chain. */
+function Answer({ why, line, cause }: { why: Why; line: string; cause?: Cause }) {
+  return (
+    <section aria-label="Answer" className="space-y-3 [&:has(details[open])>ol]:hidden">
+      {cause ? (
+        <CauseItem key={cause.id} cause={{ ...cause, headline: line }} />
+      ) : (
+        <p
+          data-status={WHY_STATUSES[why.state]}
+          className="panel border-l-3 border-l-(--tone) px-3 py-2 font-medium wrap-anywhere"
+        >
+          {printable(line)}
+        </p>
+      )}
+      {why.chain.length > 1 && <Chain why={why} />}
+    </section>
+  );
+}
+
 export function ResourcePage(props: { initial: ResourceData; query: PageQuery }) {
   const { data, lost } = useResourcePage(props.initial, props.query);
-  const { frame, asked, why, noAnswer, causes, unlisted } = data;
+  const { frame, asked, why, answer, noAnswer, causes, unlisted } = data;
+  const answering = causes.rows.find(({ id }) => id === answer?.cause);
+  const others = causes.rows.filter((cause) => cause !== answering);
   const subject = { title: asked.name, status: why ? WHY_STATUSES[why.state] : ('unknown' as const) };
   return (
     <ClusterShell frame={frame} lost={lost} subject={subject}>
-      {why ? <Answer why={why} /> : <h1 className="page-title">{printable(`${asked.type}/${asked.name}`)}</h1>}
+      {why ? <Heading why={why} /> : <h1 className="page-title">{printable(`${asked.type}/${asked.name}`)}</h1>}
       {noAnswer && (
         <Notice tone="unknown" title={REFUSALS[noAnswer.reason]}>
           {printable(noAnswer.error)}
         </Notice>
       )}
-      {why && why.chain.length > 1 && <Chain why={why} />}
-      {causes.rows.length > 0 && (
-        <Section title="Findings">
-          <UnlistedContext value={unlisted}>
-            <CauseList causes={causes} />
-          </UnlistedContext>
-        </Section>
-      )}
+      <UnlistedContext value={unlisted}>
+        {why && answer && <Answer why={why} line={answer.line} cause={answering} />}
+        {others.length > 0 && (
+          <Section title={answering ? 'Other findings' : 'Findings'}>
+            <CauseList causes={{ ...causes, rows: others }} />
+          </Section>
+        )}
+      </UnlistedContext>
       {!why && !noAnswer && <NotKept />}
       {why && (
         <>

@@ -40,7 +40,12 @@ test('search finds a resource, whose page gives the answer, the chain and its re
     /PersistentVolumeClaim/,
     /StorageClass/,
   ]);
-  await expect(findingOf(page, 'reconcile/object-missing')).toBeVisible();
+  await test.step('the answer opens its cause, and neither the headline nor the chain is given twice', async () => {
+    await expect(page.getByText('gp3-encrypted: does not exist')).toHaveCount(1);
+    await findingOf(section(page, 'Answer'), 'reconcile/object-missing').locator('summary').first().click();
+    await expect(page.getByRole('list', { name: 'Cause and effects' })).toBeVisible();
+    await expect(page.getByRole('list', { name: 'Chain' })).toBeHidden();
+  });
   await expect(section(page, 'Conditions')).toContainText('Ready');
   await expect(section(page, 'Warning events')).toContainText('FailedScheduling');
   await expect(section(page, "In the operator's log")).toContainText('waiting for the primary <b>');
@@ -95,6 +100,6 @@ test("a resource's page follows the cluster", async ({ page, calm: { dashboard, 
   } finally {
     await billing.resource('march');
   }
-  await expect(section(page, 'Findings')).toBeHidden();
+  await expect(findingOf(page, 'reconcile/resource-failing')).toBeHidden();
   await expect.poll(async () => (await dashboard.report()).status).toBe('healthy');
 });

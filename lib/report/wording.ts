@@ -1,12 +1,19 @@
 import { groupBy, unique } from '@/lib/text/collections';
 import { formatDuration, formatTime, toMs } from '@/lib/text/time';
-import { capitalise, count, listOf } from '@/lib/text/words';
+import { capitalise, count, excerpt, listOf } from '@/lib/text/words';
 import type { Duration } from './incidents';
 import type { Finding, Gap, Report } from './schema';
 import { statusOf, WORST_FIRST } from './status';
 
 export function objectInWords({ object: { kind, namespace, name } }: Pick<Finding, 'object'>): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+/** The headline without the name that it opens with, for where the object has just been named. */
+export function faultInWords({ headline, object }: Pick<Finding, 'headline' | 'object'>): string {
+  const [subject = '', ...rest] = headline.split(': ');
+  const isNamed = rest.length > 0 && subject.split(/[ /]/).at(-1) === object.name;
+  return excerpt(isNamed ? rest.join(': ') : headline);
 }
 
 /** When a silence ends, and in which zone its time was read if it named none. */

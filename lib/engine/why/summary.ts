@@ -4,6 +4,7 @@ import { isCustomResource, isOfOlm } from '@/lib/model/resources/listings';
 import { partStateOf } from '@/lib/model/resources/parts';
 import type { Finding, Report } from '@/lib/report/schema';
 import { SIGNAL_TITLES, worstOf } from '@/lib/report/status';
+import { faultInWords } from '@/lib/report/wording';
 import { SIGNALS } from '@/lib/rules/rule';
 import { Kinds } from '@/lib/snapshot/kinds';
 import { excerpt, listOf } from '@/lib/text/words';
@@ -18,10 +19,7 @@ export function chainInWords(model: Model, chain: Link[], fault: Finding | strin
     const state = index < chain.length - 1 && object && !isCustomResource(object) && partStateOf(model, object);
     return `${ref.kind} ${ref.name}${state && !state.ready ? ` ${state.detail}` : ''}`;
   });
-  if (typeof fault === 'string') return `${words.join(' → ')}: ${excerpt(fault, 240)}.`;
-  const [subject = '', ...rest] = fault.headline.split(': ');
-  const isNamed = rest.length > 0 && subject.split(/[ /]/).at(-1) === fault.object.name;
-  return `${words.join(' → ')}: ${excerpt(isNamed ? rest.join(': ') : fault.headline)}.`;
+  return `${words.join(' → ')}: ${typeof fault === 'string' ? excerpt(fault, 240) : faultInWords(fault)}.`;
 }
 
 /** Whether a problem is about one of the operator's resources, or only reports what the resources' own faults cause. */
