@@ -20,8 +20,7 @@ test('a rollout shows on its fault, in the postmortem, on the Changes page and o
   await finding.locator('summary').first().click();
   await expect(finding).toContainText(/rollout undo deployment\/billing-operator --to-revision=\d+/);
   const markdown = String(await downloadedBy(finding.getByRole('link', { name: 'Postmortem as Markdown' })));
-  // With no grace, the incident may begin with the new pod's moment of being Pending.
-  expect(markdown).toMatch(/Changed just before.*Timeline.*Changed: Rollout of Deployment.*greeting/s);
+  expect(markdown).toMatch(/Changed just before.*greeting.*Timeline.*Changed: Rollout of Deployment/s);
 
   await page.getByRole('navigation', { name: 'Cluster' }).getByRole('link', { name: 'Changes' }).click();
   const row = page.getByRole('row').filter({ hasText: words });

@@ -57,3 +57,20 @@ test("a postmortem's timeline has each change of its operator once, also one tha
     'Changed by this time: Role widgets: RBAC gained list on secrets',
   ]);
 });
+
+test('a postmortem lists what changed before each root that its incident was reported as', () => {
+  const f = new Fixture();
+  rollOut(f, '11m', () => Object.assign(f.container, { image: 'example.com/widget-operator:1.1.0' }));
+  f.crashLoop();
+  const { report } = f.diagnose();
+  const [crashing] = report.findings;
+  const pending = { ...crashing, id: 'pending', changes: undefined };
+  const episodes = [
+    { finding: pending, from: f.ago('10m'), to: f.ago('1m') },
+    { finding: crashing, from: f.ago('1m') },
+  ];
+  const timeline = { from: f.ago('1h'), to: report.asOf, episodes, rollouts: [], observed: [] };
+  const blocks = postmortem(report, { timeline, rootId: crashing.id });
+  const changed = blocks[blocks.findIndex(({ text }) => text === 'Changed just before') + 1];
+  expect(changed.items).toEqual([expect.stringContaining('1.0.0 → 1.1.0')]);
+});

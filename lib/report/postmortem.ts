@@ -54,6 +54,13 @@ const inBrief = ({ headline, summary, impact, code, operator }: Finding) =>
 const changeInWords = (change: Change) =>
   `${change.type === 'rollout' ? 'Rollout of ' : ''}${objectInWords(change)}: ${change.what}${change.by ? ` (by ${change.by})` : ''}`;
 
+const uniqueChanges = (changes: Change[]) =>
+  uniqueBy(changes, (change) => `${change.at} ${objectInWords(change)} ${change.type}`);
+
+/** Each root that an incident was reported as knows the changes on its own chain. */
+const changesBefore = ({ root, roots }: Incident) =>
+  uniqueChanges([root, ...roots].flatMap(({ finding }) => finding.changes ?? []));
+
 function endingOf(incident: Incident): string {
   return isResolved(incident) ? ' (ended)' : incident.to ? ' (not known to have ended)' : '';
 }
@@ -96,7 +103,7 @@ function incidentBlocks(incident: Incident, hasHistory: boolean): Block[] {
     ),
     ...titled(3, CHANGES_LABEL, [
       ...paragraph(changesInWords(root)),
-      ...list((root.changes ?? []).map((change) => `${timeOfChange(change)}, ${changeInWords(change)}`)),
+      ...list(changesBefore(incident).map((change) => `${timeOfChange(change)}, ${changeInWords(change)}`)),
     ]),
     ...titled(3, 'Victims', [
       ...paragraph(affectsInWords(root)),
@@ -129,13 +136,10 @@ function eventsOf(
     moments
       .filter(({ at, operator }) => (operators?.includes(operator) ?? true) && toMs(at) >= toMs(timeline?.from))
       .map((moment) => ({ at: moment.at, text: `${moment.operator}: ${say(moment)}` }));
-  const changed = uniqueBy(
-    [
-      ...incidents.flatMap(({ root }) => root.finding.changes ?? []),
-      ...changes.filter(({ operator = null }) => operators?.includes(operator) ?? true),
-    ],
-    (change) => `${change.at} ${objectInWords(change)} ${change.type}`,
-  );
+  const changed = uniqueChanges([
+    ...incidents.flatMap(changesBefore),
+    ...changes.filter(({ operator = null }) => operators?.includes(operator) ?? true),
+  ]);
   const isAmongChanges = ({ at, workload }: { at: string; workload: string }) =>
     changed.some(
       ({ type, object, at: time }) =>
