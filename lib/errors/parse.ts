@@ -60,13 +60,13 @@ function scan(raw: string, scope: Scope | undefined): Some<Cause> {
   return [first, ...rest];
 }
 
-const parserOf = memoizeText(Number.POSITIVE_INFINITY, (scope) =>
-  memoizeText(2000, (text) => scan(text, (scope || undefined) as Scope | undefined)),
-);
+const parsers = new Map<Scope | undefined, (text: string) => Some<Cause>>();
 
 /** The causes in an error, outermost first. Wrappers are free text, so it is scanned for fixed formats, and not split. */
 export function parseError(text: string, scope?: Scope): Some<Cause> {
-  return parserOf(scope ?? '')(text);
+  const parse = parsers.get(scope) ?? memoizeText(2000, (each) => scan(each, scope));
+  parsers.set(scope, parse);
+  return parse(text);
 }
 
 /** The innermost cause decides: "cannot get credentials: … lookup sts…: i/o timeout" is about DNS. */

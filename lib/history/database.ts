@@ -35,9 +35,14 @@ export function rows<T>(database: Database, sql: string, ...parameters: unknown[
 
 export type Select = <T>(sql: string, ...parameters: unknown[]) => T[];
 
-/** As `rows`, for statements that run many times: each is prepared once. */
+/** For statements that run many times: each is prepared once. */
+export function statementsOf(database: Database) {
+  return memoizeText(Number.POSITIVE_INFINITY, (sql) => database.prepare(sql));
+}
+
+/** As `rows`, with `statementsOf`. */
 export function selectIn(database: Database): Select {
-  const prepare = memoizeText(Number.POSITIVE_INFINITY, (sql) => database.prepare(sql));
+  const prepare = statementsOf(database);
   return <T>(sql: string, ...parameters: unknown[]) => prepare(sql).all(parameters) as T[];
 }
 

@@ -1,7 +1,6 @@
-import { memoizeText } from '@/lib/text/collections';
 import { SECOND, toMs } from '@/lib/text/time';
 import { saveChanges, type WatchedChange } from './changes';
-import { type Database, inTransaction, rows } from './database';
+import { type Database, inTransaction, rows, statementsOf } from './database';
 import { standingAt } from './queries';
 import { ENDING_TYPES, type Fact, type FactType, factsOf, gistOf, type Reading } from './reading';
 import { addRestart } from './restarts';
@@ -31,12 +30,14 @@ export class Recorder {
   private readonly savedChanges = new WeakSet<WatchedChange>();
   private watch?: { id: number; stop: number };
   /** A first reading writes hundreds of rows. */
-  private readonly prepared = memoizeText(Number.POSITIVE_INFINITY, (sql) => this.database.prepare(sql));
+  private readonly prepared: ReturnType<typeof statementsOf>;
 
   constructor(
     private readonly database: Database,
     private readonly cluster: string,
-  ) {}
+  ) {
+    this.prepared = statementsOf(database);
+  }
 
   record(reading: Reading): void {
     const now = toMs(reading.report.asOf);

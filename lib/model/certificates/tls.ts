@@ -177,7 +177,7 @@ function failureOf(tls: TlsCheck): TlsFailure | undefined {
   return staleWithoutHandshake(tls, evidence);
 }
 
-export function checksOf(model: Model, inspection: Inspection): TlsCheck[] {
+export const checksOf = once((model, inspection: Inspection): TlsCheck[] => {
   const { backend, servers } = inspection;
   const candidate = storedFor(inspection);
   // If the pod served a certificate, ignore a Secret that we only guessed.
@@ -199,7 +199,7 @@ export function checksOf(model: Model, inspection: Inspection): TlsCheck[] {
     stored,
     roots: parseBase64Certificates(caBundle),
   }));
-}
+});
 
 /** Each backend's certificate, verified as the API server does. A backend has one failure at most. */
 export const tlsFailures = once((model): TlsFailure[] =>
