@@ -43,21 +43,21 @@ export function HistoryPage(props: PageProps<'history'>) {
             </Empty>
           ) : (
             <div className="panel space-y-2 p-3 text-xs">
-              <div style={{ height: `${2.75 + 1.75 * mostRestarted.length}rem` }}>
+              <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,1fr)] gap-2 sm:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+                <ol className="grid auto-rows-fr">
+                  {mostRestarted.map(({ operator, restarts }) => (
+                    <li key={operator} className="flex min-h-7 items-center justify-between gap-2 wrap-anywhere">
+                      <OperatorLink id={operator} query={{ tab: 'workload', range: period }} />{' '}
+                      <span className="shrink-0">{count(restarts, 'restart')}</span>
+                    </li>
+                  ))}
+                </ol>
                 <RankingBars ranking={mostRestarted} />
               </div>
               <p className="flex gap-4 text-muted">
                 <Key fill={colour('failing')}>OOM kills</Key>
                 <Key fill={colour('accent')}>Other restarts</Key>
               </p>
-              <ol className="flex flex-wrap gap-x-4 leading-6">
-                {mostRestarted.map(({ operator, restarts }) => (
-                  <li key={operator}>
-                    <OperatorLink id={operator} query={{ tab: 'workload', range: period }} />{' '}
-                    {count(restarts, 'restart')}
-                  </li>
-                ))}
-              </ol>
             </div>
           )}
         </Section>
