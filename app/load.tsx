@@ -1,10 +1,9 @@
 import type { ComponentType } from 'react';
 import type { PageProps } from '@/components/live/use-page';
 import { UnknownCluster } from '@/components/pages/unknown-cluster';
-import { currentFleet } from '@/lib/monitor/handoff';
+import { currentFleet, loaders } from '@/lib/monitor/handoff';
 import type { ClusterMonitor } from '@/lib/monitor/types';
-import { type PageName, pageData } from '@/lib/pages';
-import { fleetPage } from '@/lib/pages/fleet';
+import type { PageName } from '@/lib/pages';
 import type { PageQuery } from '@/lib/pages/moment';
 
 export interface RouteProps<Params = object> {
@@ -27,12 +26,12 @@ export function decoded(segment: string): string {
 
 export function loadFleet(query: PageQuery) {
   const fleet = currentFleet();
-  return fleetPage(fleet.monitors, fleet.list(), query);
+  return loaders().fleetPage(fleet.monitors, fleet.list(), query);
 }
 
 /** A page beneath `/c/<id>`: rendered here with its data, and then kept current by the browser. */
 export function clusterPage<N extends PageName>(name: N, View: ComponentType<PageProps<N>>) {
-  return clusterPageWith((monitor, query) => pageData(monitor, name, query), View);
+  return clusterPageWith((monitor, query) => loaders().pageData(monitor, name, query), View);
 }
 
 /** The same, for a page whose data may take more reading. */

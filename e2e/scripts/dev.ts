@@ -5,6 +5,7 @@ import next from 'next';
 import { flag, type SourceFlags, sourceFrom, wholeNumber, withSourceFlags } from '@/lib/cli/options';
 import { RunningFleet } from '@/lib/monitor/fleet';
 import { handOver } from '@/lib/monitor/handoff';
+import * as loaders from '@/lib/pages/loaders';
 import { refusalOfStranger, refuse } from '@/lib/server/guard';
 import { listen } from '@/lib/server/listen';
 import { DAY } from '@/lib/text/time';
@@ -33,7 +34,7 @@ server.on('request', async (request, response) => {
   const refusal = refusalOfStranger(request, []);
   if (refusal) return refuse(response, refusal);
   await ready;
-  await handOver({ fleet }, () => app.getRequestHandler()(request, response));
+  await handOver({ fleet, loaders }, () => app.getRequestHandler()(request, response));
 });
 await ready;
 console.log(`opvitals is serving its source at ${origin}`);

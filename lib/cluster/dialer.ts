@@ -18,6 +18,8 @@ export class Dialer {
   private readonly proxy?: URL;
   private readonly dialing = new Set<AbortController>();
   private pool?: { context: tls.SecureContext; agent: http.Agent };
+  /** Each port-forward takes a connection of its own, and resuming a TLS session spares both sides most of its cost. */
+  private readonly sessions = new WeakMap<tls.SecureContext, Buffer>();
   private readonly sockets = new Set<net.Socket>();
 
   constructor({ server, proxyUrl }: Target['cluster']) {
@@ -59,7 +61,10 @@ export class Dialer {
       if (server.protocol !== 'https:') return socket;
       const { host } = addressOf(server);
       const servername = isIP(host) ? undefined : host;
-      socket = this.tracked(tls.connect({ socket, host, servername, ...login.tls, ALPNProtocols: protocols }));
+      const { secureContext } = login.tls;
+      const session = this.sessions.get(secureContext);
+      socket = this.tracked(tls.connect({ socket, host, servername, ...login.tls, session, ALPNProtocols: protocols }));
+      socket.on('session', (ticket) => this.sessions.set(secureContext, ticket));
       await once(socket, 'secureConnect', { signal });
       return socket;
     } catch (error) {

@@ -13,6 +13,7 @@ import type { EmptyKinds } from './empty-kinds';
 import { ApiError, TimeoutError, unreadFrom } from './errors';
 import { type ListEnd, type OnItem, readLines, readList } from './list-stream';
 import { PROTOBUF, readCrdList } from './protobuf';
+import { inTurns } from './turns';
 
 export interface ReflectorHost {
   client: ApiClient;
@@ -248,7 +249,7 @@ export class Reflector {
         read = headers['content-type'] === PROTOBUF ? readCrdList : readList;
       },
     });
-    return read(body, onItem);
+    return read(inTurns(body), onItem);
   }
 
   private capped(): Reflector['outcome'] {

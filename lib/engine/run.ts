@@ -3,8 +3,10 @@ import type { Reached } from '@/lib/graph/nodes';
 import { checksOf } from '@/lib/model/certificates/tls';
 import type { ObservedError } from '@/lib/model/errors/observed';
 import { identityOf } from '@/lib/model/errors/observed';
+import { logErrorsOf } from '@/lib/model/errors/streams';
 import type { Model } from '@/lib/model/model';
 import { isAsked } from '@/lib/model/resources/asked';
+import { resourcesOfAll } from '@/lib/model/resources/listings';
 import { MAX_DEPTH } from '@/lib/model/thresholds';
 import { inspectionOf } from '@/lib/model/webhooks/inspection';
 import type { Rule, Signal } from '@/lib/rules/rule';
@@ -45,6 +47,17 @@ function sizeOf({ edges, errors }: Reached): number {
   return new Set([...edges.map(({ to }) => to.key), ...errors.map(identityOf)]).size;
 }
 
+/** The first rule to ask for these would otherwise work them out for the whole cluster in one step. */
+function* gatherSharedFacts(model: Model, crashes: Crashes): Generator<void> {
+  const { operators, backends } = model.inventory;
+  yield* mapInSteps(operators, (operator) => guarded(crashes, 'reconcile', () => logErrorsOf(model, operator)));
+  guarded(crashes, 'reconcile', () => resourcesOfAll(model));
+  yield;
+  yield* mapInSteps(backends, (entry) =>
+    guarded(crashes, 'webhooks', () => checksOf(model, inspectionOf(model, entry))),
+  );
+}
+
 /** Checks every rule's subjects, then whatever their problems depend on, and so on. It pauses after each step. */
 export function* findProblems(
   model: Model,
@@ -60,10 +73,7 @@ export function* findProblems(
       }),
     ) ?? [];
 
-  // The first rule about webhooks would otherwise inspect them all, and parse their certificates, in one step.
-  yield* mapInSteps(model.inventory.backends, (entry) =>
-    guarded(crashes, 'webhooks', () => checksOf(model, inspectionOf(model, entry))),
-  );
+  yield* gatherSharedFacts(model, crashes);
   const own: LinkedProblem[] = [];
   for (const rule of rules) {
     own.push(...check(rule, () => rule.on?.(model), false));

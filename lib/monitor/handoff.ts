@@ -1,10 +1,12 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import type * as Loaders from '@/lib/pages/loaders';
 import type { Fleet } from './types';
 
 /** What the server hands to the pages and routes for one request. */
 export interface Visit {
   /** As much as this viewer may see. Unset for a static file. */
   fleet?: Fleet;
+  loaders?: typeof Loaders;
   /** Who is signed in, where that is known. */
   user?: string;
   canSignOut?: boolean;
@@ -24,8 +26,15 @@ export function currentVisit(): Visit {
   return host[SLOT]?.getStore() ?? {};
 }
 
+function required<T>(part: T | undefined): T {
+  if (!part) throw new Error('No cluster is being monitored. Start the dashboard with `opvitals serve`.');
+  return part;
+}
+
 export function currentFleet(): Fleet {
-  const { fleet } = currentVisit();
-  if (!fleet) throw new Error('No cluster is being monitored. Start the dashboard with `opvitals serve`.');
-  return fleet;
+  return required(currentVisit().fleet);
+}
+
+export function loaders(): typeof Loaders {
+  return required(currentVisit().loaders);
 }

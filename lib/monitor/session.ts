@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { ApiClient } from '@/lib/cluster/client';
 import { type Identity, identify, requireNamespaces } from '@/lib/cluster/identity';
 import type { Target } from '@/lib/cluster/kubeconfig';
@@ -38,6 +38,8 @@ const FIRST_RING: Kind[] = [
 ];
 
 const LONGEST_HOLD_MS = 10;
+/** Going through a thousand requests at each of their answers would be quadratic. */
+const BETWEEN_LOOKS_MS = 5;
 /** A page gives up on its request after 15 seconds. */
 const LONGEST_ANSWER_MS = 10 * SECOND;
 
@@ -173,7 +175,10 @@ export class Session extends EventEmitter<{ change: [] }> {
 
   /** Resolves once every want has its answer, or the signal says to wait no longer. */
   async answered(signal: AbortSignal, isCounted?: (kind: Kind) => boolean): Promise<void> {
-    while (this.reader.isPending(isCounted) && !signal.aborted) await once(this, 'change', { signal }).catch(() => {});
+    while (this.reader.isPending(isCounted) && !signal.aborted) {
+      await once(this, 'change', { signal }).catch(() => {});
+      await sleep(BETWEEN_LOOKS_MS);
+    }
   }
 
   /** The same, but custom resources, which seldom raise further questions, do not hold up the next round of requests. */

@@ -1,4 +1,5 @@
 import { ApiError } from '@/lib/cluster/errors';
+import { inTurns } from '@/lib/cluster/turns';
 import { digestLog, type LogDigest } from '@/lib/logs/digest';
 import { digestSchema } from '@/lib/logs/digest-schema';
 import { type Range, rangeAfter, readByTime } from '@/lib/logs/read';
@@ -29,11 +30,13 @@ export const logProbe = defineProbe<
   async run({ namespace, pod, container, previous, spanMs = LOG_SPAN_MS }, { client, options, before, streamed }) {
     if (streamed !== undefined) return digestLog(streamed, toIso(client.now()), before);
     const open = (range: Range) =>
-      client.open(pathOf(namespace, pod), {
-        ...options,
-        query: { container, previous, timestamps: true, ...range },
-        accept: '*/*',
-      });
+      client
+        .open(pathOf(namespace, pod), {
+          ...options,
+          query: { container, previous, timestamps: true, ...range },
+          accept: '*/*',
+        })
+        .then(inTurns);
     return readByTime(open, { now: client.now(), spanMs, hasEnded: previous, before }).catch((error) => {
       if (error instanceof ApiError && HAS_NO_LOG.test(error.message)) return undefined;
       throw error;

@@ -3,6 +3,7 @@ import { fleetFor, tokenLookupIn } from '@/lib/access';
 import { RunningFleet } from '@/lib/monitor/fleet';
 import { handOver } from '@/lib/monitor/handoff';
 import { isRecording, kubeconfigOf } from '@/lib/monitor/source';
+import * as loaders from '@/lib/pages/loaders';
 import { InputError } from '@/lib/text/input-error';
 import { listOf } from '@/lib/text/words';
 import { AccessLog } from './access-log';
@@ -85,7 +86,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     }
     const { viewer, hasSession } = admission;
     const user = viewer?.via === 'token' ? undefined : viewer?.user;
-    const visit = { fleet: await fleetOf(admission, path), user, canSignOut: hasSession };
+    const visit = { fleet: await fleetOf(admission, path), loaders, user, canSignOut: hasSession };
     if (request.headers.accept?.includes('text/html')) fleet.pauseLoading();
     await handOver(visit, () => web(request, response));
   };

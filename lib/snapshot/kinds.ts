@@ -11,7 +11,7 @@ import * as secrets from './schemas/secrets';
 import * as storage from './schemas/storage';
 import * as workloads from './schemas/workloads';
 
-/** A kind of object, where the API serves it, and what we keep of it. Pages have copies of their own, so compare by `id`. */
+/** A kind of object, where the API serves it, and what we keep of it. Those of CRDs are made anew, so compare by `id`. */
 export interface Kind<T extends KubeObject = KubeObject> {
   /** Names its collections in a snapshot. One Kubernetes kind can be read in two ways, under two ids. */
   id: string;

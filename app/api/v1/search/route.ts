@@ -1,7 +1,6 @@
 import { json, notATime, queryOf } from '@/app/api/replies';
-import { currentFleet } from '@/lib/monitor/handoff';
+import { currentFleet, loaders } from '@/lib/monitor/handoff';
 import { parseTime } from '@/lib/pages/moment';
-import { search } from '@/lib/pages/search';
 
 export function GET(request: Request) {
   const query = queryOf(request);
@@ -9,5 +8,5 @@ export function GET(request: Request) {
   if (at && !parseTime(at)) return notATime('at', at);
   const fleet = currentFleet();
   const only = fleet.find(query.get('cluster') ?? '');
-  return json(search(only ? [only] : fleet.monitors, query.get('q') ?? '', at));
+  return json(loaders().search(only ? [only] : fleet.monitors, query.get('q') ?? '', at));
 }

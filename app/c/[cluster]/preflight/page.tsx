@@ -1,5 +1,5 @@
 import { clusterPageWith } from '@/app/load';
 import { PreflightPage } from '@/components/preflight/preflight-page';
-import { preflightPage } from '@/lib/pages/preflight';
+import { loaders } from '@/lib/monitor/handoff';
 
-export default clusterPageWith(preflightPage, PreflightPage);
+export default clusterPageWith((monitor, query) => loaders().preflightPage(monitor, query), PreflightPage);

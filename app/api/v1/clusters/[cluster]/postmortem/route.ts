@@ -1,5 +1,5 @@
 import { clusterRoute, download, problem, withReport } from '@/app/api/replies';
-import { changesIn } from '@/lib/pages/changes';
+import { loaders } from '@/lib/monitor/handoff';
 import { spanOf } from '@/lib/pages/ranges';
 import { postmortemHtml } from '@/lib/report/html';
 import { incidentsOf, incidentsWith } from '@/lib/report/incidents';
@@ -25,7 +25,7 @@ export const GET = clusterRoute((monitor, query) =>
 
     const { from } = incident ? spanOf('1h', incident.firstSeen) : spanOf('24h', report.asOf);
     const span = { from, to: now };
-    const { changes } = changesIn(monitor, span);
+    const { changes } = loaders().changesIn(monitor, span);
     const text = format.write(report, { timeline: monitor.timeline(span), changes, rootId });
     return download(text, format.type, report, 'postmortem', format.extension);
   }),

@@ -2,8 +2,7 @@ import { redirect } from 'next/navigation';
 import { decoded, loadFleet, queryFrom, type RouteProps } from '@/app/load';
 import { OperatorPage } from '@/components/operator/operator-page';
 import { UnknownCluster } from '@/components/pages/unknown-cluster';
-import { currentFleet } from '@/lib/monitor/handoff';
-import { pageData } from '@/lib/pages';
+import { currentFleet, loaders } from '@/lib/monitor/handoff';
 import { urls } from '@/lib/report/urls';
 
 export default async function Page(props: RouteProps<{ cluster: string; namespace: string; name: string }>) {
@@ -14,7 +13,7 @@ export default async function Page(props: RouteProps<{ cluster: string; namespac
   const monitor = currentFleet().find(cluster);
   if (!monitor) return <UnknownCluster id={cluster} initial={loadFleet({})} />;
 
-  const data = pageData(monitor, 'operator', { ...query, operator });
+  const data = loaders().pageData(monitor, 'operator', { ...query, operator });
   const id = data.known?.operator.id ?? operator;
   if (id !== operator) redirect(urls.operator(cluster, id, query));
   // The tab is settled here, so that it does not change under the reader as findings come and go.

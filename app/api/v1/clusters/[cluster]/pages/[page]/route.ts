@@ -1,5 +1,5 @@
 import { clusterRoute, jsonText, problem } from '@/app/api/replies';
-import { isPageName, pageData } from '@/lib/pages';
+import { loaders } from '@/lib/monitor/handoff';
 import type { Source } from '@/lib/pages/moment';
 import { memoizeWeakly } from '@/lib/text/collections';
 
@@ -9,9 +9,9 @@ const MAX_SHARED = 20;
 const answersOf = memoizeWeakly((_: Source['diagnosis']) => new Map<string, string>());
 
 export const GET = clusterRoute<{ page: string }>((monitor, query, { page }) => {
-  if (!isPageName(page)) return problem(404, `There is no page ${page}.`);
+  if (!loaders().isPageName(page)) return problem(404, `There is no page ${page}.`);
   const [answers, key] = [answersOf(monitor.diagnosis), `${page}?${query}`];
-  const answer = answers.get(key) ?? JSON.stringify(pageData(monitor, page, Object.fromEntries(query)));
+  const answer = answers.get(key) ?? JSON.stringify(loaders().pageData(monitor, page, Object.fromEntries(query)));
   if (answers.size < MAX_SHARED) answers.set(key, answer);
   return jsonText(answer);
 });

@@ -1,6 +1,6 @@
 import { clusterRoute, json } from '@/app/api/replies';
-import { preflightPage } from '@/lib/pages/preflight';
+import { loaders } from '@/lib/monitor/handoff';
 
 export const GET = clusterRoute(async (monitor, query) =>
-  json(await preflightPage(monitor, Object.fromEntries(query))),
+  json(await loaders().preflightPage(monitor, Object.fromEntries(query))),
 );

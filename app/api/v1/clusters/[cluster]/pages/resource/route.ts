@@ -1,4 +1,6 @@
 import { clusterRoute, json } from '@/app/api/replies';
-import { resourcePage } from '@/lib/pages/resource';
+import { loaders } from '@/lib/monitor/handoff';
 
-export const GET = clusterRoute(async (monitor, query) => json(await resourcePage(monitor, Object.fromEntries(query))));
+export const GET = clusterRoute(async (monitor, query) =>
+  json(await loaders().resourcePage(monitor, Object.fromEntries(query))),
+);
