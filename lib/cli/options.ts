@@ -6,8 +6,8 @@ import { readTextFile } from '@/lib/text/decode';
 import { InputError } from '@/lib/text/input-error';
 import { parseDuration, toIso } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
-import { keepHeapSmall } from './heap';
 import { showProgress } from './terminal';
+import { tuneForReading } from './v8';
 
 export interface SourceFlags {
   kubeconfig?: string;
@@ -106,7 +106,7 @@ export function sourceFrom(flags: SourceFlags): SourceOptions {
   if (second) throw new InputError(`${first} and ${second} each choose what to read. Give only one of them.`);
   const configFile = flags.config === undefined ? undefined : new ConfigFile(flags.config);
   // A dump is read at the speed of the processor, and is small enough as it is.
-  if (from === undefined) keepHeapSmall();
+  if (from === undefined) tuneForReading();
   return {
     kubeconfig,
     contexts,

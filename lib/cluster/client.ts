@@ -12,7 +12,7 @@ import { errorFrom, readBody, TimeoutError, UnauthorizedError } from './errors';
 import type { Target } from './kubeconfig';
 import { Multiplexer } from './multiplexer';
 import { Throttle } from './throttle';
-import { ownTurn } from './turns';
+import { turnToSend } from './turns';
 
 export interface RequestOptions {
   query?: Record<string, string | number | boolean | undefined>;
@@ -95,7 +95,7 @@ export class ApiClient {
 
   /** For a request that another library sends. */
   async requestOptions(signal?: AbortSignal): Promise<https.RequestOptions> {
-    await this.throttle.turn(signal).then(ownTurn);
+    await this.throttle.turn(signal).then(turnToSend);
     const login = await this.login();
     this.requests += 1;
     return { agent: this.dialer.agent(login), headers: headersOf(login) };
@@ -106,7 +106,7 @@ export class ApiClient {
     let rejected: Login | undefined;
     for (let attempt = 0; ; attempt += 1) {
       // The heartbeat does not queue, or the page would be late to say that the API server refuses us.
-      if (path !== '/version') await this.throttle.turn(options.signal).then(ownTurn);
+      if (path !== '/version') await this.throttle.turn(options.signal).then(turnToSend);
       const login = await this.login();
       if (login === rejected) throw new UnauthorizedError();
       const sentAt = performance.now();

@@ -12,32 +12,23 @@ const item = fc.dictionary(awkward, fc.oneof(awkward, fc.jsonValue({ maxDepth: 3
 const chunkSize = fc.integer({ min: 1, max: 40 });
 
 test('a list gives the same items as JSON.parse, wherever its bytes are cut', async () => {
-  const property = fc.asyncProperty(
-    fc.array(item),
-    awkward,
-    chunkSize,
-    fc.nat(400),
-    async (items, token, size, small) => {
-      const text = JSON.stringify({ metadata: { continue: token }, items, kind: 'List' });
-      const seen = [];
-      const envelope = await readList(inChunks(text, size), (each) => void seen.push(each), small);
-      expect(seen).toEqual(JSON.parse(text).items);
-      expect(envelope.metadata.continue).toBe(token);
-    },
-  );
+  const property = fc.asyncProperty(fc.array(item), awkward, chunkSize, async (items, token, size) => {
+    const text = JSON.stringify({ metadata: { continue: token }, items, kind: 'List' });
+    const seen = [];
+    const envelope = await readList(inChunks(text, size), (each) => void seen.push(each));
+    expect(seen).toEqual(JSON.parse(text).items);
+    expect(envelope.metadata.continue).toBe(token);
+  });
   await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
-test.for([0, 1000])(
-  'a list is left once its reader has had enough, and one that is cut short is an error',
-  async (small) => {
-    const seen = [];
-    const upToTwo = (each) => (seen.push(each) === 2 ? 'enough' : undefined);
-    expect(await readList(inChunks('{"items":[{"a":1},{"a":2},{"a":3}]}', 5), upToTwo, small)).toBeUndefined();
-    expect(seen).toEqual([{ a: 1 }, { a: 2 }]);
-    await expect(readList(inChunks('{"items":[{"a":1},{"a"', 5), () => undefined, small)).rejects.toThrow();
-  },
-);
+test('a list is left once its reader has had enough, and one that is cut short is an error', async () => {
+  const seen = [];
+  const upToTwo = (each) => (seen.push(each) === 2 ? 'enough' : undefined);
+  expect(await readList(inChunks('{"items":[{"a":1},{"a":2},{"a":3}]}', 5), upToTwo)).toBeUndefined();
+  expect(seen).toEqual([{ a: 1 }, { a: 2 }]);
+  await expect(readList(inChunks('{"items":[{"a":1},{"a"', 5), () => undefined)).rejects.toThrow();
+});
 
 test('lines come out whole, wherever their bytes are cut', async () => {
   const property = fc.asyncProperty(awkward, chunkSize, async (text, size) => {

@@ -1,5 +1,4 @@
 import { StringDecoder } from 'node:string_decoder';
-import { isRecord } from '@/lib/text/collections';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -10,8 +9,6 @@ const CLOSE_BRACE = 0x7d;
 
 /** A list is `{ "items": [ {` deep where an item starts. */
 const ITEM_DEPTH = 2;
-/** Most lists are no larger, and are parsed faster in one piece. */
-const SMALL_BYTES = 128 * 1024;
 
 export type OnItem = (item: Record<string, unknown>) => 'enough' | undefined;
 /** What a list holds besides its items. Undefined if it was not read to its end. */
@@ -48,38 +45,39 @@ function boundariesIn(chunk: Buffer, position: Position): number[] {
   return boundaries;
 }
 
-/**
- * Parses a large Kubernetes list item by item as its bytes arrive, so that memory and stalls follow the largest item and
- * not the page. Returns the rest of the document, or nothing if `onItem` has said that it wants no more.
- */
-export async function readList(body: AsyncIterable<Buffer>, onItem: OnItem, small = SMALL_BYTES): Promise<ListEnd> {
-  const position: Position = { depth: 0, inTopArray: false, inString: false, skip: 0 };
-  const decoder = new StringDecoder();
-  const held: Buffer[] = [];
-  let size = 0;
-  let envelope = '';
-  let item: string | undefined;
-  for await (const arrived of body) {
-    held.push(arrived);
-    size += arrived.length;
-    if (size <= small) continue;
-    for (const chunk of held.splice(0)) {
-      let start = 0;
-      for (const boundary of boundariesIn(chunk, position)) {
-        const text = decoder.end(chunk.subarray(start, boundary));
-        start = boundary;
-        if (item === undefined) envelope += `${text}0`;
-        else if (onItem(JSON.parse(item + text))) return undefined;
-        item = item === undefined ? '' : undefined;
-      }
-      const rest = decoder.write(chunk.subarray(start));
-      if (item === undefined) envelope += rest;
-      else item += rest;
+/** Cuts a list into the texts of its items as its bytes arrive. */
+class ItemSplitter {
+  /** The document so far, with a 0 for each item. */
+  envelope = '';
+  private item?: string;
+  private readonly position: Position = { depth: 0, inTopArray: false, inString: false, skip: 0 };
+  private readonly decoder = new StringDecoder();
+
+  /** The items that end in this chunk. */
+  *itemsIn(chunk: Buffer): Generator<string> {
+    let start = 0;
+    for (const boundary of boundariesIn(chunk, this.position)) {
+      const text = this.decoder.end(chunk.subarray(start, boundary));
+      start = boundary;
+      if (this.item === undefined) this.envelope += `${text}0`;
+      else yield this.item + text;
+      this.item = this.item === undefined ? '' : undefined;
     }
+    const rest = this.decoder.write(chunk.subarray(start));
+    if (this.item === undefined) this.envelope += rest;
+    else this.item += rest;
   }
-  if (size > small) return JSON.parse(envelope);
-  const { items, metadata } = JSON.parse(Buffer.concat(held).toString());
-  return items?.filter(isRecord).some(onItem) ? undefined : { metadata };
+}
+
+/**
+ * Parses a Kubernetes list item by item as its bytes arrive, so that memory and stalls follow the largest item and not
+ * the page. Returns the rest of the document, or nothing if `onItem` has said that it wants no more.
+ */
+export async function readList(body: AsyncIterable<Buffer>, onItem: OnItem): Promise<ListEnd> {
+  const splitter = new ItemSplitter();
+  for await (const chunk of body)
+    for (const item of splitter.itemsIn(chunk)) if (onItem(JSON.parse(item))) return undefined;
+  return JSON.parse(splitter.envelope);
 }
 
 /** The lines of a stream, without their line breaks. */

@@ -13,7 +13,7 @@ import type { EmptyKinds } from './empty-kinds';
 import { ApiError, TimeoutError, unreadFrom } from './errors';
 import { type ListEnd, type OnItem, readLines, readList } from './list-stream';
 import { PROTOBUF, readCrdList } from './protobuf';
-import { inTurns } from './turns';
+import { inTurns, turnToRead } from './turns';
 
 export interface ReflectorHost {
   client: ApiClient;
@@ -265,6 +265,8 @@ export class Reflector {
     const raw = await this.host.client.json(apiPath(kind, namespace, name), { signal }).catch((error) => {
       if (!(error instanceof ApiError && error.status === 404)) throw error;
     });
+    await turnToRead();
+    signal.throwIfAborted();
     const object = raw && project(kind, raw);
     this.replace(new Map(object ? [[keyOf(object), object]] : []));
     this.version = '0';

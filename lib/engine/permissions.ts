@@ -55,7 +55,16 @@ export function optInsOf(model: Model): OptIns {
   const optIns = optInsFor([...model.view.requests.values()]);
   // A backend that is down is not probed now, and will be once it is back. The same goes for a pod's log.
   const backends = model.inventory.backends.flatMap(({ backend }) => backend.service?.namespace ?? []);
-  return { ...optIns, podLogs: true, probeNamespaces: unique([...optIns.probeNamespaces, ...backends]).sort() };
+  // A server reads the counters of webhook calls, though a single check seldom does.
+  const apiServerMetrics = model.inventory.backends.some(({ backend }) =>
+    backend.registrations.some(({ type }) => type === 'admission'),
+  );
+  return {
+    ...optIns,
+    podLogs: true,
+    apiServerMetrics,
+    probeNamespaces: unique([...optIns.probeNamespaces, ...backends]).sort(),
+  };
 }
 
 /** The Secrets that this diagnosis asked for, by namespace. A missing one is among them: only a 404 shows that it is missing. */

@@ -6,7 +6,7 @@ import { identityOf } from '@/lib/model/errors/observed';
 import { logErrorsOf } from '@/lib/model/errors/streams';
 import type { Model } from '@/lib/model/model';
 import { isAsked } from '@/lib/model/resources/asked';
-import { resourcesOfAll } from '@/lib/model/resources/listings';
+import { listingsOfKind } from '@/lib/model/resources/listings';
 import { MAX_DEPTH } from '@/lib/model/thresholds';
 import { inspectionOf } from '@/lib/model/webhooks/inspection';
 import type { Rule, Signal } from '@/lib/rules/rule';
@@ -50,9 +50,9 @@ function sizeOf({ edges, errors }: Reached): number {
 /** The first rule to ask for these would otherwise work them out for the whole cluster in one step. */
 function* gatherSharedFacts(model: Model, crashes: Crashes): Generator<void> {
   const { operators, backends } = model.inventory;
+  const kinds = operators.flatMap(({ crds }) => crds);
   yield* mapInSteps(operators, (operator) => guarded(crashes, 'reconcile', () => logErrorsOf(model, operator)));
-  guarded(crashes, 'reconcile', () => resourcesOfAll(model));
-  yield;
+  yield* mapInSteps(kinds, (crd) => guarded(crashes, 'reconcile', () => listingsOfKind(model, crd)));
   yield* mapInSteps(backends, (entry) =>
     guarded(crashes, 'webhooks', () => checksOf(model, inspectionOf(model, entry))),
   );

@@ -15,6 +15,8 @@ interface Written {
   key: string;
   operator: string | null;
   json: string;
+  /** `json` before it was masked, which is slow. Unset for a row that was read back. */
+  given?: string;
   gist: string;
   at: number;
   /** When the gist last changed. */
@@ -101,9 +103,14 @@ export class Recorder {
     // Wording is refreshed at doubling intervals, so a fault that lasts a month costs about twenty rows.
     const isDue = before && now - before.at >= Math.max(FIRST_REFRESH_MS, before.at - before.since);
     if (!isNews && (!isDue || fact.type === 'template')) return;
+    const given = JSON.stringify(value);
+    if (given === before?.given) return;
     const json = serializeValue(value);
-    if (json === before?.json) return;
-    this.written.set(slotOf(fact), { ...fact, json, gist, at: now, since: isNews ? now : before.since });
+    if (json === before?.json) {
+      before.given = given;
+      return;
+    }
+    this.written.set(slotOf(fact), { ...fact, json, given, gist, at: now, since: isNews ? now : before.since });
     this.insert(fact, json, now);
   }
 

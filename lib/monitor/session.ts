@@ -37,7 +37,7 @@ const FIRST_RING: Kind[] = [
   Kinds.Event,
 ];
 
-const LONGEST_HOLD_MS = 10;
+const LONGEST_HOLD_MS = 4;
 /** Going through a thousand requests at each of their answers would be quadratic. */
 const BETWEEN_LOOKS_MS = 5;
 /** A page gives up on its request after 15 seconds. */

@@ -1,4 +1,4 @@
-import type { Finding } from './schema';
+import type { ClusterList, Finding } from './schema';
 
 // Every URL comes from here. Links are shared and kept, so none of these may ever stop working.
 
@@ -32,6 +32,11 @@ export const urls = {
   api: (cluster: string, route: string, query?: Query) =>
     url(['api', 'v1', 'clusters', cluster, ...route.split('/').filter(Boolean)], query),
 };
+
+/** Where `/` leads: to the only cluster, or else to the fleet. */
+export function firstPageOf({ clusters: [first, ...others], unreachable }: ClusterList, query?: Query): string {
+  return first && others.length + unreachable.length === 0 ? urls.cluster(first.id, query) : urls.fleet(query);
+}
 
 /** The path and query of a link to one of our pages, whatever host, port or path prefix it was made on. */
 export function localPart(link: string): string | undefined {

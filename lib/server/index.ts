@@ -4,6 +4,7 @@ import { RunningFleet } from '@/lib/monitor/fleet';
 import { handOver } from '@/lib/monitor/handoff';
 import { isRecording, kubeconfigOf } from '@/lib/monitor/source';
 import * as loaders from '@/lib/pages/loaders';
+import { firstPageOf } from '@/lib/report/urls';
 import { InputError } from '@/lib/text/input-error';
 import { listOf } from '@/lib/text/words';
 import { AccessLog } from './access-log';
@@ -87,7 +88,12 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const { viewer, hasSession } = admission;
     const user = viewer?.via === 'token' ? undefined : viewer?.user;
     const visit = { fleet: await fleetOf(admission, path), loaders, user, canSignOut: hasSession };
-    if (request.headers.accept?.includes('text/html')) fleet.pauseLoading();
+    if (request.headers.accept?.includes('text/html')) {
+      fleet.pauseLoading();
+      // Next.js would render a whole page to say this.
+      if (visit.fleet && request.url === (basePath || '/'))
+        return void response.writeHead(307, { location: basePath + firstPageOf(visit.fleet.list()) }).end();
+    }
     await handOver(visit, () => web(request, response));
   };
   const server = createServer((request, response) => void handle(request, response).catch(() => response.destroy()));

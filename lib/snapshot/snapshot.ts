@@ -138,3 +138,8 @@ export function isTurnedOff(read: { state: string; detail?: string } | undefined
 export function isUnread(read: Read<unknown>): read is Unread {
   return read.state !== 'found' && read.state !== 'absent';
 }
+
+/** Whether a live cluster was read once, as by `check`, and not watched. */
+export function isOneShot({ observations }: Snapshot): boolean {
+  return observations !== undefined && !observations.firstSeen;
+}

@@ -67,32 +67,40 @@ export function exclusionOf(model: Model, { scope }: Operator, { metadata }: Cus
   return undefined;
 }
 
+const claimsByKind = once(({ inventory }) =>
+  groupBy(
+    inventory.operators.flatMap((operator) => operator.crds.map((crd) => ({ operator, crd }))),
+    ({ crd }) => crd,
+  ),
+);
+
 /** Each resource is counted once: for the operator that picks it up, or else for the nearest that could. */
-const resourcesOfOperators = once((model): KindListing[] => {
-  const claims = model.inventory.operators.flatMap((operator) => operator.crds.map((crd) => ({ operator, crd })));
-  return [...groupBy(claims, ({ crd }) => crd)].flatMap(([crd, claimants]) => {
-    if (isOfOlm(crd)) return [];
-    const owners = claimants.map(({ operator }) => operator);
-    const listing = model.view.list(kindOfCrd(crd));
-    const items = inOrder(listing.items);
-    const ownerOf = (resource: CustomResource) =>
-      sortBy(
-        owners,
-        ({ summary }) => summary?.namespaces.includes(resource.metadata.namespace ?? '') === false,
-        (owner) => exclusionOf(model, owner, resource) !== undefined,
-        (owner) => owner.namespace !== resource.metadata.namespace,
-      )[0];
-    const shares = owners.length > 1 ? groupBy(items, ownerOf) : undefined;
-    return owners.map((operator) => ({
-      ...listing,
-      crd,
-      operator,
-      controller: operator.controllers.get(crd) ?? operator.workloads[0],
+export const listingsOfKind = once((model, crd: Crd): KindListing[] => {
+  if (isOfOlm(crd)) return [];
+  const owners = (claimsByKind(model).get(crd) ?? []).map(({ operator }) => operator);
+  const listing = model.view.list(kindOfCrd(crd));
+  const items = inOrder(listing.items);
+  const ownerOf = (resource: CustomResource) =>
+    sortBy(
       owners,
-      items: shares ? (shares.get(operator) ?? []) : items,
-    }));
-  });
+      ({ summary }) => summary?.namespaces.includes(resource.metadata.namespace ?? '') === false,
+      (owner) => exclusionOf(model, owner, resource) !== undefined,
+      (owner) => owner.namespace !== resource.metadata.namespace,
+    )[0];
+  const shares = owners.length > 1 ? groupBy(items, ownerOf) : undefined;
+  return owners.map((operator) => ({
+    ...listing,
+    crd,
+    operator,
+    controller: operator.controllers.get(crd) ?? operator.workloads[0],
+    owners,
+    items: shares ? (shares.get(operator) ?? []) : items,
+  }));
 });
+
+const resourcesOfOperators = once((model) =>
+  [...claimsByKind(model).keys()].flatMap((crd) => listingsOfKind(model, crd)),
+);
 
 /** The operators' resources, and those of a kind that `why` asks about. */
 export const resourcesOfAll = once((model): KindListing[] => {

@@ -1,6 +1,6 @@
 import type { Backend } from '@/lib/discovery/backends';
 import { countersProbe } from '@/lib/probes/counters';
-import { foundValue } from '@/lib/snapshot/snapshot';
+import { foundValue, isOneShot } from '@/lib/snapshot/snapshot';
 import { groupBy, sum, unique, uniqueBy } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
@@ -33,6 +33,8 @@ export function hasRecovered(model: Model, backend: Backend): boolean {
 
 /** Growth of the API server's own counts of failed calls: the only sign of a broken webhook that fails open. */
 export function countedFailures(model: Model, backend: Backend): FailedCall[] {
+  // Growth takes two samples, and each one costs the API server more than any list does.
+  if (isOneShot(model.view.snapshot)) return [];
   const { webhooks, samples } = countersOf(model, backend);
   const recent = samples.filter(({ at }) => model.age(at) < COUNTER_WINDOW_MS);
   return [...groupBy(recent, ({ instance }) => instance).values()].flatMap((ofInstance) => {
