@@ -1,5 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import { afterEach, describe, expect, onTestFinished, test } from 'vitest';
-import { until } from '@/e2e/lab';
+import { createAuthority, until } from '@/e2e/lab';
 import { cleanUp, start } from '@/e2e/product/run';
 import { ApiClient } from '@/lib/cluster/client';
 import { resolveTarget } from '@/lib/cluster/kubeconfig';
@@ -159,4 +160,21 @@ test('Retry-After is obeyed', async () => {
   expect(api.requests.map(({ url }) => url).sort()).toEqual([...Array(5).fill('/quick'), '/slow']);
   abandoned.abort();
   await slow;
+});
+
+test('a further connection resumes the TLS session, and one to an impostor is still refused', async () => {
+  const api = await apiServer({ speaksHttp2: false });
+  const resumed = [];
+  api.answer = ({ socket }) => void resumed.push(socket.isSessionReused());
+  const client = new ApiClient(resolveTarget({ kubeconfig: kubeconfig(api.cluster) }, {}));
+  onTestFinished(() => client.dropConnections());
+  await client.text('/version');
+  client.dropConnections();
+  await client.text('/version');
+  expect(resumed.at(-1)).toBe(true);
+
+  const { chain: cert, key } = await (await createAuthority('impostor')).issue({ ips: ['127.0.0.1'] });
+  api.server.setSecureContext({ cert, key, ticketKeys: randomBytes(48) });
+  client.dropConnections();
+  await expect(client.text('/version')).rejects.toThrow(/certificate/);
 });

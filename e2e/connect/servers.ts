@@ -31,7 +31,7 @@ async function listen(server) {
     cut();
   };
   stops.push(stop);
-  return { port: await listenOnLoopback(server), sockets, cut, stop };
+  return { server, port: await listenOnLoopback(server), sockets, cut, stop };
 }
 
 export function reply(response, code, body = {}, headers = {}): true {

@@ -11,7 +11,7 @@ const FLAGS = [
   // The work is spread over thousands of functions, and optimising them took a quarter of the processor time.
   '--no-turbo-inlining',
   // Later versions of Node.js do not know this one.
-  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=600000'] : []),
+  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=400000'] : []),
 ];
 
 /** V8's defaults suit a few hot loops, with memory and cores to spare. */

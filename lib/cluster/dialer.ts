@@ -69,6 +69,7 @@ export class Dialer {
       return socket;
     } catch (error) {
       socket?.destroy();
+      this.sessions.delete(login.tls.secureContext);
       throw signal.aborted ? signal.reason : error;
     } finally {
       clearInterval(timer);

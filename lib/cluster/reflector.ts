@@ -224,6 +224,7 @@ export class Reflector {
       const query = { ...this.selectors(), limit: PAGE_SIZE, ...(token ? { continue: token } : { resourceVersion }) };
       page = await this.readPage({ query, signal }, keep);
     } while (page?.metadata?.continue && objects.size < cap);
+    signal.throwIfAborted();
     this.hasListed = true;
     // The cache does not page, and a list that is left half-way gives no version to watch from.
     if (!page && resourceVersion) return this.list(signal);

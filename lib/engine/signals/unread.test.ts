@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { optInsOf } from '@/lib/engine/permissions';
 import { Fixture } from '@/lib/testing';
 import { callError, editedAgo, FORBIDDEN, logFailedCalls } from '@/lib/testing/backends';
 import { DAY } from '@/lib/text/time';
@@ -148,4 +149,18 @@ describe('a fault whose cause would show in what was not read', () => {
   test('says nothing of what a dump merely left out', () => {
     expect(crashWithLogs('not-collected').evidence.map(({ source }) => source)).not.toContain('Not read');
   });
+});
+
+test("a single check asks for the API server's counters only where they can change a verdict", () => {
+  const asksForCounters = (observations, answers = {}) => {
+    const f = Object.assign(new Fixture(), { observations });
+    Object.assign(f.answers, answers);
+    const { model } = f.diagnose();
+    expect(optInsOf(model).apiServerMetrics).toBe(true);
+    return [...model.view.requests.values()].some(({ type }) => type === 'counters');
+  };
+  const [once, watching] = [{ firstSeen: undefined }, { firstSeen: {} }];
+  expect(asksForCounters(once)).toBe(false);
+  expect(asksForCounters(once, { path: FORBIDDEN })).toBe(true);
+  expect(asksForCounters(watching)).toBe(true);
 });

@@ -3,6 +3,7 @@ import type { Operator } from '@/lib/discovery/inventory';
 import { keyOf, lastEdited, replicasOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { CustomResource } from '@/lib/snapshot/schemas/custom';
+import { isOneShot } from '@/lib/snapshot/snapshot';
 import { memoizedFilter, sortBy, unique } from '@/lib/text/collections';
 import { MINUTE } from '@/lib/text/time';
 import { type Model, once } from '../model';
@@ -26,10 +27,11 @@ export interface Rewrite {
 const oftenWritten = memoizedFilter(({ metadata }: KubeObject) => (metadata.generation ?? 0) >= REWRITES_PER_MINUTE);
 
 function rewriteOf(model: Model, object: KubeObject, isSuspect: boolean): Rewrite | undefined {
-  const { observations } = model.view.snapshot;
+  const { snapshot } = model.view;
+  const { observations } = snapshot;
   const { generation = 0, creationTimestamp, managedFields } = object.metadata;
   // A one-shot run watches nothing until it is in doubt, so what it holds is as old as the run.
-  const readingAge = observations && !observations.firstSeen ? model.age(observations.since) : 0;
+  const readingAge = isOneShot(snapshot) ? model.age(observations?.since) : 0;
   const isRecent = model.age(lastEdited(object)) - readingAge <= STILL_REWRITTEN_MS;
   const isFast = generation / model.age(creationTimestamp) > REWRITES_PER_MINUTE / MINUTE;
   const looksBusy =
