@@ -96,6 +96,7 @@ function Chain({ why: { chain, owns, state } }: { why: Why }) {
 function Answer({ why, line, cause }: { why: Why; line: string; cause?: Cause }) {
   return (
     <section aria-label="Answer" className="space-y-3 [&:has(details[open])>ol]:hidden">
+      <h2 className="sr-only">Answer</h2>
       {cause ? (
         <CauseItem key={cause.id} cause={{ ...cause, headline: line }} />
       ) : (

@@ -64,7 +64,11 @@ test('the audit log shows only reads, no list of Secrets or of all pods, and our
   const flags = ['--kubeconfig', await lab.kubeconfigFor('audited', everything), '--grace=0s'];
   await check(flags);
   await (await serve(flags)).report();
-  const events = lab.plane.audit().filter(({ user }) => user.username.endsWith(':audited'));
+  const audited = () => lab.plane.audit().filter(({ user }) => user.username.endsWith(':audited'));
+  await until('its watches', () =>
+    audited().some(({ verb, objectRef }) => verb === 'watch' && objectRef.resource === 'secrets'),
+  );
+  const events = audited();
   const distinct = (values) => [...new Set(values)].sort();
   const about = (resource) => events.filter(({ objectRef }) => objectRef?.resource === resource);
 

@@ -141,5 +141,5 @@ export function isUnread(read: Read<unknown>): read is Unread {
 
 /** Whether a live cluster was read once, as by `check`, and not watched. */
 export function isOneShot({ observations }: Snapshot): boolean {
-  return observations !== undefined && !observations.firstSeen;
+  return Boolean(observations && !observations.firstSeen);
 }
