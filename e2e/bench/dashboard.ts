@@ -14,7 +14,7 @@ export async function openDashboard(lab: Lab, page: Page) {
   const server = await serve(['--kubeconfig', lab.kubeconfig, '--grace=0s'], GAUGED);
   await page.goto(server.url, { waitUntil: 'commit' });
   // Asked at each frame. A locator would wait up to half a second between its attempts.
-  await page.waitForFunction(`document.querySelector('[data-operator]')?.offsetHeight > 0`);
+  await page.waitForFunction(() => document.querySelector<HTMLElement>('[data-operator]')?.offsetHeight);
   const firstCardsSeconds = secondsSince(began);
   const gauge = async () => {
     const known = gaugesIn(server.output.stderr).length;
