@@ -3,6 +3,7 @@ import { copyFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { until } from '@/e2e/lab';
+import { appRoutes } from '@/e2e/product/routes';
 import { cleanUp, OPVITALS, opvitals, ROOT, scratch, serve, served, start } from '@/e2e/product/run';
 import { HISTORY_FILE } from '@/lib/history';
 import { openDatabase } from '@/lib/history/database';
@@ -79,7 +80,13 @@ test('links pass both ways between colleagues of whom only one may read kube-sys
 
   const query = `?alias=${(await admin.api('pages/overview')).json().frame.linkAlias}`;
   expect((await reportOf(colleague, 'uid-east', query)).json().cluster.id).toBe(id);
-  expect((await colleague.get(`/c/uid-east${query}`)).text).not.toContain('Unknown cluster');
+  const clusterPages = appRoutes().filter((page) => page.startsWith('/c/'));
+  expect(clusterPages).toContain('/c/[cluster]/operators/[namespace]/[name]');
+  for (const page of clusterPages) {
+    const link = page.replace('[cluster]', 'uid-east').replace(/\[\w+\]/g, 'any');
+    expect((await colleague.get(link)).text, page).toContain('Unknown cluster');
+    expect((await colleague.get(link + query)).text, page).not.toContain('Unknown cluster');
+  }
   expect((await reportOf(stranger, 'uid-east', query)).status).toBe(404);
   expect((await colleague.get('/c/uid-east/history?range=7d')).text).toContain(`href="/c/${id}/history?range=7d"`);
 

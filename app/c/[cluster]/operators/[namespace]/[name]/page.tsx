@@ -10,7 +10,7 @@ export default async function Page(props: RouteProps<{ cluster: string; namespac
   const cluster = decoded(params.cluster);
   const operator = decoded(`${params.namespace}/${params.name}`);
   const query = await queryFrom(props);
-  const monitor = currentFleet().find(cluster);
+  const monitor = currentFleet().find(cluster, query.alias);
   if (!monitor) return <UnknownCluster id={cluster} initial={loadFleet({})} />;
 
   const data = loaders().pageData(monitor, 'operator', { ...query, operator });
