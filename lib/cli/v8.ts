@@ -6,7 +6,7 @@ const FLAGS = [
   // these two save a quarter of the peak, for a sixth more processor time.
   '--semi-space-growth-factor=1',
   '--heap-growing-percent=35',
-  // The young generation is then too small to be worth waking other threads for.
+  // A minor collection then waits for no other thread, which a busy machine may be slow to run.
   '--no-parallel-scavenge',
   // The work is spread over thousands of functions, and optimising them took a quarter of the processor time.
   '--no-turbo-inlining',
