@@ -94,6 +94,8 @@ test("a refusal gives the provider's reason, and trying again leads to the link 
 test('after a restart, an open page signs in again by itself', { tag: '@slow' }, async ({ page }) => {
   await page.goto(`${publicUrl}/fleet`);
   await logIn(page);
+  // The page must have its scripts before the server goes.
+  await open(page, `${publicUrl}/fleet`);
   await server.stop('SIGKILL');
   await expect(notice(page, 'Disconnected.')).toBeVisible();
   server = await startServer();
