@@ -100,6 +100,6 @@ test("a resource's page follows the cluster", async ({ page, calm: { dashboard, 
   } finally {
     await billing.resource('march');
   }
-  await expect(findingOf(page, 'reconcile/resource-failing')).toBeHidden();
+  await expect(page.locator('details[data-code]')).toHaveCount(0);
   await expect.poll(async () => (await dashboard.report()).status).toBe('healthy');
 });

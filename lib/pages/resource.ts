@@ -1,7 +1,7 @@
 import type { ResourceQuery } from '@/lib/config/schema';
 import { definitionsNamed } from '@/lib/model/resources/definitions';
 import type { Finding } from '@/lib/report/schema';
-import { causeTrees, membersOf } from '@/lib/report/tree';
+import { type CauseTree, causeTrees, membersOf } from '@/lib/report/tree';
 import type { Answer, Why } from '@/lib/report/why';
 import { faultInWords } from '@/lib/report/wording';
 import { causeList } from './causes';
@@ -15,13 +15,13 @@ function conclusionOf({ summary, chain, resource }: Why): string {
 }
 
 /** The answer in a line, and the root cause whose headline that line repeats. */
-function answerOf(why: Why) {
+function answerOf(why: Why, trees: CauseTree[]) {
   const line = conclusionOf(why);
   const isRepeated = (root: Finding) =>
     faultInWords(root)
       .split('…')
       .every((part) => line.includes(part.trim()));
-  return { line, cause: causeTrees(why.findings).find(({ root }) => isRepeated(root))?.root.id };
+  return { line, cause: trees.find(({ root }) => isRepeated(root))?.root.id };
 }
 
 /** The page of one custom resource. It alone may have to read more of the cluster, so it is not among `pageData`'s. */
@@ -39,13 +39,14 @@ export async function resourcePage(source: Source & { why(asked: ResourceQuery):
       object.name === name && object.namespace === namespace && (kinds.length === 0 || kinds.includes(object.kind));
     return causeTrees(findings).filter((tree) => membersOf(tree).some(isAbout));
   };
+  const trees = answer ? causeTrees(why?.findings ?? []) : treesOnRecord();
   return {
     frame: frameOf(source, moment),
     asked: { type, namespace, name },
     why,
-    answer: why && answerOf(why),
+    answer: why && answerOf(why, trees),
     noAnswer: answer && 'error' in answer ? answer : undefined,
-    causes: causeList(answer ? causeTrees(why?.findings ?? []) : treesOnRecord(), moment, query, { withDetails: true }),
+    causes: causeList(trees, moment, query, { withDetails: true }),
     /** Findings that the report only counts, and so has no link or postmortem for. */
     unlisted: (why?.findings ?? []).map(({ id }) => id).filter((id) => !findings.some((each) => each.id === id)),
   };
