@@ -13,7 +13,7 @@ export interface World {
   source: string[];
 }
 
-/** A healthy cluster. A test that breaks something in it repairs it again. */
+/** A healthy cluster, new for each file of tests. A test that breaks something in it repairs it again. */
 export interface Calm extends World {
   /** Has every signal: a lock, a webhook with its certificate, and a Subscription. */
   shop: Operator;
@@ -27,9 +27,27 @@ interface Founding extends World {
 }
 
 interface Fixtures {
+  calm: Calm;
   /** Starts a dashboard that ends with the test. */
   serve(flags: string[], env?: Record<string, string>): Promise<Dashboard>;
   scriptErrors: string[];
+}
+
+async function startWorld<T>(context: string, stage: (lab: Lab) => Promise<T>) {
+  const lab = await startLab({ context });
+  const source = ['--kubeconfig', lab.kubeconfig, '--grace', '0s'];
+  const dashboard = new Dashboard(source);
+  const stop = async () => {
+    await dashboard.stop();
+    await lab.stop();
+  };
+  try {
+    const parts = await stage(lab);
+    return { world: { lab, source, dashboard: await dashboard.start(), ...parts }, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
 }
 
 export async function withWorld<T>(
@@ -37,16 +55,8 @@ export async function withWorld<T>(
   stage: (lab: Lab) => Promise<T>,
   use: (world: World & T) => Promise<void>,
 ) {
-  const lab = await startLab({ context });
-  const source = ['--kubeconfig', lab.kubeconfig, '--grace', '0s'];
-  const dashboard = new Dashboard(source);
-  try {
-    const parts = await stage(lab);
-    await use({ lab, source, dashboard: await dashboard.start(), ...parts });
-  } finally {
-    await dashboard.stop();
-    await lab.stop();
-  }
+  const { world, stop } = await startWorld(context, stage);
+  await use(world).finally(stop);
 }
 
 async function stageCalm(lab: Lab) {
@@ -63,12 +73,24 @@ async function stageCalm(lab: Lab) {
 
 const ONCE = { scope: 'worker', timeout: 240_000 } as const;
 
-export const test = base.extend<Fixtures, { calm: Calm; founding: Founding }>({
-  calm: [
+export const test = base.extend<Fixtures, { calmOfFile: (file: string) => Promise<Calm>; founding: Founding }>({
+  // A dashboard remembers repaired faults, and five new leaders in ten minutes are a finding, so files share none.
+  calmOfFile: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
-    ({}, use) => withWorld('calm', stageCalm, use),
+    async ({}, use) => {
+      let current: { file: string; world: Calm; stop(): Promise<void> } | undefined;
+      await use(async (file) => {
+        if (current?.file !== file) {
+          await current?.stop();
+          current = { file, ...(await startWorld('calm', stageCalm)) };
+        }
+        return current.world;
+      });
+      await current?.stop();
+    },
     ONCE,
   ],
+  calm: async ({ calmOfFile }, use, { file }) => use(await calmOfFile(file)),
   founding: [
     // biome-ignore lint/correctness/noEmptyPattern: as above
     ({}, use) => {
