@@ -54,6 +54,18 @@ test('the page says when our own server is gone, and catches up when it is back'
   await expect(page).toHaveTitle(/^Healthy/);
 });
 
+test('a page whose scripts do not arrive blames the connection', async ({ page, calm, scriptErrors }) => {
+  await open(page, calm.dashboard.overview());
+  await page.route('**/_next/static/**/*.js', (route) => route.abort());
+  await page.getByRole('navigation', { name: 'Cluster' }).getByRole('link', { name: 'History' }).click();
+  await expect(page.getByText('The connection to the opvitals server was lost')).toBeVisible();
+
+  await page.unrouteAll();
+  await page.getByRole('button', { name: 'reload' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('History');
+  for (const error of scriptErrors.splice(0)) expect(error).toMatch(/chunk/i);
+});
+
 test('a lost cluster is shown as stale, and not as healthy', async ({ page, calm: { lab, dashboard, shop } }) => {
   await open(page, dashboard.overview());
   await lab.plane.stopApiServer();
