@@ -1,4 +1,4 @@
-import type { ComponentType } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import type { PageProps } from '@/components/live/use-page';
 import { UnknownCluster } from '@/components/pages/unknown-cluster';
 import { currentFleet, loaders } from '@/lib/monitor/handoff';
@@ -16,7 +16,7 @@ export async function queryFrom({ searchParams }: RouteProps): Promise<PageQuery
 }
 
 /** Next.js hands a page its segments still encoded. */
-export function decoded(segment: string): string {
+function decoded(segment: string): string {
   try {
     return decodeURIComponent(segment);
   } catch {
@@ -29,21 +29,22 @@ export function loadFleet(query: PageQuery) {
   return loaders().fleetPage(fleet.monitors, fleet.list(), query);
 }
 
-/** A page beneath `/c/<id>`: rendered here with its data, and then kept current by the browser. */
-export function clusterPage<N extends PageName>(name: N, View: ComponentType<PageProps<N>>) {
-  return clusterPageWith((monitor, query) => loaders().pageData(monitor, name, query), View);
+type Segments<Name extends string> = Record<Name | 'cluster', string>;
+
+/** A page beneath `/c/<id>`. `draw` gets the cluster that the id or an alias names, and the path's decoded segments. */
+export function inCluster<Name extends string = never>(
+  draw: (monitor: ClusterMonitor, query: PageQuery, segments: Segments<Name>) => ReactNode | Promise<ReactNode>,
+) {
+  return async (props: RouteProps<Segments<Name>>) => {
+    const encoded = Object.entries<string>(await props.params);
+    const segments = Object.fromEntries(encoded.map(([name, text]) => [name, decoded(text)])) as Segments<Name>;
+    const query = await queryFrom(props);
+    const monitor = currentFleet().find(segments.cluster, query.alias);
+    return monitor ? draw(monitor, query, segments) : <UnknownCluster id={segments.cluster} initial={loadFleet({})} />;
+  };
 }
 
-/** The same, for a page whose data may take more reading. */
-export function clusterPageWith<T>(
-  load: (monitor: ClusterMonitor, query: PageQuery) => T | Promise<T>,
-  View: ComponentType<{ initial: T; query: PageQuery }>,
-) {
-  return async function Page(props: RouteProps<{ cluster: string }>) {
-    const cluster = decoded((await props.params).cluster);
-    const query = await queryFrom(props);
-    const monitor = currentFleet().find(cluster, query.alias);
-    if (!monitor) return <UnknownCluster id={cluster} initial={loadFleet({})} />;
-    return <View initial={await load(monitor, query)} query={query} />;
-  };
+/** Such a page, rendered here with its data, and then kept current by the browser. */
+export function clusterPage<N extends PageName>(name: N, View: ComponentType<PageProps<N>>) {
+  return inCluster((monitor, query) => <View initial={loaders().pageData(monitor, name, query)} query={query} />);
 }

@@ -1,4 +1,5 @@
 import type { Model } from '@/lib/model/model';
+import { countedWebhooks } from '@/lib/model/webhooks/counters';
 import { Kinds, KNOWN_KINDS } from '@/lib/snapshot/kinds';
 import type { ReadRequest } from '@/lib/snapshot/requests';
 import { isProbe, isQuery } from '@/lib/snapshot/requests';
@@ -56,9 +57,7 @@ export function optInsOf(model: Model): OptIns {
   // A backend that is down is not probed now, and will be once it is back. The same goes for a pod's log.
   const backends = model.inventory.backends.flatMap(({ backend }) => backend.service?.namespace ?? []);
   // A server reads the counters of webhook calls, though a single check seldom does.
-  const apiServerMetrics = model.inventory.backends.some(({ backend }) =>
-    backend.registrations.some(({ type }) => type === 'admission'),
-  );
+  const apiServerMetrics = model.inventory.backends.some(({ backend }) => countedWebhooks(backend).length > 0);
   return {
     ...optIns,
     podLogs: true,

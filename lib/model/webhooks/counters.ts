@@ -8,8 +8,13 @@ import type { Model } from '../model';
 import { COUNTER_WINDOW_MS } from '../thresholds';
 import type { FailedCall } from './failed-calls';
 
-function countersOf(model: Model, { registrations }: Backend) {
-  const webhooks = unique(registrations.filter(({ type }) => type === 'admission').map(({ name }) => name));
+/** The API server counts failed calls of admission webhooks only. */
+export function countedWebhooks({ registrations }: Backend): string[] {
+  return unique(registrations.filter(({ type }) => type === 'admission').map(({ name }) => name));
+}
+
+function countersOf(model: Model, backend: Backend) {
+  const webhooks = countedWebhooks(backend);
   return { webhooks, samples: webhooks.length > 0 ? (foundValue(model.view.probe(countersProbe({}))) ?? []) : [] };
 }
 

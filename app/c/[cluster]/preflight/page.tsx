@@ -1,5 +1,7 @@
-import { clusterPageWith } from '@/app/load';
+import { inCluster } from '@/app/load';
 import { PreflightPage } from '@/components/preflight/preflight-page';
 import { loaders } from '@/lib/monitor/handoff';
 
-export default clusterPageWith((monitor, query) => loaders().preflightPage(monitor, query), PreflightPage);
+export default inCluster(async (monitor, query) => (
+  <PreflightPage initial={await loaders().preflightPage(monitor, query)} query={query} />
+));
