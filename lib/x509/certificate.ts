@@ -1,7 +1,6 @@
 import { X509Certificate } from 'node:crypto';
-import { AsnConvert } from '@peculiar/asn1-schema';
-import * as asn1 from '@peculiar/asn1-x509';
 import { memoizeText, present } from '@/lib/text/collections';
+import { fieldsOf, type GeneralName } from './fields';
 
 export interface Certificate {
   /** SHA-256, as OpenSSL prints it. */
@@ -50,45 +49,33 @@ function isSignedWith(certificate: X509Certificate, issuer: X509Certificate): bo
   }
 }
 
+const namesOfType = (wanted: GeneralName['type'], names: GeneralName[]) =>
+  names.filter(({ type }) => type === wanted).map(({ value }) => value);
+
 function describe(native: X509Certificate): Certificate {
-  const { tbsCertificate: body, signatureAlgorithm } = AsnConvert.parse(native.raw, asn1.Certificate);
-  const extension = <T>(id: string, type: new () => T): T | undefined => {
-    const found = body.extensions?.find(({ extnID }) => extnID === id);
-    return found && AsnConvert.parse(found.extnValue, type);
-  };
-  const altNames = extension(asn1.id_ce_subjectAltName, asn1.SubjectAlternativeName);
-  const basic = extension(asn1.id_ce_basicConstraints, asn1.BasicConstraints);
-  const usage = extension(asn1.id_ce_keyUsage, asn1.KeyUsage)?.toNumber() ?? 0;
-  const constraints = extension(asn1.id_ce_nameConstraints, asn1.NameConstraints);
-  const names = Array.from(altNames ?? []);
-  const domains = (trees?: asn1.GeneralSubtrees) => Array.from(trees ?? [], ({ base }) => base.dNSName).filter(present);
+  const fields = fieldsOf(native.raw);
+  const { altNames = [], basicConstraints: basic } = fields;
   const signers = new Map<string, boolean>();
   return {
     fingerprint: native.fingerprint256,
     commonName: /^CN=(.*)$/m.exec(native.subject ?? '')?.[1] ?? '',
     subject: (native.subject ?? '').replaceAll('\n', ', '),
     issuer: (native.issuer ?? '').replaceAll('\n', ', '),
-    notBefore: body.validity.notBefore.getTime().getTime(),
-    notAfter: body.validity.notAfter.getTime().getTime(),
-    hasAltNames: altNames !== undefined,
-    dnsNames: names.map((name) => name.dNSName).filter(present),
-    ipAddresses: names.map((name) => name.iPAddress).filter(present),
-    uris: names.map((name) => name.uniformResourceIdentifier).filter(present),
-    altNames: names
-      .map((name) => name.dNSName ?? name.iPAddress ?? name.uniformResourceIdentifier ?? name.rfc822Name)
-      .filter(present),
-    isCa: basic?.cA ?? false,
-    maySign:
-      (basic?.cA ?? body.version !== asn1.Version.v3) &&
-      (usage === 0 || (usage & asn1.KeyUsageFlags.keyCertSign) !== 0),
-    maxPathLength: basic?.pathLenConstraint,
-    extendedUsages: Array.from(extension(asn1.id_ce_extKeyUsage, asn1.ExtendedKeyUsage) ?? []),
-    permittedDomains: domains(constraints?.permittedSubtrees),
-    excludedDomains: domains(constraints?.excludedSubtrees),
-    weakSignature: WEAK_SIGNATURES.includes(signatureAlgorithm.algorithm),
-    unknownCriticalExtension: Array.from(body.extensions ?? []).some(
-      ({ critical, extnID }) => critical && !UNDERSTOOD.test(extnID),
-    ),
+    notBefore: fields.notBefore,
+    notAfter: fields.notAfter,
+    hasAltNames: fields.altNames !== undefined,
+    dnsNames: namesOfType('dns', altNames),
+    ipAddresses: namesOfType('ip', altNames),
+    uris: namesOfType('uri', altNames),
+    altNames: altNames.map(({ value }) => value),
+    isCa: basic?.isCa ?? false,
+    maySign: (basic?.isCa ?? fields.version !== 3) && fields.keyCertSign !== false,
+    maxPathLength: basic?.maxPathLength,
+    extendedUsages: fields.extendedUsages,
+    permittedDomains: namesOfType('dns', fields.permitted),
+    excludedDomains: namesOfType('dns', fields.excluded),
+    weakSignature: WEAK_SIGNATURES.includes(fields.signatureAlgorithm),
+    unknownCriticalExtension: fields.criticalExtensions.some((id) => !UNDERSTOOD.test(id)),
     isSignedBy(issuer) {
       if (!signers.has(issuer.fingerprint)) signers.set(issuer.fingerprint, isSignedWith(native, issuer.native));
       return signers.get(issuer.fingerprint) === true;
@@ -97,7 +84,7 @@ function describe(native: X509Certificate): Certificate {
   };
 }
 
-/** One certificate is often in a Secret, a caBundle and a handshake, and parsing it takes milliseconds. */
+/** One certificate is often in a Secret, a caBundle and a handshake, and OpenSSL is slow to parse it. */
 const parseBlock = memoizeText(2000, (block): Certificate | undefined => {
   try {
     return describe(new X509Certificate(block));
