@@ -62,9 +62,12 @@ test('the audit log shows only reads, no list of Secrets or of all pods, and our
     { nonResourceURLs: ['*'], verbs: ['*'] },
   ];
   const flags = ['--kubeconfig', await lab.kubeconfigFor('audited', everything), '--grace=0s'];
-  await check(flags);
-  await (await serve(flags)).report();
   const audited = () => lab.plane.audit().filter(({ user }) => user.username.endsWith(':audited'));
+  const readsCounters = () => audited().some(({ requestURI }) => requestURI === '/metrics');
+  await check(flags);
+  expect(readsCounters(), 'a check whose probes pass has no use for the counters').toBe(false);
+  await (await serve(flags)).report();
+  await until('the counters', readsCounters);
   await until('its watches', () =>
     audited().some(({ verb, objectRef }) => verb === 'watch' && objectRef.resource === 'secrets'),
   );

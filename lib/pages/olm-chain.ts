@@ -56,7 +56,7 @@ function planLink(model: Model, subscription: Subscription): ChainLink {
   if (read.state === 'found')
     return linkTo(read.value, read.value.status.phase, read.value.status.phase === 'Complete');
   if (read.state === 'absent') return { label: kind, key, name, detail: 'Does not exist', state: 'none' };
-  const isOnRequest = read.state === 'not-collected' && model.view.snapshot.cluster.source === 'live';
+  const isOnRequest = model.view.isAwaited(read);
   return {
     ...unreadHop(kind, name, read),
     key,

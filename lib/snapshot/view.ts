@@ -6,7 +6,16 @@ import { keyOfRequest, type Probe, type Query, type ReadRequest } from './reques
 import type { KubeObject, Selector } from './schemas/common';
 import type { KubeEvent } from './schemas/workloads';
 import { formatSelector, matches } from './selectors';
-import { type Collection, isRefused, isUnread, NOT_PERMITTED, type Read, type Snapshot, type Unread } from './snapshot';
+import {
+  type Collection,
+  isRefused,
+  isTurnedOff,
+  isUnread,
+  NOT_PERMITTED,
+  type Read,
+  type Snapshot,
+  type Unread,
+} from './snapshot';
 
 /** The objects known to match. With `unread` set there may be more, so an empty list proves nothing. */
 export interface Listing<T> {
@@ -124,6 +133,11 @@ export class View {
     if (isUnread(read)) this.gaps.set(key, { request: probe, unread: read });
     this.noteIfRefused(key);
     return { ...read, at: result?.at };
+  }
+
+  /** On a live cluster, what was asked for and is not collected is on its way. */
+  isAwaited(read: { state: string; detail?: string } | undefined): boolean {
+    return read?.state === 'not-collected' && !isTurnedOff(read) && this.snapshot.cluster.source === 'live';
   }
 
   /** Warning events about an object, latest first. */

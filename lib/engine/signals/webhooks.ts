@@ -8,7 +8,7 @@ import { currentFailedCalls, mayBeBackingOff, panicsOnOurProbe, unrefutedCalls }
 import { handshakeProbe } from '@/lib/probes/handshake';
 import { pathProbe } from '@/lib/probes/path';
 import { Kinds } from '@/lib/snapshot/kinds';
-import { foundValue, isRefused, isTurnedOff, isUnread } from '@/lib/snapshot/snapshot';
+import { foundValue, isOneShot, isRefused, isTurnedOff, isUnread } from '@/lib/snapshot/snapshot';
 import { present, sum } from '@/lib/text/collections';
 import { formatTime } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
@@ -45,7 +45,9 @@ function unrefutedFailure(model: Model, inspection: Inspection): string | undefi
   ].find(({ read }) => read && isUnread(read));
   if (!unmade?.read || !isUnread(unmade.read) || apiAnswers(inspection)) return undefined;
   const reported = sum(currentFailedCalls(model, inspection).map(({ times }) => times));
-  const counted = unrecoveredFailures(model, backend);
+  // A single check would pay for the counters, and then see its probe answer.
+  const canWait = isOneShot(model.view.snapshot) && model.view.isAwaited(unmade.read);
+  const counted = canWait ? 0 : unrecoveredFailures(model, backend);
   if (reported + counted === 0) return undefined;
   const failed = reported
     ? `${count(reported, 'call')} failed lately`

@@ -76,9 +76,7 @@ export function endpointsOf(model: Model, service: Service, { namespace, name, p
     );
     return { ...base, endpoints: tidy(endpoints), changedAt };
   }
-  // On a live cluster, slices that are not collected are on their way.
-  const isAwaited = slices.unread?.state === 'not-collected' && model.view.snapshot.cluster.source === 'live';
-  const legacy = isAwaited ? undefined : model.view.find(Kinds.Endpoints, namespace, name);
+  const legacy = model.view.isAwaited(slices.unread) ? undefined : model.view.find(Kinds.Endpoints, namespace, name);
   if (legacy) {
     const endpoints = legacy.subsets.flatMap(({ addresses, notReadyAddresses, ports }) =>
       [...addresses, ...notReadyAddresses].map((address) =>
