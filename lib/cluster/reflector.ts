@@ -2,7 +2,6 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { apiPath, isCustom, type Kind, Kinds, METADATA, project } from '@/lib/snapshot/kinds';
 import { isRoutineRenewal, lockRecordOf } from '@/lib/snapshot/lock-record';
-import { keyOf } from '@/lib/snapshot/objects';
 import type { Query } from '@/lib/snapshot/requests';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Collection } from '@/lib/snapshot/snapshot';
@@ -26,6 +25,8 @@ export interface ReflectorHost {
   onChange(): void;
 }
 
+type Named = { metadata: { namespace?: string; name: string } };
+
 const PAGE_SIZE = 500;
 const RETRY_REFUSED_MS = 30 * SECOND;
 const LONGEST_BACKOFF_MS = 30 * SECOND;
@@ -34,6 +35,9 @@ const SHORT_WATCH_MS = 5 * SECOND;
 const RESUMES_AT_ONCE = 3;
 /** Bookmarks come about once a minute, so a watch that has sent one and then says nothing for this long is dead. */
 const SILENCE_MS = 150 * SECOND;
+
+/** Joined, since V8 keeps a string that was concatenated as a tree, at three times the size. */
+const keyOf = ({ metadata }: Named) => [metadata.namespace, metadata.name].join('/');
 
 /** Keeps one query's answer current: a paged list, then a watch from its version, for as long as it is wanted. */
 export class Reflector {
@@ -317,9 +321,9 @@ export class Reflector {
     }
   }
 
-  private apply(type: string, raw: { metadata: { namespace?: string; name: string } }): void {
+  private apply(type: string, raw: Named): void {
     const { kind } = this.query;
-    const key = keyOf({ kind: kind.kind, namespace: raw.metadata.namespace, name: raw.metadata.name });
+    const key = keyOf(raw);
     const before = this.objects.get(key);
     const object = type === 'DELETED' ? undefined : project(kind, raw);
     if (!object) this.objects.delete(key);

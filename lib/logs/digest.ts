@@ -178,7 +178,8 @@ export class Digester {
   end(): LogDigest {
     this.batches.end();
     const { readAt, before, entries, election, lastLines, from, until } = this;
-    return {
+    // Copied, since V8 keeps a whole batch of the log for as long as any part of its text is in use.
+    return structuredClone({
       ...before,
       readAt,
       entries,
@@ -188,7 +189,7 @@ export class Digester {
       signatures: this.mostTelling(MAX_SIGNATURES),
       election,
       tail: [...(before?.tail ?? []), ...lastLines.map((line) => maskAndClip(line, 600))].slice(-TAIL_LINES),
-    };
+    });
   }
 
   private take(text: string): void {
