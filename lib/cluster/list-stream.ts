@@ -10,6 +10,9 @@ const CLOSE_BRACE = 0x7d;
 /** A list is `{ "items": [ {` deep where an item starts. */
 const ITEM_DEPTH = 2;
 
+/** Most lists are no longer than this, and are parsed faster whole. */
+export const SMALL_LIST_BYTES = 64 * 1024;
+
 export type OnItem = (item: Record<string, unknown>) => 'enough' | undefined;
 /** What a list holds besides its items. Undefined if it was not read to its end. */
 export type ListEnd = { metadata?: { resourceVersion?: string; continue?: string } } | undefined;
@@ -75,9 +78,17 @@ class ItemSplitter {
  */
 export async function readList(body: AsyncIterable<Buffer>, onItem: OnItem): Promise<ListEnd> {
   const splitter = new ItemSplitter();
-  for await (const chunk of body)
-    for (const item of splitter.itemsIn(chunk)) if (onItem(JSON.parse(item))) return undefined;
-  return JSON.parse(splitter.envelope);
+  let [held, size] = [[] as Buffer[], 0];
+  for await (const chunk of body) {
+    held.push(chunk);
+    size += chunk.length;
+    if (size <= SMALL_LIST_BYTES) continue;
+    for (const part of held) for (const item of splitter.itemsIn(part)) if (onItem(JSON.parse(item))) return undefined;
+    held = [];
+  }
+  if (size > SMALL_LIST_BYTES) return JSON.parse(splitter.envelope);
+  const list = JSON.parse(Buffer.concat(held).toString());
+  return list.items?.some(onItem) ? undefined : list;
 }
 
 /** The lines of a stream, without their line breaks. */

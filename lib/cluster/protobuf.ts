@@ -148,14 +148,15 @@ export function statusMessageIn(reply: Buffer): string {
 /** Reads a list of CRDs item by item, as `readList` reads JSON. */
 export async function readCrdList(body: AsyncIterable<Buffer>, onItem: OnItem): Promise<ListEnd> {
   const list: NonNullable<ListEnd> = {};
-  let [chunks, size, needed, skipped] = [[] as Buffer[], 0, MAGIC_BYTES + LONGEST_HEADER, MAGIC_BYTES];
+  // One buffer serves for all chunks. A new one for each would set off several full garbage collections.
+  let [held, size, needed, skipped] = [Buffer.alloc(0), 0, MAGIC_BYTES + LONGEST_HEADER, MAGIC_BYTES];
   /** How much of the list is still to come, once it has begun. */
   let left: number | undefined;
   for await (const chunk of body) {
-    chunks.push(chunk);
-    size += chunk.length;
+    if (held.length < size + chunk.length) held = Buffer.concat([held], 2 * (size + chunk.length));
+    size += chunk.copy(held, size);
     if (size < needed || left === 0) continue;
-    let rest = Buffer.concat(chunks).subarray(skipped);
+    let rest = held.subarray(skipped, size);
     skipped = 0;
     for (;;) {
       needed = Math.min(LONGEST_HEADER, left ?? LONGEST_HEADER);
@@ -174,7 +175,7 @@ export async function readCrdList(body: AsyncIterable<Buffer>, onItem: OnItem): 
       }
       rest = rest.subarray(needed);
     }
-    [chunks, size] = [[rest], rest.length];
+    size = rest.copy(held);
   }
   if (left !== 0) throw new SyntaxError('the list was cut short');
   return list;
