@@ -87,10 +87,8 @@ export class ApiClient {
   }
 
   url(path: string, query: RequestOptions['query'] = {}): URL {
-    const url = new URL(this.target.cluster.server + path);
-    for (const [name, value] of Object.entries(query))
-      if (value !== undefined) url.searchParams.set(name, String(value));
-    return url;
+    const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
+    return new URL(this.target.cluster.server + path + (given.length > 0 ? `?${new URLSearchParams(given)}` : ''));
   }
 
   /** For a request that another library sends. */
