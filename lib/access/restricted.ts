@@ -11,7 +11,7 @@ import type { ClusterMonitor, Proxied } from '@/lib/monitor/types';
 import type { Serving, Source } from '@/lib/pages/moment';
 import type { Preflight, PreflightAnswer } from '@/lib/report/preflight';
 import type { Report } from '@/lib/report/schema';
-import type { Span, Timeline } from '@/lib/report/timeline';
+import type { Detail, Span, Timeline } from '@/lib/report/timeline';
 import type { Answer, NoAnswer, Why } from '@/lib/report/why';
 import { Kinds, kindOfCrd, resourceName } from '@/lib/snapshot/kinds';
 import type { ReadRequest } from '@/lib/snapshot/requests';
@@ -91,8 +91,8 @@ export class RestrictedMonitor implements ClusterMonitor, Source {
     return past && readableReport(this.present(), past);
   }
 
-  timeline(span: Span, operator?: string): Timeline {
-    return readableTimeline(this.present(), this.live.timeline(span, operator));
+  timeline(span: Span, operator?: string, detail?: Detail): Timeline {
+    return readableTimeline(this.present(), this.live.timeline(span, operator, detail));
   }
 
   /** What is read comes to this viewer only through `readableSnapshot`. */

@@ -65,6 +65,8 @@ test('the timeline has episodes, restarts, statuses, leaders, rollouts, certific
   });
   play(history, { 0: healthy, 10: broken, 15: broken, 20: upgraded, 600: upgraded });
   const timeline = history.timeline('c', ALL, 'widgets/widget-operator');
+  const faults = history.timeline('c', ALL, 'widgets/widget-operator', 'faults');
+  expect(faults).toEqual({ ...timeline, rollouts: [], certificates: [], leaders: [] });
   expect(timeline).toMatchObject({
     observed: [
       { from: at(0), to: at(20) },

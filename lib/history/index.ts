@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Report } from '@/lib/report/schema';
-import type { Span, Timeline } from '@/lib/report/timeline';
+import type { Detail, Span, Timeline } from '@/lib/report/timeline';
 import { MINUTE, SECOND, toMs } from '@/lib/text/time';
 import { messageOf } from '@/lib/text/words';
 import { type ChangeQuery, changesIn, type WatchedChange } from './changes';
@@ -93,7 +93,7 @@ export class History {
     });
   }
 
-  timeline(cluster: string, span: Span, operator?: string): Timeline {
+  timeline(cluster: string, span: Span, operator?: string, detail?: Detail): Timeline {
     const nothing = {
       observed: [],
       restarts: [],
@@ -103,7 +103,7 @@ export class History {
       statuses: [],
       episodes: [],
     };
-    return this.read((database) => timelineOf(database, cluster, span, operator)) ?? { ...span, ...nothing };
+    return this.read((database) => timelineOf(database, cluster, span, operator, detail)) ?? { ...span, ...nothing };
   }
 
   changes(cluster: string, query: ChangeQuery): WatchedChange[] {

@@ -1,6 +1,6 @@
 import type { OperatorReport, Report } from '@/lib/report/schema';
 import { statusOf, worstOf } from '@/lib/report/status';
-import { type RestartEvent, restartsWithin, type Span, type Timeline } from '@/lib/report/timeline';
+import { type Detail, type RestartEvent, restartsWithin, type Span, type Timeline } from '@/lib/report/timeline';
 import { inReadingOrder } from '@/lib/report/tree';
 import { groupBy, sortBy } from '@/lib/text/collections';
 import { toIso, toMs } from '@/lib/text/time';
@@ -80,13 +80,21 @@ export function reportAt(database: Database, key: string, cluster: Report['clust
   };
 }
 
-export function timelineOf(database: Database, cluster: string, span: Span, operator?: string): Timeline {
+export function timelineOf(
+  database: Database,
+  cluster: string,
+  span: Span,
+  operator?: string,
+  detail?: Detail,
+): Timeline {
   const [from, to] = [toMs(span.from), toMs(span.to)];
   const ofOperator = '(? IS NULL OR operator = ?)';
   const who = [operator ?? null, operator ?? null];
+  const episodes = episodesIn(database, cluster, from, to, operator);
 
   /** The rows at which `field` of a fact changed, each with the value at the change before it. */
   const turns = (type: FactType, field: string, select = 'value') => {
+    if (detail === 'faults' && !(type === 'operator' && episodes.length > 0)) return [];
     const sql = `SELECT key, operator, at, ${select} AS value, value ->> '${field}' AS field FROM changes
       WHERE cluster = ? AND type = ? AND at <= ? AND ${ofOperator} ORDER BY id`;
     const byKey = groupBy(
@@ -138,6 +146,6 @@ export function timelineOf(database: Database, cluster: string, span: Span, oper
       ...moment,
       status: (state as OperatorReport['status'] | null) ?? 'gone',
     })),
-    episodes: episodesIn(database, cluster, from, to, operator),
+    episodes,
   };
 }

@@ -9,7 +9,7 @@ import type { Serving } from '@/lib/pages/moment';
 import { spanOf } from '@/lib/pages/ranges';
 import type { Preflight, PreflightAnswer } from '@/lib/report/preflight';
 import type { Report } from '@/lib/report/schema';
-import type { Span, Timeline } from '@/lib/report/timeline';
+import type { Detail, Span, Timeline } from '@/lib/report/timeline';
 import type { Answer, NoAnswer, Why } from '@/lib/report/why';
 import type { ReadRequest } from '@/lib/snapshot/requests';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
@@ -158,8 +158,8 @@ export class LiveMonitor implements ClusterMonitor {
     if (requests.length > 0) this.session.reader.requestAlso(question, requests);
   }
 
-  timeline(span: Span, operator?: string): Timeline {
-    const own = this.history.timeline(this.historyKey, span, operator);
+  timeline(span: Span, operator?: string, detail?: Detail): Timeline {
+    const own = this.history.timeline(this.historyKey, span, operator, detail);
     return this.backfill?.fill(own, operator) ?? own;
   }
 

@@ -3,7 +3,7 @@ import { asStale, type Diagnosis, diagnose } from '@/lib/engine/diagnose';
 import type { History } from '@/lib/history';
 import type { ChangeQuery, WatchedChange } from '@/lib/history/changes';
 import type { Report } from '@/lib/report/schema';
-import type { Span, Timeline } from '@/lib/report/timeline';
+import type { Detail, Span, Timeline } from '@/lib/report/timeline';
 import type { NoAnswer } from '@/lib/report/why';
 import { refusal } from './proxy';
 import { snapshotFileOf } from './source';
@@ -38,8 +38,8 @@ export class OfflineMonitor implements ClusterMonitor {
     return this.history.changes(this.historyKey, query);
   }
 
-  timeline(span: Span, operator?: string): Timeline {
-    return this.history.timeline(this.historyKey, span, operator);
+  timeline(span: Span, operator?: string, detail?: Detail): Timeline {
+    return this.history.timeline(this.historyKey, span, operator, detail);
   }
 
   async why(): Promise<NoAnswer> {

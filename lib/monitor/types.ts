@@ -3,7 +3,7 @@ import type { Diagnosis } from '@/lib/engine/diagnose';
 import type { Serving } from '@/lib/pages/moment';
 import type { PreflightAnswer } from '@/lib/report/preflight';
 import type { ClusterList, Report } from '@/lib/report/schema';
-import type { Span, Timeline } from '@/lib/report/timeline';
+import type { Detail, Span, Timeline } from '@/lib/report/timeline';
 import type { Answer } from '@/lib/report/why';
 
 /** The reply of the route that proxies the Kubernetes API, already redacted. */
@@ -33,7 +33,7 @@ export interface ClusterMonitor {
   subscribe(listener: () => void): () => void;
   /** The report of an earlier moment. Undefined if nobody was watching then. */
   reportAt(time: string): Report | undefined;
-  timeline(span: Span, operator?: string): Timeline;
+  timeline(span: Span, operator?: string, detail?: Detail): Timeline;
   /** Answers for one resource, reading more of the cluster if that takes it. The shared diagnosis stays as it is. */
   why(asked: ResourceQuery): Promise<Answer>;
   /** Says what some work would break. It reads more of the cluster as `why` does. */

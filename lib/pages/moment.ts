@@ -1,6 +1,6 @@
 import type { Diagnosis } from '@/lib/engine/diagnose';
 import type { Report } from '@/lib/report/schema';
-import type { Span, Timeline } from '@/lib/report/timeline';
+import type { Detail, Span, Timeline } from '@/lib/report/timeline';
 import type { ObjectChange } from '@/lib/snapshot/changes';
 import type { ReadRequest } from '@/lib/snapshot/requests';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
@@ -32,7 +32,7 @@ export interface Source {
   readonly isRestricted?: boolean;
   readonly accessProblem?: string;
   reportAt(time: string): Report | undefined;
-  timeline(span: Span, operator?: string): Timeline;
+  timeline(span: Span, operator?: string, detail?: Detail): Timeline;
   /** The latest changes that history has. Without it, a page takes those of the snapshot. */
   watchedChanges?(query: { span: Span; operator?: string; limit: number }): ObjectChange[];
   /** Reads these too for a while. No diagnosis has them: they come to `snapshot`. */

@@ -104,7 +104,7 @@ function operatorsOf(report: Report, query: PageQuery, figureOf: (operator: stri
 /** Every list is one page long at most, so that its size does not follow the cluster's. */
 export function overviewPage(source: Source, moment: Moment, query: PageQuery) {
   const { report } = moment;
-  const timeline = source.timeline(spanOf(DEFAULT_REACH, report.asOf));
+  const timeline = source.timeline(spanOf(DEFAULT_REACH, report.asOf), undefined, 'faults');
   const { cards, ...operators } = operatorsOf(report, query, restartFigures(timeline));
   return {
     ...causesOf(moment, query),

@@ -100,7 +100,7 @@ export function outcomeOf(source: Source, moment: Moment, linked?: string, opera
   const isShown = moment.report.findings.some((finding) => isKnownAs(finding, findingId));
   if (!at && (!findingId || isShown || now.loading)) return undefined;
 
-  const all = incidentsOf(source.timeline(spanOf('30d', now.asOf)));
+  const all = incidentsOf(source.timeline(spanOf('30d', now.asOf), undefined, 'faults'));
   const isOwn = ({ finding }: Episode) => !operator || finding.operator === operator;
   const stoodThen = (each: Episode) => at && isOwn(each) && each.finding.severity !== 'info' && covers(each, at);
   const { episode: named, incidents } = findingId

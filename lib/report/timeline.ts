@@ -61,6 +61,8 @@ export type Span = z.infer<typeof span>;
 export type Episode = z.infer<typeof episode>;
 export type RestartEvent = z.infer<typeof restart>;
 export type Timeline = z.infer<typeof timelineSchema>;
+/** `faults` fills in only restarts and what incidents are made of. The rest takes most of the time to read. */
+export type Detail = 'all' | 'faults';
 
 /** The restarts that surely fall into a stretch of time. */
 export function restartsWithin(restarts: RestartEvent[], { from, to }: Span): RestartEvent[] {
