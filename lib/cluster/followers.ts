@@ -32,8 +32,9 @@ export class Followers {
 
   /** A stream that ends early is not opened again until its time is up. */
   follow(key: string, series: string | undefined, stream: Stream): void {
-    const isNodeFull = [...this.all.values()].filter(({ node }) => node === stream.node).length >= STREAMS_PER_NODE;
-    if (this.all.has(key) || isNodeFull) return;
+    const isNodeFull = () =>
+      [...this.all.values()].filter(({ node }) => node === stream.node).length >= STREAMS_PER_NODE;
+    if (this.all.has(key) || isNodeFull()) return;
     const expire = () => {
       const wasOpen = this.isOpen(key);
       this.close(key);

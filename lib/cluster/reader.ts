@@ -91,25 +91,27 @@ export class ClusterReader {
     this.repeatRequest = () => this.request(own, troubled);
     for (const [question, { askedAt }] of this.questions)
       if (Date.now() - askedAt > LINGER_MS || this.questions.size > MAX_QUESTIONS) this.questions.delete(question);
-    // Of two requests for one probe, the first has its way, and the inputs of a question's may be out of date.
-    const requests = uniqueBy([...own, ...[...this.questions.values()].flatMap((each) => each.requests)], keyOfRequest);
-    const queries = requests.flatMap((request) => (isQuery(request) ? this.spread(request) : []));
-    const ownKeys = new Set(own.filter(isQuery).flatMap((query) => this.spread(query).map(keyOfRequest)));
-    const takenOver = [...this.ofQuestions].filter((key) => ownKeys.has(key) && this.ofQuestions.delete(key));
-    for (const query of queries) {
-      const key = keyOfRequest(query);
-      if (!ownKeys.has(key) && !this.reflectors.has(key)) this.ofQuestions.add(key);
-      const reflector = this.reflectors.get(key)?.reflector ?? new Reflector(query, this.host);
-      this.reflectors.set(key, { reflector, wantedAt: Date.now() });
-    }
+    const asked = [...this.questions.values()].flatMap(({ requests }) => requests);
+    const now = Date.now();
+    let hasTakenOver = false;
+    for (const requests of [own, asked])
+      for (const query of requests.filter(isQuery).flatMap((each) => this.spread(each))) {
+        const key = keyOfRequest(query);
+        const known = this.reflectors.get(key);
+        if (requests === own) hasTakenOver = this.ofQuestions.delete(key) || hasTakenOver;
+        else if (!known) this.ofQuestions.add(key);
+        if (known) known.wantedAt = now;
+        else this.reflectors.set(key, { reflector: new Reflector(query, this.host), wantedAt: now });
+      }
     for (const [key, { reflector, wantedAt }] of this.reflectors) {
-      if (Date.now() - wantedAt < LINGER_MS) continue;
+      if (now - wantedAt < LINGER_MS) continue;
       reflector.stop();
       this.reflectors.delete(key);
       this.ofQuestions.delete(key);
     }
-    this.probes.request(requests.filter(isProbe), troubled);
-    return takenOver.length > 0;
+    // Of two requests for one probe, the first has its way, and the inputs of a question's may be out of date.
+    this.probes.request(uniqueBy([...own, ...asked].filter(isProbe), keyOfRequest), troubled);
+    return hasTakenOver;
   }
 
   /** Without what was read for questions, a diagnosis is the same whoever asks what, and keeps none of their watches. */

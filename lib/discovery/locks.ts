@@ -67,6 +67,7 @@ export function* findLocks(view: View, workloads: Workloads, rbac: Rbac): Genera
   );
   for (const namespace of unique(places.flat())) {
     for (const kind of [Kinds.Lease, Kinds.ConfigMapHeader, Kinds.EndpointsHeader]) view.list(kind, namespace);
+    yield;
   }
   const objects = [
     ...view.known(Kinds.Lease),

@@ -24,9 +24,11 @@ interface Subject {
 
 /** Whatever is in a loop has the latest transition of its kind, at almost any moment. */
 const latestToTurn = memoizeWeakly((items: CustomResource[]) => {
-  const times = items.map(lastTransition);
-  const newest = times.reduce((best, time) => ((time ?? '') > (best ?? '') ? time : best), undefined);
-  return newest ? items[times.indexOf(newest)] : undefined;
+  let newest: { resource?: CustomResource; time: string } = { time: '' };
+  for (const resource of items)
+    for (const { lastTransitionTime: time = '' } of resource.status?.conditions ?? [])
+      if (time > newest.time && toMs(time)) newest = { resource, time };
+  return newest.resource;
 });
 
 /** A write of status that renews a timestamp sets off the next reconcile, and leaves the generation as it is. */
