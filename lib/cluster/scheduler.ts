@@ -16,6 +16,7 @@ export const POLLED_LOGS = 8;
 const DEADLINE_MS = 5 * SECOND;
 const REST_AFTER_REFUSAL_MS = MINUTE;
 const REST_AFTER_CHANGE_MS = SECOND / 2;
+const BETWEEN_STREAMS_MS = 5;
 const SUSPECT_WEIGHT = 8;
 /** A pod can replace its certificate with no sign in any object. */
 const REST_WHILE_PASSING_MS = 30 * MINUTE;
@@ -187,7 +188,10 @@ export class ProbeScheduler {
     const isFollowed = ({ probe }: Slot) => this.followers.isOpen(keyOfRequest(probe));
     const polled = rested.filter((slot) => !isFollowed(slot));
     const overdue = sortBy(polled, (slot) => -lateness(slot) * (slot.probe.suspect ? SUSPECT_WEIGHT : 1)).slice(0, 1);
-    for (const slot of [...overdue, ...rested.filter(isFollowed)]) void this.run(slot);
+    for (const slot of overdue) void this.run(slot);
+    // Streams come round together, and are spread out so that no page waits for all of them.
+    for (const [index, slot] of rested.filter(isFollowed).entries())
+      setTimeout(() => isFollowed(slot) && hasRested(slot) && this.run(slot), index * BETWEEN_STREAMS_MS).unref();
     this.followAll();
   }
 

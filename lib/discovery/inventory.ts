@@ -170,6 +170,7 @@ function giveTitles(operators: Operator[], { rename }: Config['operators']): voi
 export function* discover(view: View, given: Config): Generator<void, Inventory> {
   const config = withSummarisedControllers(view, given);
   const workloads = new Workloads(view);
+  yield;
   const rbac = new Rbac(view);
   const found = findBackends(view, workloads);
   yield;
@@ -194,6 +195,7 @@ export function* discover(view: View, given: Config): Generator<void, Inventory>
   for (const { backend, operator } of owners) operator?.backends.push(backend);
   const isShown = (operator?: Operator) => !operator || !config.operators.hide.includes(operator.id);
   const operators = all.filter(isShown);
+  yield;
   assignLocks(locks, operators, view, workloads, rbac);
   for (const operator of operators) {
     operator.secrets = findCertSecrets(view, rbac, operator.workloads, operator.backends, operator.products);

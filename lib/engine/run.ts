@@ -1,16 +1,18 @@
 import type { Graph } from '@/lib/graph/graph';
 import type { Reached } from '@/lib/graph/nodes';
-import { checksOf } from '@/lib/model/certificates/tls';
+import { tlsFailureOf } from '@/lib/model/certificates/tls';
+import { certificateUsesOf } from '@/lib/model/certificates/uses';
 import type { ObservedError } from '@/lib/model/errors/observed';
 import { identityOf } from '@/lib/model/errors/observed';
 import { logErrorsOf } from '@/lib/model/errors/streams';
 import type { Model } from '@/lib/model/model';
 import { isAsked } from '@/lib/model/resources/asked';
 import { listingsOfKind } from '@/lib/model/resources/listings';
+import { troubledResources } from '@/lib/model/resources/states';
 import { MAX_DEPTH } from '@/lib/model/thresholds';
 import { inspectionOf } from '@/lib/model/webhooks/inspection';
 import type { Rule, Signal } from '@/lib/rules/rule';
-import { mapInSteps, sortBy } from '@/lib/text/collections';
+import { mapInSteps, present, sortBy } from '@/lib/text/collections';
 import { messageOf } from '@/lib/text/words';
 import { idOf, type LinkedProblem, linked, rankOf } from './problems';
 
@@ -51,11 +53,13 @@ function sizeOf({ edges, errors }: Reached): number {
 function* gatherSharedFacts(model: Model, crashes: Crashes): Generator<void> {
   const { operators, backends } = model.inventory;
   const kinds = operators.flatMap(({ crds }) => crds);
-  yield* mapInSteps(operators, (operator) => guarded(crashes, 'reconcile', () => logErrorsOf(model, operator)));
-  yield* mapInSteps(kinds, (crd) => guarded(crashes, 'reconcile', () => listingsOfKind(model, crd)));
-  yield* mapInSteps(backends, (entry) =>
-    guarded(crashes, 'webhooks', () => checksOf(model, inspectionOf(model, entry))),
-  );
+  const each = <T, U>(signal: Signal, subjects: T[], gather: (model: Model, subject: T) => U) =>
+    mapInSteps(subjects, (subject) => guarded(crashes, signal, () => gather(model, subject)));
+  yield* each('reconcile', operators, logErrorsOf);
+  const listings = yield* each('reconcile', kinds, listingsOfKind);
+  yield* each('reconcile', listings.filter(present).flat(), troubledResources);
+  yield* each('webhooks', backends, (_, entry) => tlsFailureOf(model, inspectionOf(model, entry)));
+  yield* each('certificates', operators, certificateUsesOf);
 }
 
 /** Checks every rule's subjects, then whatever their problems depend on, and so on. It pauses after each step. */

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { Fixture } from '@/lib/testing';
 import { underOlm } from '@/lib/testing/olm';
 import { written } from '@/lib/testing/revisions';
+import { finish } from '@/lib/text/collections';
 import { ChangeTracker } from './change-tracker';
 
 /** Watches a Fixture: `after(edit)` takes a reading two seconds after the edit, and gives the changes that are new. */
@@ -14,7 +15,7 @@ function watch(prepare = (_) => {}) {
     edit(f);
     const { model } = f.diagnose();
     tracker.compare(model.view.snapshot);
-    tracker.track(model);
+    finish(tracker.track(model));
     return tracker.observations().changes.slice(known);
   };
   expect(after(() => {})).toEqual([]);

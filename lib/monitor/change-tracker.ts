@@ -15,7 +15,7 @@ import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Workload } from '@/lib/snapshot/schemas/workloads';
 import type { Observations, Snapshot } from '@/lib/snapshot/snapshot';
 import { View } from '@/lib/snapshot/view';
-import { groupBy } from '@/lib/text/collections';
+import { groupBy, mapInSteps } from '@/lib/text/collections';
 import { MINUTE, toMs } from '@/lib/text/time';
 
 export const MAX_WATCHED_CHANGES = 500;
@@ -91,14 +91,18 @@ export class ChangeTracker {
     }
   }
 
-  /** After an evaluation, which says whose each object is. */
-  track(model: Model): void {
+  /** After an evaluation, which says whose each object is. It pauses after each operator. */
+  *track(model: Model): Generator<void> {
     if (!this.isOutdated || model.view.snapshot.lost) return;
     this.isOutdated = false;
     this.firstSeen ??= model.now;
+    const owned = yield* mapInSteps(model.inventory.operators, (operator) => ({
+      operator,
+      objects: objectsOfOperator(model, atHand(model), operator),
+    }));
     const next = new Map<string, Tracked>();
-    for (const operator of model.inventory.operators)
-      for (const object of objectsOfOperator(model, atHand(model), operator)) {
+    for (const { operator, objects } of owned)
+      for (const object of objects) {
         const key = keyOf(object);
         if (next.has(key)) continue;
         const known = this.tracked.get(key);

@@ -139,8 +139,7 @@ export class Session extends EventEmitter<{ change: [] }> {
     observer.changeTracker?.compare(snapshot);
     const steps = diagnoseInSteps({ ...snapshot, observations: observer.observations() }, this.settings);
     const diagnosis = await finishGently(steps);
-    await setImmediate();
-    observer.changeTracker?.track(diagnosis.model);
+    if (observer.changeTracker) await finishGently(observer.changeTracker.track(diagnosis.model));
     await setImmediate();
     observer.time(diagnosis.explanation.untimed);
     const { operators, asOf, stale } = diagnosis.report;

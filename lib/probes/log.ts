@@ -1,5 +1,5 @@
 import { ApiError } from '@/lib/cluster/errors';
-import { inTurns, turnToRead } from '@/lib/cluster/turns';
+import { inTurns } from '@/lib/cluster/turns';
 import { digestLog, type LogDigest } from '@/lib/logs/digest';
 import { digestSchema } from '@/lib/logs/digest-schema';
 import { type Range, rangeAfter, readByTime } from '@/lib/logs/read';
@@ -28,9 +28,7 @@ export const logProbe = defineProbe<
   gist: ({ election, signatures }: LogDigest) => [election, signatures.map(({ key, count }) => [key, count])],
 
   async run({ namespace, pod, container, previous, spanMs = LOG_SPAN_MS }, { client, options, before, streamed }) {
-    const readAt = toIso(client.now());
-    // All logs that are followed come round together.
-    if (streamed !== undefined) return turnToRead().then(() => digestLog(streamed, readAt, before));
+    if (streamed !== undefined) return digestLog(streamed, toIso(client.now()), before);
     const open = (range: Range) =>
       client
         .open(pathOf(namespace, pod), {

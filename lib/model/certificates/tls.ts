@@ -201,9 +201,11 @@ export const checksOf = once((model, inspection: Inspection): TlsCheck[] => {
   }));
 });
 
-/** Each backend's certificate, verified as the API server does. A backend has one failure at most. */
+/** A backend's certificate, verified as the API server does. A backend has one failure at most. */
+export const tlsFailureOf = once((model, inspection: Inspection) =>
+  inspection.service?.state === 'absent' ? undefined : checksOf(model, inspection).map(failureOf).find(present),
+);
+
 export const tlsFailures = once((model): TlsFailure[] =>
-  inspections(model)
-    .filter(({ service }) => service?.state !== 'absent')
-    .flatMap((inspection) => checksOf(model, inspection).map(failureOf).find(present) ?? []),
+  inspections(model).flatMap((inspection) => tlsFailureOf(model, inspection) ?? []),
 );
