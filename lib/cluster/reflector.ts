@@ -302,8 +302,10 @@ export class Reflector {
     const isExpected = this.isSecret && this.objects.size > 0;
     const expire = () => events.destroy(new ApiError(410, 'the Secret is gone'));
     const expecting = isExpected ? setTimeout(expire, SHORT_WATCH_MS) : undefined;
+    // Hundreds of custom kinds can change together. Other watches never wait, or a Lease could look expired.
+    const chunks = isCustom(this.query.kind) ? inTurns(events) : events;
     try {
-      for await (const line of readLines(events)) {
+      for await (const line of readLines(chunks)) {
         clearTimeout(expecting);
         const { type, object: raw } = JSON.parse(line);
         if (type === 'ERROR') throw new ApiError(raw.code, raw.message);
