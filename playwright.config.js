@@ -10,5 +10,9 @@ export default defineConfig({
   timeout: 240_000,
   expect: { timeout: 60_000 },
   reporter: 'list',
-  use: { launchOptions, permissions: ['clipboard-read', 'clipboard-write'], screenshot: 'only-on-failure' },
+  use: {
+    launchOptions: launchOptions(),
+    permissions: ['clipboard-read', 'clipboard-write'],
+    screenshot: 'only-on-failure',
+  },
 });

@@ -1,7 +1,7 @@
 import { availableParallelism, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
-import { chromium, type Page } from '@playwright/test';
-import { launchOptions } from '@/e2e/browser/chromium.js';
+import type { Page } from '@playwright/test';
+import { launchChromium } from '@/e2e/browser/chromium.js';
 import { type Lab, startLab } from '@/e2e/lab';
 import { cleanUp } from '@/e2e/product/run';
 import { runScript } from '@/e2e/scripts/script';
@@ -82,7 +82,7 @@ async function logs(lab: Lab): Promise<void> {
 }
 
 async function inLab(measure: typeof bigCluster): Promise<void> {
-  const [lab, browser] = await Promise.all([startLab(), chromium.launch(launchOptions)]);
+  const [lab, browser] = await Promise.all([startLab(), launchChromium()]);
   try {
     await measure(lab, await browser.newPage({ viewport: { width: 1440, height: 940 } }));
   } finally {
