@@ -2,6 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import type { RequestListener } from 'node:http';
 import type { TLSSocket } from 'node:tls';
 import type { Ref } from '@/lib/snapshot/objects';
+import { SECOND, toIso } from '@/lib/text/time';
 import { type Manifest, manifest } from './api';
 import { Backend, type BackendOptions } from './backend';
 import { klog, render } from './log-formats';
@@ -11,12 +12,15 @@ import { until } from './wait';
 import type { Workload } from './workload';
 
 const REJECTION = 'Unable to authenticate the request due to an error: x509: certificate signed by unknown authority';
+/** An edit of the APIService during a check makes the API server's write of the result conflict. */
+const BETWEEN_EDITS_MS = 3 * SECOND;
 
 /** An aggregated API with no resources. Like a real one, it checks the API server's front-proxy certificate. */
 export class AggregatedApi extends Backend {
   readonly apiService: Manifest;
   /** The CA that a pod checks clients against, where that is not the current one. */
   readonly staleClientCas = new Map<LabPod, Identity>();
+  private editedAt = 0;
 
   constructor(
     workload: Workload,
@@ -34,7 +38,11 @@ export class AggregatedApi extends Backend {
 
   async register(): Promise<void> {
     await super.register();
-    await until(`API ${this.groupVersion}`, async () => (await this.isAvailable()) && (await this.answers()));
+    await until(`API ${this.groupVersion}`, async () => {
+      const available = await this.availableCondition();
+      if (available?.status !== 'True') throw new Error(available?.message ?? 'its APIService has no status');
+      return this.discovery();
+    });
   }
 
   async trust(ca: Identity | undefined): Promise<void> {
@@ -45,14 +53,24 @@ export class AggregatedApi extends Backend {
 
   /** Whether a request through the API server succeeds. */
   answers(): Promise<boolean> {
-    return this.workload.lab.api.request('GET', `/apis/${this.groupVersion}`).then(Boolean, () => false);
+    return this.discovery().then(Boolean, () => false);
   }
 
-  /** What the APIService says. Left alone, the API server would check again only every 30 seconds. */
+  /** What the APIService says. */
   async isAvailable(): Promise<boolean> {
-    const checked = { metadata: { annotations: { 'example.com/checked': new Date().toISOString() } } };
+    return (await this.availableCondition())?.status === 'True';
+  }
+
+  private discovery(): Promise<Manifest> {
+    return this.workload.lab.api.request('GET', `/apis/${this.groupVersion}`);
+  }
+
+  /** Left alone, the API server would check again only every 30 seconds. An edit makes it check now. */
+  private async availableCondition(): Promise<Manifest | undefined> {
+    if (Date.now() - this.editedAt > BETWEEN_EDITS_MS) this.editedAt = Date.now();
+    const checked = { metadata: { annotations: { 'example.com/checked': toIso(this.editedAt) } } };
     const { status } = await this.workload.lab.api.patch(this.apiService, checked);
-    return status.conditions?.[0].status === 'True';
+    return status.conditions?.[0];
   }
 
   protected override serverOptions() {

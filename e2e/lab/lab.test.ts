@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { manifest } from './api';
 import { findBinaries } from './binaries';
-import { crashLoop, type Lab, type Operator, startLab, unschedulable, until } from './index';
+import { AggregatedApi, crashLoop, type Lab, type Operator, startLab, unschedulable, until, Workload } from './index';
 import { NODE } from './kubelet';
 
 let lab: Lab;
@@ -84,6 +84,16 @@ test('a restricted user is refused, and audited', async () => {
   const kubeconfig = await lab.kubeconfigFor('guest', [{ apiGroups: [''], resources: ['pods'], verbs: ['list'] }]);
   await expect(kubectl(`--kubeconfig ${kubeconfig} get secrets`)).rejects.toThrow('forbidden');
   expect(lab.plane.audit().at(-1)).toMatchObject({ verb: 'list', objectRef: { resource: 'secrets' } });
+});
+
+test('an aggregated API that is slow to answer becomes available', async () => {
+  class SlowApi extends AggregatedApi {
+    handlerFor(pod) {
+      return (request, response) => void setTimeout(() => super.handlerFor(pod)(request, response), 800);
+    }
+  }
+  const api = await new SlowApi(new Workload(lab, { name: 'slow' }), 'slow.example.com/v1').deploy();
+  expect(await api.answers()).toBe(true);
 });
 
 test('says what to install when it cannot', async () => {
