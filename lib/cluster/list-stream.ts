@@ -72,6 +72,11 @@ class ItemSplitter {
   }
 }
 
+function parseWhole(bytes: Buffer, onItem: OnItem): ListEnd {
+  const list = JSON.parse(bytes.toString());
+  return list.items?.some(onItem) ? undefined : list;
+}
+
 /**
  * Parses a Kubernetes list item by item as its bytes arrive, so that memory and stalls follow the largest item and not
  * the page. Returns the rest of the document, or nothing if `onItem` has said that it wants no more.
@@ -86,9 +91,7 @@ export async function readList(body: AsyncIterable<Buffer>, onItem: OnItem): Pro
     for (const part of held) for (const item of splitter.itemsIn(part)) if (onItem(JSON.parse(item))) return undefined;
     held = [];
   }
-  if (size > SMALL_LIST_BYTES) return JSON.parse(splitter.envelope);
-  const list = JSON.parse(Buffer.concat(held).toString());
-  return list.items?.some(onItem) ? undefined : list;
+  return size > SMALL_LIST_BYTES ? JSON.parse(splitter.envelope) : parseWhole(Buffer.concat(held), onItem);
 }
 
 /** The lines of a stream, without their line breaks. */

@@ -9,8 +9,12 @@ export class Throttle {
   private gapMs = 0;
   private sentAt = 0;
   private queue: Promise<unknown> = Promise.resolve();
-  /** No request is sent until this resolves. */
-  pause?: Promise<unknown>;
+  private hold?: Promise<void>;
+
+  /** No request that begins from now on is sent before then. */
+  holdUntil(released: Promise<void>): void {
+    this.hold = released;
+  }
 
   /** Each 429 doubles the gap and any other answer halves it, so one throttled kind hardly slows the others. */
   note(status: number): void {
@@ -19,7 +23,7 @@ export class Throttle {
   }
 
   async turn(signal?: AbortSignal): Promise<void> {
-    await this.pause;
+    await this.hold;
     if (this.gapMs === 0) return;
     const turn = this.queue.then(async () => {
       const wait = this.sentAt + this.gapMs - performance.now();

@@ -91,6 +91,7 @@ export class LiveMonitor implements ClusterMonitor {
   private hasLoaded = false;
   private hasChanged = false;
   private announcedAt = 0;
+  private pageLoad?: Promise<void>;
 
   constructor(
     private readonly connection: Connection,
@@ -191,7 +192,9 @@ export class LiveMonitor implements ClusterMonitor {
 
   /** The first reading of a large cluster takes the whole processor, so it pauses for a page that is being opened. */
   pauseLoading(): void {
-    if (!this.hasLoaded) this.client.throttle.pause = sleep(PAGE_LOAD_MS);
+    if (this.hasLoaded) return;
+    this.pageLoad = sleep(PAGE_LOAD_MS);
+    this.client.throttle.holdUntil(this.pageLoad);
   }
 
   stop(): void {
@@ -221,7 +224,7 @@ export class LiveMonitor implements ClusterMonitor {
     while (!this.lifetime.signal.aborted) {
       // While changes keep coming, resting for longer than an evaluation takes leaves most of the processor to the viewers.
       await sleep(Math.max(SHORTEST_REST_MS, wasQuiet ? 0 : 2 * cost));
-      await this.client.throttle.pause;
+      await this.pageLoad;
       wasQuiet = !this.hasChanged;
       if (this.lifetime.signal.aborted || (wasQuiet && Date.now() - judgedAt < tickAt(cost))) continue;
       cost = await this.refresh().catch((error) => {
