@@ -58,7 +58,8 @@ export class Api {
     ca: string,
     private readonly token: string,
   ) {
-    this.agent = new https.Agent({ ca, keepAlive: true });
+    // The API server closes a connection that has been idle for 90 seconds, perhaps just as it is used again.
+    this.agent = new https.Agent({ ca, keepAlive: true, timeout: 30_000 });
   }
 
   async request(method: string, path: string, body?: Manifest, type = 'application/json'): Promise<Manifest> {
