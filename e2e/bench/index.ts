@@ -48,9 +48,15 @@ async function bigCluster(lab: Lab, page: Page): Promise<void> {
   const dashboard = await openDashboard(lab, page);
   show('serve, at rest', await atRest(lab, dashboard, 1));
   show('serve, change to screen', await changeToScreen(population, page));
-  for (const [minute, reading] of (await soak(population, dashboard, Number(values.soak))).entries())
-    show(`serve, soak minute ${minute + 1}`, reading);
+  const showSoak = async (what: string) => {
+    for (const [minute, reading] of (await soak(population, dashboard, Number(values.soak))).entries())
+      show(`serve, ${what} minute ${minute + 1}`, reading);
+  };
+  await showSoak('soak');
   show('serve, at rest once watches are being renewed', await atRest(lab, dashboard, 1));
+  // A user's control plane is on other machines. This tells our own stalls from the wait for a core that it has.
+  lab.plane.workspace.lowerPriority();
+  await showSoak('soak with the control plane at idle priority,');
 }
 
 async function manyOperators(lab: Lab, page: Page): Promise<void> {

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdtempSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
@@ -66,6 +66,12 @@ export class Workspace {
 
   signal(name: string, signal: NodeJS.Signals): void {
     this.running.get(name)?.kill(signal);
+  }
+
+  /** From now on the running programs get only the processor time that no other wants. It needs Linux, and lasts. */
+  lowerPriority(): void {
+    for (const { pid } of this.running.values())
+      execFileSync('chrt', ['--all-tasks', '--idle', '--pid', '0', `${pid}`]);
   }
 
   async kill(name: string): Promise<void> {
