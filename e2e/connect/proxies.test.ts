@@ -31,7 +31,7 @@ const podsIn = (count) =>
 
 function follow(cluster, queries) {
   const client = new ApiClient(resolveTarget({ kubeconfig: kubeconfig(cluster) }, {}));
-  const reader = new ClusterReader({ client, cluster: {}, onObject() {}, onChange() {} });
+  const reader = new ClusterReader({ client, cluster: {}, onObject() {}, isRoutine: () => false, onChange() {} });
   onTestFinished(() => reader.stop());
   reader.request(queries);
   reader.follow();

@@ -60,7 +60,7 @@ test('an aggregated API that hangs is the only thing blamed', async () => {
 
 test('watches that were never started have not gone silent', async () => {
   const connection = await connect(targetsOf({ kubeconfig: lab.kubeconfig })[0]);
-  const reader = new ClusterReader({ ...connection, onObject() {}, onChange() {} });
+  const reader = new ClusterReader({ ...connection, onObject() {}, isRoutine: () => false, onChange() {} });
   try {
     reader.request([{ type: 'objects', kind: Kinds.Lease, namespace: shop.namespace }]);
     await until('the list', () => !reader.isPending());
@@ -101,7 +101,7 @@ test('a kind with more objects than its cap is read up to it, called incomplete,
   const map = (index, data = {}) => manifest('v1/ConfigMap', namespace, `map-${1000 + index}`, { data });
   await pLimit(16).map([...Array(1100).keys()], (index) => lab.apply(map(index)));
   const connection = await connect(targetsOf({ kubeconfig: lab.kubeconfig })[0]);
-  const reader = new ClusterReader({ ...connection, onObject() {}, onChange() {} });
+  const reader = new ClusterReader({ ...connection, onObject() {}, isRoutine: () => false, onChange() {} });
   try {
     reader.request([{ type: 'objects', kind: { ...Kinds.ConfigMap, cap: 500 }, namespace }]);
     reader.follow();

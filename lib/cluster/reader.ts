@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
 import { isCustom, type Kind, Kinds } from '@/lib/snapshot/kinds';
 import { isProbe, isQuery, keyOfRequest, type Query, type ReadRequest } from '@/lib/snapshot/requests';
-import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { ClusterInfo, Snapshot } from '@/lib/snapshot/snapshot';
 import { present, unique, uniqueBy } from '@/lib/text/collections';
 import { SECOND, toIso } from '@/lib/text/time';
@@ -11,7 +10,7 @@ import { ApiError, unreadFrom } from './errors';
 import { Reflector, type ReflectorHost } from './reflector';
 import { ProbeScheduler } from './scheduler';
 
-export interface ReaderOptions {
+export interface ReaderOptions extends Pick<ReflectorHost, 'onObject' | 'isRoutine' | 'onChange'> {
   client: ApiClient;
   cluster: ClusterInfo;
   namespaces?: string[];
@@ -19,8 +18,6 @@ export interface ReaderOptions {
   probes?: boolean;
   /** Tried first after a 403 to a list of the whole cluster. */
   firstNamespace?: string;
-  onObject(kind: Kind, before: KubeObject | undefined, after: KubeObject): void;
-  onChange(): void;
 }
 
 const CONCURRENT_LISTS = 6;
@@ -54,14 +51,14 @@ export class ClusterReader {
   private stopped = false;
 
   constructor(private readonly options: ReaderOptions) {
-    const { client, onObject, onChange } = options;
+    const { client, onObject, isRoutine, onChange } = options;
     const following = new Promise<void>((resolve) => {
       this.startWatches = resolve;
     });
     // Hundreds of lists of custom resources must not keep the next few questions waiting.
     const [ofCustom, ofOthers] = [pLimit(client.inFlight(CONCURRENT_LISTS)), pLimit(client.inFlight(CONCURRENT_LISTS))];
     const limit: ReflectorHost['limit'] = (kind, work) => (isCustom(kind) ? ofCustom : ofOthers)(work);
-    this.host = { client, onObject, onChange, following, emptyKinds: this.emptyKinds, limit };
+    this.host = { client, onObject, isRoutine, onChange, following, emptyKinds: this.emptyKinds, limit };
     this.probes = new ProbeScheduler(client, onChange, options.probes);
   }
 

@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { apiPath, isCustom, type Kind, Kinds, METADATA, project } from '@/lib/snapshot/kinds';
-import { isRoutineRenewal, lockRecordOf } from '@/lib/snapshot/lock-record';
+import { lockRecordOf } from '@/lib/snapshot/lock-record';
 import type { Query } from '@/lib/snapshot/requests';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
 import type { Collection } from '@/lib/snapshot/snapshot';
@@ -22,6 +22,8 @@ export interface ReflectorHost {
   following: Promise<void>;
   emptyKinds: EmptyKinds;
   onObject(kind: Kind, before: KubeObject | undefined, after: KubeObject): void;
+  /** Whether an update is stored without a call to `onChange`. */
+  isRoutine(before: KubeObject, after: KubeObject): boolean;
   onChange(): void;
 }
 
@@ -336,6 +338,6 @@ export class Reflector {
       this.host.onObject(kind, before, object);
     }
     this.items = undefined;
-    if (!object || !isRoutineRenewal(before, object)) this.host.onChange();
+    if (!before || !object || !this.host.isRoutine(before, object)) this.host.onChange();
   }
 }

@@ -19,6 +19,7 @@ import { idOf } from './cluster-ids';
 import { kindsInUse } from './kinds-in-use';
 import { Observer } from './observer';
 import { recurrencesAfter } from './recurrences';
+import { RoutineUpdates } from './routine';
 import type { SourceOptions } from './source';
 
 /** Read before anything is evaluated: without these, discovery would ask by name for what they are about to bring. */
@@ -107,6 +108,7 @@ export class Session extends EventEmitter<{ change: [] }> {
   /** Whether the last evaluation had an answer to everything that it asked. */
   isWhole = false;
   readonly observer: Observer;
+  private readonly routine = new RoutineUpdates();
   private readonly troubledAt = new Map<string | undefined, number>();
 
   constructor(
@@ -127,6 +129,7 @@ export class Session extends EventEmitter<{ change: [] }> {
         // Parsed as they arrive, so that one evaluation does not have to parse hundreds.
         if (kind.id === Kinds.Secret.id) storedIn(after as Secret);
       },
+      isRoutine: (before, after) => this.routine.includes(before, after),
       onChange: () => this.emit('change'),
     });
     this.reader.request(FIRST_RING.map((kind) => ({ type: 'objects', kind })));
@@ -144,7 +147,9 @@ export class Session extends EventEmitter<{ change: [] }> {
     observer.time(diagnosis.explanation.untimed);
     const { operators, asOf, stale } = diagnosis.report;
     if (!stale) for (const operator of operators) observer.seeOperator(operator, asOf);
-    const lackedSome = reader.request([...diagnosis.model.view.requests.values()], this.doubted(diagnosis));
+    const requests = [...diagnosis.model.view.requests.values()];
+    const lackedSome = reader.request(requests, this.doubted(diagnosis));
+    this.routine.follow(requests);
     reader.emptyKinds.markInUse(kindsInUse(diagnosis.model));
     this.isWhole = wasAnswered && !reader.isPending() && !lackedSome;
     observer.recurrences = recurrencesAfter(diagnosis, this.isWhole);

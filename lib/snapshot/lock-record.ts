@@ -1,5 +1,4 @@
 import { isRecord } from '@/lib/text/collections';
-import { SECOND, toMs } from '@/lib/text/time';
 import type { KubeObject } from './schemas/common';
 import { type Lease, lease } from './schemas/workloads';
 
@@ -20,12 +19,4 @@ export function lockRecordOf(object: KubeObject): LockRecord | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** The same holder has renewed in time. That happens many times a second in a cluster, and is no news. */
-export function isRoutineRenewal(before: KubeObject | undefined, after: KubeObject): boolean {
-  const [old, current] = [before && lockRecordOf(before), lockRecordOf(after)];
-  if (!old || !current || old.holderIdentity !== current.holderIdentity) return false;
-  const pause = toMs(current.renewTime) - toMs(old.renewTime);
-  return pause > 0 && pause < (old.leaseDurationSeconds ?? 0) * SECOND;
 }
