@@ -8,8 +8,11 @@ import { logErrorsOf } from '@/lib/model/errors/streams';
 import type { Model } from '@/lib/model/model';
 import { isAsked } from '@/lib/model/resources/asked';
 import { listingsOfKind } from '@/lib/model/resources/listings';
+import { rewritesOf } from '@/lib/model/resources/rewrites';
 import { troubledResources } from '@/lib/model/resources/states';
+import { statusLoopIn } from '@/lib/model/resources/status-loops';
 import { MAX_DEPTH } from '@/lib/model/thresholds';
+import { withTellingConditions } from '@/lib/model/webhooks/failed-calls';
 import { inspectionOf } from '@/lib/model/webhooks/inspection';
 import type { Rule, Signal } from '@/lib/rules/rule';
 import { mapInSteps, present, sortBy } from '@/lib/text/collections';
@@ -56,8 +59,11 @@ function* gatherSharedFacts(model: Model, crashes: Crashes): Generator<void> {
   const each = <T, U>(signal: Signal, subjects: T[], gather: (model: Model, subject: T) => U) =>
     mapInSteps(subjects, (subject) => guarded(crashes, signal, () => gather(model, subject)));
   yield* each('reconcile', operators, logErrorsOf);
-  const listings = yield* each('reconcile', kinds, listingsOfKind);
-  yield* each('reconcile', listings.filter(present).flat(), troubledResources);
+  const listings = (yield* each('reconcile', kinds, listingsOfKind)).filter(present).flat();
+  yield* each('reconcile', listings, troubledResources);
+  yield* each('reconcile', listings, statusLoopIn);
+  yield* each('reconcile', operators, rewritesOf);
+  yield* each('webhooks', listings, (_, { items }) => withTellingConditions(items));
   yield* each('webhooks', backends, (_, entry) => tlsFailureOf(model, inspectionOf(model, entry)));
   yield* each('certificates', operators, certificateUsesOf);
 }

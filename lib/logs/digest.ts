@@ -178,6 +178,7 @@ export class Digester {
   end(): LogDigest {
     this.batches.end();
     const { readAt, before, entries, election, lastLines, from, until } = this;
+    if (before && lastLines.length === 0) return { ...before, readAt };
     // Copied, since V8 keeps a whole batch of the log for as long as any part of its text is in use.
     return structuredClone({
       ...before,

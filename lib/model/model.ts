@@ -18,7 +18,6 @@ import type { Condition, KubeObject } from '@/lib/snapshot/schemas/common';
 import type { KubeEvent, Pod, Workload } from '@/lib/snapshot/schemas/workloads';
 import type { Read, Unread } from '@/lib/snapshot/snapshot';
 import { type Listing, View } from '@/lib/snapshot/view';
-import { memoizeWeakly } from '@/lib/text/collections';
 import { formatTime, toMs } from '@/lib/text/time';
 import { count } from '@/lib/text/words';
 import { Kubectl } from './kubectl';
@@ -34,6 +33,8 @@ export interface Evidence {
 export class Model {
   readonly now: number;
   readonly kubectl: Kubectl;
+  /** What `once` has computed. In a WeakMap, the garbage collector would trace all of it while the event loop waits. */
+  readonly computed = new Map<unknown, Map<unknown, unknown>>();
 
   constructor(
     readonly view: View,
@@ -145,9 +146,9 @@ export class Model {
 
 /** Computes a fact once for each model and subject, however many rules ask. */
 export function once<T, S = void>(compute: (model: Model, subject: S) => T): (model: Model, subject: S) => T {
-  const memoOf = memoizeWeakly((_: Model) => new Map<S, T>());
   return (model, subject) => {
-    const memo = memoOf(model);
+    if (!model.computed.has(compute)) model.computed.set(compute, new Map());
+    const memo = model.computed.get(compute) as Map<S, T>;
     if (!memo.has(subject)) memo.set(subject, compute(model, subject));
     return memo.get(subject) as T;
   };

@@ -40,7 +40,7 @@ const FIRST_RING: Kind[] = [
 
 const LONGEST_HOLD_MS = 4;
 /** Going through a thousand requests at each of their answers would be quadratic. */
-const BETWEEN_LOOKS_MS = 5;
+const BETWEEN_LOOKS_MS = 15;
 /** A page gives up on its request after 15 seconds. */
 const LONGEST_ANSWER_MS = 10 * SECOND;
 

@@ -69,8 +69,9 @@ export function backendsNamedBy(model: Model, causes: Cause[]): { backend: Backe
 const MAY_NAME_BACKEND =
   /webhook|server APIs|GroupVersion|resource list|supported resources|discover|handle the request/;
 
-const withTellingConditions = memoizedFilter(({ status }: KubeObject & { status?: { conditions: Condition[] } }) =>
-  status?.conditions.some(({ message = '' }) => MAY_NAME_BACKEND.test(message)),
+export const withTellingConditions = memoizedFilter(
+  ({ status }: KubeObject & { status?: { conditions: Condition[] } }) =>
+    status?.conditions.some(({ message = '' }) => MAY_NAME_BACKEND.test(message)),
 );
 
 /** Any client's failed call tells of the backend, so this takes errors from beyond the operators too. */

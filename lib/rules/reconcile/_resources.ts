@@ -5,7 +5,7 @@ import { type Aspect, type Node, nodeOf } from '@/lib/graph/nodes';
 import { fromStatus, identityOf, type ObservedError } from '@/lib/model/errors/observed';
 import { isOutdated } from '@/lib/model/errors/outdated';
 import { asReportedBy, endOfWatch, errorsAbout, lastErrorAbout } from '@/lib/model/errors/streams';
-import type { Model } from '@/lib/model/model';
+import { type Model, once } from '@/lib/model/model';
 import { type KindListing, listingOf, resourcesOfAll } from '@/lib/model/resources/listings';
 import { childResourcesOf } from '@/lib/model/resources/owned';
 import { type ResourceState, troubledResources } from '@/lib/model/resources/states';
@@ -72,9 +72,13 @@ function isOwnPod(model: Model, { workloads }: Operator, { metadata }: CustomRes
     .some((pod) => pod.metadata.name === name && pod.metadata.namespace === metadata.namespace);
 }
 
+const troubledListings = once((model) =>
+  resourcesOfAll(model).filter((listing) => troubledResources(model, listing).length > 0),
+);
+
 export function onResources(wanted: ResourceState['state']) {
   const on = (model: Model): ResourceSubject[] =>
-    resourcesOfAll(model).flatMap((listing) => {
+    troubledListings(model).flatMap((listing) => {
       const { operator } = listing;
       // Skip child resources; report their owner.
       const isChild = ({ resource }: ResourceState) =>

@@ -1,16 +1,12 @@
 import type { Operator } from '@/lib/discovery/inventory';
 import { nodeOf } from '@/lib/graph/nodes';
-import type { Model } from '@/lib/model/model';
-import { reportsTrouble } from '@/lib/model/resources/health';
-import { type KindListing, resourcesOfAll } from '@/lib/model/resources/listings';
+import { resourcesOfAll } from '@/lib/model/resources/listings';
 import { type Rewrite, rewritesOf } from '@/lib/model/resources/rewrites';
-import { healthIn } from '@/lib/model/resources/taught';
-import { RESTAMP_WINDOW_MS, RESTAMPS, STILL_RESTAMPED_MS } from '@/lib/model/thresholds';
-import { lastEdited, lastTransition, refOf, restampKey, titleOf } from '@/lib/snapshot/objects';
+import { statusLoopIn } from '@/lib/model/resources/status-loops';
+import { RESTAMP_WINDOW_MS } from '@/lib/model/thresholds';
+import { refOf, titleOf } from '@/lib/snapshot/objects';
 import type { KubeObject } from '@/lib/snapshot/schemas/common';
-import type { CustomResource } from '@/lib/snapshot/schemas/custom';
-import { memoizeWeakly } from '@/lib/text/collections';
-import { formatDuration, toMs } from '@/lib/text/time';
+import { formatDuration } from '@/lib/text/time';
 import { listOf } from '@/lib/text/words';
 import { defineRule } from '../rule';
 
@@ -20,38 +16,6 @@ interface Subject {
   rewrite?: Rewrite;
   /** How often the time of its conditions changed, where it is the status that loops. */
   restamps?: number;
-}
-
-/** Whatever is in a loop has the latest transition of its kind, at almost any moment. */
-const latestToTurn = memoizeWeakly((items: CustomResource[]) => {
-  let newest: { resource?: CustomResource; time: string } = { time: '' };
-  for (const resource of items)
-    for (const { lastTransitionTime: time = '' } of resource.status?.conditions ?? [])
-      if (time > newest.time && toMs(time)) newest = { resource, time };
-  return newest.resource;
-});
-
-/** A write of status that renews a timestamp sets off the next reconcile, and leaves the generation as it is. */
-function statusLoopIn(model: Model, { operator, items, watchedSince }: KindListing): Subject[] {
-  const { observations } = model.view.snapshot;
-  const resource = latestToTurn(items);
-  const turned = toMs(resource && lastTransition(resource));
-  if (
-    !observations ||
-    !resource ||
-    !(turned > toMs(lastEdited(resource)) + STILL_RESTAMPED_MS) ||
-    reportsTrouble(healthIn(model, resource))
-  )
-    return [];
-  const seen = (observations.rewrites[restampKey(resource)] ?? []).filter(
-    ({ at }) => model.age(at) < RESTAMP_WINDOW_MS,
-  );
-  const isGoing = model.age(seen.at(-1)?.at) < STILL_RESTAMPED_MS;
-  if (seen.length >= RESTAMPS && isGoing) return [{ operator, target: resource, restamps: seen.length }];
-  const wasJustNow =
-    turned > toMs(observations.since) - STILL_RESTAMPED_MS && !(model.age(watchedSince) > STILL_RESTAMPED_MS);
-  model.view.inDoubt ||= wasJustNow || (isGoing && model.age(watchedSince) < RESTAMP_WINDOW_MS);
-  return [];
 }
 
 export default defineRule({
@@ -70,7 +34,10 @@ export default defineRule({
     ...model.inventory.operators.flatMap((operator) =>
       rewritesOf(model, operator).map((rewrite) => ({ operator, target: rewrite.object, rewrite })),
     ),
-    ...resourcesOfAll(model).flatMap((listing) => statusLoopIn(model, listing)),
+    ...resourcesOfAll(model).flatMap((listing) => {
+      const loop = statusLoopIn(model, listing);
+      return loop ? { operator: listing.operator, target: loop.resource, restamps: loop.restamps } : [];
+    }),
   ],
 
   check: ({ target, rewrite }) => ({

@@ -67,6 +67,8 @@ const WANTED = ['replicas', 'instances', 'size', 'members'];
 const REACHED = ['readyReplicas', 'readyInstances', 'ready', 'availableReplicas', 'replicas', 'instances', 'size'];
 const SCALES_ITSELF = /autoscal|hpa|hibernat|stop|shutdown/i;
 
+const versionIn = (value: unknown) => (typeof value === 'string' ? /^v?(\d+\.\d+\.\d+)$/.exec(value)?.[1] : undefined);
+
 /** Where the status says that less runs than the spec asks for, or another version. */
 export function shortfallIn(spec: Record<string, unknown>, status: Record<string, unknown>): string | undefined {
   const wanted = WANTED.find((key) => typeof spec[key] === 'number');
@@ -74,9 +76,9 @@ export function shortfallIn(spec: Record<string, unknown>, status: Record<string
   const isShort = wanted && reached && Number(status[reached]) < Number(spec[wanted]);
   if (isShort && !Object.keys(spec).some((key) => SCALES_ITSELF.test(key)))
     return `spec.${wanted} is ${spec[wanted]}, and status.${reached} is ${status[reached]}`;
-  const versionOf = (value: unknown) => /^v?(\d+\.\d+\.\d+)$/.exec(String(value))?.[1];
-  const [asked, running] = [versionOf(spec.version), versionOf(status.currentVersion ?? status.version)];
-  return asked && running && asked !== running ? `spec.version is ${asked}, and the status says ${running}` : undefined;
+  const running = versionIn(status.currentVersion ?? status.version);
+  const asked = running && versionIn(spec.version);
+  return asked && asked !== running ? `spec.version is ${asked}, and the status says ${running}` : undefined;
 }
 
 const LAST_RUN = /^(refreshTime|last(Sync|Synced|Resync|Refresh|Reconcile|Reconciled|Poll)(Time|At|Timestamp)?)$/;
@@ -85,16 +87,17 @@ const INTERVAL = /^(refreshInterval|interval|(re)?sync(Period|Interval)|refreshA
 /** One run may be late, and the next may fail once. */
 const INTERVALS_ALLOWED = 3;
 
+function textAt(fields: Record<string, unknown>, key: RegExp): string | undefined {
+  for (const name in fields) if (typeof fields[name] === 'string' && key.test(name)) return fields[name];
+  return undefined;
+}
+
 /** For a resource that is worked on periodically: when that last happened, and by when it should again. */
 export function scheduleIn(spec: Record<string, unknown>, status: Record<string, unknown>) {
-  const valueAt = (fields: Record<string, unknown>, key: RegExp) =>
-    Object.entries(fields).find(([name, value]) => typeof value === 'string' && key.test(name))?.[1] as
-      | string
-      | undefined;
   if (typeof spec.refreshPolicy === 'string' && spec.refreshPolicy !== 'Periodic') return undefined;
-  const last = toMs(valueAt(status, LAST_RUN));
-  const interval = last ? parseDuration(valueAt(spec, INTERVAL) ?? '') : undefined;
-  const due = interval ? last + INTERVALS_ALLOWED * interval : toMs(valueAt(status, NEXT_RUN));
+  const last = toMs(textAt(status, LAST_RUN));
+  const interval = last ? parseDuration(textAt(spec, INTERVAL) ?? '') : undefined;
+  const due = interval ? last + INTERVALS_ALLOWED * interval : toMs(textAt(status, NEXT_RUN));
   if (interval === 0 || !(last > 0 || due > 0)) return undefined;
   return { last: last > 0 ? toIso(last) : undefined, due: due > 0 ? toIso(due) : undefined };
 }
