@@ -55,8 +55,9 @@ export async function atRest(lab: Lab, { server, gauge }: Dashboard, viewers: nu
 }
 
 /** From the write of an object to its card changing. Some changes alter the verdict, and some only a count. */
-export async function changeToScreen({ operators }: Population, page: Page) {
+export async function changeToScreen({ operators }: Population, { gauge }: Dashboard, page: Page) {
   const delays = [];
+  await gauge();
   for (const operator of operators.slice(0, 14)) {
     const footer = () => page.locator(`[data-operator="${operator.id}"] .card-counts`).textContent();
     const failed = { conditions: [{ type: 'Ready', status: 'False', reason: 'Failed', message: 'It broke.' }] };
@@ -73,11 +74,12 @@ export async function changeToScreen({ operators }: Population, page: Page) {
       delays.push(secondsSince(began));
     }
   }
-  return { changes: delays.length, medianSeconds: percentile(delays, 0.5), p95Seconds: percentile(delays, 0.95) };
+  const [medianSeconds, p95Seconds] = [percentile(delays, 0.5), percentile(delays, 0.95)];
+  return { changes: delays.length, medianSeconds, p95Seconds, stallMs: (await gauge()).stallMs };
 }
 
 /** One reading for each minute under a steady stream of changes. */
-export async function soak(population: Population, { gauge }: Dashboard, minutes: number) {
+export async function soak(change: () => Promise<unknown>, { gauge }: Dashboard, minutes: number) {
   const readings = [];
   let sent = 0;
   let { cpuSeconds } = await gauge();
@@ -87,7 +89,7 @@ export async function soak(population: Population, { gauge }: Dashboard, minutes
       const due = first + Math.floor(secondsSince(began) * CHANGES_PER_SECOND);
       const batch = range(sent, Math.min(Math.max(due, sent), sent + 32));
       sent += batch.length;
-      await Promise.all([sleep(20), ...batch.map((number) => population.change(number))]);
+      await Promise.all([sleep(20), ...batch.map(change)]);
     }
     const reading = await gauge();
     readings.push({

@@ -21,6 +21,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 const runs = Number(values.runs);
+const SHORT_SOAK_MINUTES = 3;
 
 const checkWith = (kubeconfig: string) => () => timeCheck(['--kubeconfig', kubeconfig]);
 const check = async (lab: Lab) => (await medians(runs, checkWith(lab.kubeconfig)))[0];
@@ -47,16 +48,17 @@ async function bigCluster(lab: Lab, page: Page): Promise<void> {
 
   const dashboard = await openDashboard(lab, page);
   show('serve, at rest', await atRest(lab, dashboard, 1));
-  show('serve, change to screen', await changeToScreen(population, page));
-  const showSoak = async (what: string) => {
-    for (const [minute, reading] of (await soak(population, dashboard, Number(values.soak))).entries())
-      show(`serve, ${what} minute ${minute + 1}`, reading);
+  show('serve, change to screen', await changeToScreen(population, dashboard, page));
+  const showSoak = async (what: string, minutes: number, withConditions: boolean) => {
+    const readings = await soak(() => population.change({ withConditions }), dashboard, minutes);
+    for (const [minute, reading] of readings.entries()) show(`serve, ${what} minute ${minute + 1}`, reading);
   };
-  await showSoak('soak');
+  await showSoak('soak', Number(values.soak), false);
   show('serve, at rest once watches are being renewed', await atRest(lab, dashboard, 1));
+  await showSoak('soak that keeps the engine evaluating,', SHORT_SOAK_MINUTES, true);
   // A user's control plane is on other machines. This tells our own stalls from the wait for a core that it has.
   lab.plane.workspace.lowerPriority();
-  await showSoak('soak with the control plane at idle priority,');
+  await showSoak('the same with the control plane at idle priority,', SHORT_SOAK_MINUTES, true);
 }
 
 async function manyOperators(lab: Lab, page: Page): Promise<void> {

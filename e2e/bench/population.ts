@@ -58,6 +58,7 @@ export class Population {
   readonly resources: Manifest[] = [];
   readonly deployments: Manifest[] = [];
   private pods = 0;
+  private changes = 0;
 
   constructor(private readonly lab: Lab) {}
 
@@ -131,10 +132,19 @@ export class Population {
     this.pods = total;
   }
 
-  /** One change to something that opvitals watches: mostly a custom resource, and one time in ten a Deployment. */
-  change(number: number): Promise<unknown> {
+  /**
+   * One change to something that opvitals watches: mostly a custom resource, and one time in ten a Deployment. They are
+   * routine, unless `withConditions` has one in ten rewrite a condition, which sets off an evaluation.
+   */
+  change({ withConditions = false } = {}): Promise<unknown> {
+    const { api } = this.lab;
+    const number = this.changes++;
     const pick = (all: Manifest[]) => all[(number * 7919) % all.length];
-    if (number % 10) return this.lab.api.setStatus(pick(this.resources), { lastSync: number });
-    return this.lab.api.patch(pick(this.deployments), { metadata: { labels: { touched: String(number) } } });
+    if (number % 10 === 0) return api.patch(pick(this.deployments), { metadata: { labels: { touched: `${number}` } } });
+    const conditions = [{ type: 'Ready', status: 'True', reason: 'Synced', message: `Sync ${number} is done.` }];
+    return api.setStatus(
+      pick(this.resources),
+      withConditions && number % 10 === 5 ? { conditions } : { lastSync: number },
+    );
   }
 }

@@ -76,6 +76,39 @@ test('watches that were never started have not gone silent', async () => {
   }
 });
 
+test('a routine update is stored and sets off no evaluation, and any other change does', async () => {
+  const namespace = await lab.namespace('routine');
+  const map = (name, state) => manifest('v1/ConfigMap', namespace, name, { metadata: { labels: { state } } });
+  await lab.apply(map('one', 'first'));
+  const connection = await connect(targetsOf({ kubeconfig: lab.kubeconfig })[0]);
+  const onChange = vi.fn();
+  const isRoutine = (_, after) => after.metadata.labels.state === 'routine';
+  const reader = new ClusterReader({ ...connection, onObject() {}, isRoutine, onChange });
+  // The heartbeat tells of a change too.
+  vi.spyOn(reader, 'scheduleHeartbeat').mockImplementation(() => {});
+  const changesAfter = async (object) => {
+    const { name, labels } = object.metadata;
+    onChange.mockClear();
+    await lab.apply(object);
+    await until('the update', () =>
+      reader
+        .snapshot()
+        .collections[0].items.some(({ metadata }) => metadata.name === name && metadata.labels.state === labels.state),
+    );
+    return onChange.mock.calls.length;
+  };
+  try {
+    reader.request([{ type: 'objects', kind: Kinds.ConfigMapHeader, namespace, selector: 'state' }]);
+    reader.follow();
+    await until('the list', () => !reader.isPending());
+    expect(await changesAfter(map('one', 'routine'))).toBe(0);
+    expect(await changesAfter(map('one', 'broken'))).toBe(1);
+    expect(await changesAfter(map('two', 'routine'))).toBe(1);
+  } finally {
+    reader.stop();
+  }
+});
+
 test('a check that throws makes its signal unknown, and costs nothing else', async () => {
   const [target] = targetsOf({ kubeconfig: lab.kubeconfig });
   const history = await History.open({ retentionMs: DAY, maxBytes: 2 ** 24 });

@@ -48,6 +48,14 @@ test('folds repeats that differ only in numbers and in the resource that they na
   ]);
 });
 
+test('a read that brings no new line changes only the time of the digest', () => {
+  const log = '2026-01-01T00:00:01.000000000Z E0101 00:00:01.000000 1 main.go:1] It broke.\n';
+  const before = digestLog(log, '2026-01-01T00:00:02Z');
+  expect(before.signatures).toHaveLength(1);
+  for (const again of ['', log])
+    expect(digestLog(again, '2026-01-01T00:00:09Z', before)).toEqual({ ...before, readAt: '2026-01-01T00:00:09Z' });
+});
+
 test('a flood of one-off errors does not push out the one that persists', () => {
   const word = (index) => index.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
   const flood = Array.from({ length: 500 }, (_, index) => at(1, zap(`odd ${word(index)}`)));
