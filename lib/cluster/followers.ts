@@ -5,8 +5,9 @@ import type { Stream } from './probe-type';
 /** Each stream takes one of a node's inotify instances, of which there are 128 by default, for all that runs as root. */
 export const STREAMS_PER_NODE = 16;
 /** Some kubelets fall silent when a log is rotated. A stream is replaced before that silence could end a finding. */
-const SHORTEST_LIFE_MS = 3 * MINUTE;
 const LONGEST_LIFE_MS = 4.5 * MINUTE;
+/** Far below the longest, so that streams which were opened together are not replaced together. */
+const SHORTEST_LIFE_MS = 2 * MINUTE;
 /** A log that writes more than this between two looks is polled. */
 const MAX_BUFFERED_BYTES = 2 ** 20;
 

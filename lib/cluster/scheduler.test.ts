@@ -161,6 +161,22 @@ test('a stream that has fallen silent is replaced within five minutes, after a p
   expect(open()).toEqual([]);
 });
 
+test('replacing a hundred streams adds fewer than 2 requests a second in any minute', async () => {
+  // Spread evenly, and the same in every run.
+  let draws = 0;
+  const random = vi.spyOn(Math, 'random').mockImplementation(() => (draws++ * 0.618) % 1);
+  onTestFinished(() => random.mockRestore());
+  const { streams, polls } = await withLogs(Array.from({ length: 100 }, (_, index) => `node-${index % 10}`));
+  const perMinute = [];
+  for (let minute = 0; minute < 10; minute += 1) {
+    const before = streams.length + polls.length;
+    await vi.advanceTimersByTimeAsync(MINUTE);
+    perMinute.push(streams.length + polls.length - before);
+  }
+  expect(streams.length).toBeGreaterThan(300);
+  expect(Math.max(...perMinute)).toBeLessThan(2 * 60);
+});
+
 test("a stream that the kubelet ends with its own error is polled instead, and the error is not the operator's", async () => {
   const { scheduler, streams, polls } = await withLogs(Array(10).fill('a'));
   const polled = polls.length;
