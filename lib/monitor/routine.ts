@@ -21,7 +21,7 @@ function contentOf({ metadata, ...rest }: KubeObject): unknown {
 
 /**
  * Tells the updates that can wait for the next periodic evaluation. A busy cluster has hundreds a second, and would
- * otherwise be evaluated without a pause. They are stored like any other, so a verdict can be later but never different.
+ * otherwise be evaluated without a pause. They are stored like any other, and judged a few seconds later.
  */
 export class RoutineUpdates {
   private namespacesRead?: Set<string | undefined>;
